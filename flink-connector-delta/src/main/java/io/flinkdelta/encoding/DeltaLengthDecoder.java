@@ -1,0 +1,29 @@
+package io.flinkdelta.encoding;
+
+import io.flinkdelta.vector.BytesVector;
+import io.flinkdelta.vector.ValueVector;
+
+/** DELTA_LENGTH_BYTE_ARRAY: all the lengths, then all the bytes. */
+final class DeltaLengthDecoder implements ValueDecoder {
+    private final DeltaPackedDecoder encodedLengths;
+    private final ByteCursor bytes;
+
+    DeltaLengthDecoder(ByteCursor page) {
+        encodedLengths = DeltaPackedDecoder.takeFrom(page);
+        bytes = page;
+    }
+
+    @Override
+    public void read(ValueVector vector, int offset, int count) {
+        BytesVector into = (BytesVector) vector;
+        int[] starts = into.starts();
+        int[] lengths = into.lengths();
+        encodedLengths.read(lengths, offset, count);
+        int from = bytes.position();
+        int shift = into.allocate(offset, 0) - from;
+        for (int i = offset; i < offset + count; i++) {
+            starts[i] = bytes.take(lengths[i]) + shift;
+        }
+        into.append(offset, bytes.data(), from, bytes.position() - from);
+    }
+}

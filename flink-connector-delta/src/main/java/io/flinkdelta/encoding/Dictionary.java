@@ -1,0 +1,47 @@
+package io.flinkdelta.encoding;
+
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.vector.ValueVector;
+import org.apache.flink.annotation.Internal;
+
+/** A column chunk's dictionary. Its entries never change, so batches may point into them. */
+@Internal
+public final class Dictionary {
+    private final ValueVector entries;
+    private final int size;
+    private int[] ids = new int[0];
+
+    public Dictionary(PhysicalType physical, ByteCursor page, int size) {
+        if (size < 0 || size > 8L * page.remaining()) {
+            throw new FormatException("a dictionary page cannot hold its " + size + " entries");
+        }
+        this.size = size;
+        entries = physical.newVector();
+        entries.reserve(size);
+        new PlainDecoder(physical, page).read(entries, 0, size);
+    }
+
+    ValueDecoder decoder(ByteCursor page) {
+        int width = page.readByte();
+        RleDecoder runs = new RleDecoder(page, width);
+        return (into, offset, count) -> {
+            if (ids.length < count) {
+                ids = new int[count];
+            }
+            runs.read(ids, 0, count);
+            checkIds(count);
+            into.gather(entries, ids, offset, count);
+        };
+    }
+
+    private void checkIds(int count) {
+        int last = size - 1;
+        int outOfRange = 0;
+        for (int i = 0; i < count; i++) {
+            outOfRange |= ids[i] | (last - ids[i]);
+        }
+        if (outOfRange < 0) {
+            throw new FormatException("a page refers to an entry that its dictionary lacks");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.flinkdelta.encoding;
+
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.vector.BytesVector;
+import io.flinkdelta.vector.ValueVector;
+import java.util.Arrays;
+
+/** DELTA_BYTE_ARRAY: each value is a prefix of the one before it, and a suffix of its own. */
+final class PrefixDecoder implements ValueDecoder {
+    private final DeltaPackedDecoder prefixLengths;
+    private final DeltaPackedDecoder suffixLengths;
+    private final ByteCursor suffixes;
+    private byte[] value = new byte[64];
+    private int length;
+
+    PrefixDecoder(ByteCursor page) {
+        prefixLengths = DeltaPackedDecoder.takeFrom(page);
+        suffixLengths = DeltaPackedDecoder.takeFrom(page);
+        suffixes = page;
+    }
+
+    @Override
+    public void read(ValueVector vector, int offset, int count) {
+        BytesVector into = (BytesVector) vector;
+        for (int i = offset; i < offset + count; i++) {
+            int prefix = (int) prefixLengths.next();
+            int suffix = (int) suffixLengths.next();
+            if (prefix < 0 || prefix > length) {
+                throw new FormatException("a value shares more with the previous one than it has");
+            }
+            int from = suffixes.take(suffix);
+            length = prefix + suffix;
+            if (value.length < length) {
+                value = Arrays.copyOf(value, Math.max(length, 2 * value.length));
+            }
+            System.arraycopy(suffixes.data(), from, value, prefix, suffix);
+            into.starts()[i] = into.append(i, value, 0, length);
+            into.lengths()[i] = length;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.flinkdelta.encoding;
+
+import io.flinkdelta.model.FormatException;
+import java.util.Arrays;
+
+/** The hybrid of repeated values and bit-packed runs, for levels, dictionary ids and booleans. */
+final class RleDecoder {
+    private final ByteCursor input;
+    private final int width;
+    private final long mask;
+
+    private int leftInRun;
+    private boolean packed;
+    private int repeated;
+    private long bitPosition;
+
+    RleDecoder(ByteCursor input, int width) {
+        if (width > Integer.SIZE) {
+            throw new FormatException("a page packs values of " + width + " bits");
+        }
+        this.input = input;
+        this.width = width;
+        this.mask = (1L << width) - 1;
+    }
+
+    void read(int[] into, int offset, int count) {
+        int end = offset + count;
+        for (int next = offset; next < end; ) {
+            if (leftInRun == 0) {
+                startRun();
+            }
+            int length = Math.min(leftInRun, end - next);
+            if (packed) {
+                unpack(into, next, length);
+            } else {
+                Arrays.fill(into, next, next + length, repeated);
+            }
+            leftInRun -= length;
+            next += length;
+        }
+    }
+
+    /** Steps over the next {@code count} values if they are one run of the given value. */
+    boolean skipRunOf(int value, int count) {
+        if (leftInRun == 0) {
+            startRun();
+        }
+        if (packed || repeated != value || leftInRun < count) {
+            return false;
+        }
+        leftInRun -= count;
+        return true;
+    }
+
+    private void startRun() {
+        long header = input.readVarint();
+        long length = Math.min(header >>> 1, Integer.MAX_VALUE);
+        packed = (header & 1) != 0;
+        if (packed) {
+            // Some writers leave out the padding of the last group.
+            long bytes = Math.min(length * width, input.remaining());
+            bitPosition = 8L * input.take(bytes);
+            length = width == 0 ? 8 * length : 8 * bytes / width;
+        } else {
+            repeated = 0;
+            for (int shift = 0; shift < width; shift += 8) {
+                repeated |= input.readByte() << shift;
+            }
+        }
+        leftInRun = (int) Math.min(length, Integer.MAX_VALUE);
+    }
+
+    private void unpack(int[] into, int offset, int count) {
+        byte[] data = input.data();
+        long bit = bitPosition;
+        for (int i = offset; i < offset + count; i++) {
+            into[i] = (int) ((ByteCursor.longAt(data, (int) (bit >>> 3)) >>> (bit & 7)) & mask);
+            bit += width;
+        }
+        bitPosition = bit;
+    }
+}

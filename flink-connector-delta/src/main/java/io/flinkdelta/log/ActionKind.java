@@ -1,0 +1,13 @@
+package io.flinkdelta.log;
+
+/** What can be asked of a log file. Everything else in it is stepped over unparsed. */
+enum ActionKind {
+    ADD,
+    /** Asks for the {@code partitionValues} of each add as well. */
+    PARTITION_VALUES,
+    REMOVE,
+    METADATA,
+    PROTOCOL,
+    SIDECAR,
+    COMMIT_INFO
+}

@@ -1,0 +1,135 @@
+package io.flinkdelta.log;
+
+import io.flinkdelta.model.Action;
+import io.flinkdelta.model.AddFile;
+import io.flinkdelta.model.ColumnType.ListOf;
+import io.flinkdelta.model.ColumnType.MapOf;
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.model.DeletionVector;
+import io.flinkdelta.model.Field;
+import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.Metadata;
+import io.flinkdelta.model.Protocol;
+import io.flinkdelta.model.Sidecar;
+import io.flinkdelta.vector.StructVector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One action's column in a Parquet checkpoint: the fields to read, and how to make the action of
+ * them. Each parser takes its fields by their position in the type beside it.
+ */
+record CheckpointColumn(Field field, Parser parser) {
+    private static final Primitive TEXT = Primitive.of(Kind.STRING);
+    private static final ListOf TEXTS = new ListOf(TEXT, true);
+    private static final MapOf TEXT_MAP = new MapOf(TEXT, TEXT, true);
+
+    private static final Struct DELETION_VECTOR =
+            Struct.of(
+                    Field.of("storageType", TEXT),
+                    Field.of("pathOrInlineDv", TEXT),
+                    Field.of("offset", Kind.LONG),
+                    Field.of("sizeInBytes", Kind.LONG),
+                    Field.of("cardinality", Kind.LONG));
+
+    interface Parser {
+        Action parse(Cells row);
+    }
+
+    /** A checkpoint's removes are tombstones that cancel nothing, so they are never read. */
+    static List<CheckpointColumn> of(Set<ActionKind> kinds) {
+        List<CheckpointColumn> columns = new ArrayList<>();
+        for (ActionKind kind : kinds) {
+            switch (kind) {
+                case ADD -> columns.add(add(kinds.contains(ActionKind.PARTITION_VALUES)));
+                case METADATA -> columns.add(metadata());
+                case PROTOCOL -> columns.add(protocol());
+                case SIDECAR -> columns.add(sidecar());
+                case PARTITION_VALUES, REMOVE, COMMIT_INFO -> {}
+            }
+        }
+        return columns;
+    }
+
+    Action parse(StructVector vector, int row) {
+        return parser.parse(new Cells(vector, row));
+    }
+
+    private static CheckpointColumn add(boolean withPartitionValues) {
+        Struct type =
+                Struct.of(
+                        Field.of("path", TEXT),
+                        Field.of(
+                                "partitionValues",
+                                withPartitionValues ? TEXT_MAP : Primitive.of(Kind.VOID)),
+                        Field.of("size", Kind.LONG),
+                        Field.of("modificationTime", Kind.LONG),
+                        Field.of("deletionVector", DELETION_VECTOR),
+                        Field.of("baseRowId", Kind.LONG),
+                        Field.of("defaultRowCommitVersion", Kind.LONG));
+        return new CheckpointColumn(
+                Field.of("add", type),
+                add ->
+                        new AddFile(
+                                add.text(0),
+                                add.isNull(1) ? null : add.map(1),
+                                add.number(2, -1),
+                                add.number(3, 0),
+                                add.isNull(4) ? null : deletionVector(add.struct(4)),
+                                add.optionalNumber(5),
+                                add.optionalNumber(6)));
+    }
+
+    private static @Nullable DeletionVector deletionVector(Cells vector) {
+        return DeletionVector.of(
+                vector.text(0),
+                vector.text(1),
+                vector.optionalNumber(2),
+                vector.number(3, -1),
+                vector.number(4, -1));
+    }
+
+    private static CheckpointColumn metadata() {
+        Struct type =
+                Struct.of(
+                        Field.of("id", TEXT),
+                        Field.of("format", Struct.of(Field.of("provider", TEXT))),
+                        Field.of("schemaString", TEXT),
+                        Field.of("partitionColumns", TEXTS),
+                        Field.of("configuration", TEXT_MAP));
+        return new CheckpointColumn(
+                Field.of("metaData", type),
+                metadata ->
+                        new Metadata(
+                                metadata.text(0),
+                                metadata.struct(1).text(0),
+                                metadata.text(2),
+                                metadata.texts(3),
+                                metadata.map(4)));
+    }
+
+    private static CheckpointColumn protocol() {
+        Struct type =
+                Struct.of(
+                        Field.of("minReaderVersion", Kind.LONG),
+                        Field.of("readerFeatures", TEXTS),
+                        Field.of("writerFeatures", TEXTS));
+        return new CheckpointColumn(
+                Field.of("protocol", type),
+                protocol ->
+                        new Protocol(
+                                Math.toIntExact(protocol.number(0, 0)),
+                                protocol.texts(1),
+                                protocol.texts(2)));
+    }
+
+    private static CheckpointColumn sidecar() {
+        Struct type = Struct.of(Field.of("path", TEXT), Field.of("sizeInBytes", Kind.LONG));
+        return new CheckpointColumn(
+                Field.of("sidecar", type),
+                sidecar -> new Sidecar(sidecar.text(0), sidecar.number(1, -1)));
+    }
+}

@@ -1,0 +1,72 @@
+package io.flinkdelta.log;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.StoredFile;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What {@code _last_checkpoint} says. None of it is believed until the files are seen.
+ *
+ * @param parts how many files a multi-part checkpoint has, and otherwise 1
+ * @param v2Name the file of a checkpoint that is named by a UUID
+ */
+record CheckpointHint(long version, int parts, @Nullable String v2Name) {
+    private static final Logger LOG = LoggerFactory.getLogger(CheckpointHint.class);
+
+    /** Returns null when the file is absent or unusable. */
+    static @Nullable CheckpointHint read(Location folder) {
+        Location file = folder.child(LogNames.LAST_CHECKPOINT);
+        try (JsonParser parser = Json.open(file)) {
+            JsonNode hint = Json.MAPPER.readTree(parser);
+            Long version = hint == null ? null : Json.optionalLong(hint, "version");
+            if (hint == null || version == null || version < 0) {
+                throw new FormatException("it names no version");
+            }
+            String v2Path = hint.path("v2Checkpoint").path("path").asText("");
+            String v2Name = v2Path.substring(v2Path.lastIndexOf('/') + 1);
+            Matcher v2 = LogNames.WHOLE_CHECKPOINT.matcher(v2Name);
+            return new CheckpointHint(
+                    version,
+                    Math.max(1, hint.path("parts").asInt(1)),
+                    v2.matches() && Long.parseLong(v2.group(1)) == version ? v2Name : null);
+        } catch (FileNotFoundException e) {
+            return null;
+        } catch (IOException | FormatException e) {
+            LOG.warn(
+                    "Listing the log, because {} is unusable: {}", file, FormatException.clause(e));
+            return null;
+        }
+    }
+
+    /** The checkpoint that it names, or null unless every file of it is there. */
+    LogSegment.@Nullable Checkpoint find(Location folder) throws IOException {
+        List<LogSegment.Part> found = new ArrayList<>();
+        for (int part = 1; part <= (v2Name != null ? 1 : parts); part++) {
+            StoredFile file = folder.child(name(part)).stat();
+            if (file == null || file.size() == 0) {
+                return null;
+            }
+            found.add(new LogSegment.Part(file.name(), file.size()));
+        }
+        return new LogSegment.Checkpoint(version, found);
+    }
+
+    private String name(int part) {
+        if (v2Name != null) {
+            return v2Name;
+        }
+        return parts == 1
+                ? LogNames.checkpoint(version)
+                : LogNames.checkpointPart(version, part, parts);
+    }
+}

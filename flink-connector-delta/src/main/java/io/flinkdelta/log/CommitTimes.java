@@ -1,0 +1,131 @@
+package io.flinkdelta.log;
+
+import io.flinkdelta.model.CommitInfo;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.storage.StoredFile;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The times of a table's commits: in-commit timestamps from the version that enabled them, and file
+ * times before it.
+ */
+@Internal
+public final class CommitTimes {
+    private static final String ENABLED_AT = "delta.inCommitTimestampEnablementVersion";
+
+    private final LogIndex index;
+    private final Snapshot snapshot;
+    private final long firstStamped;
+
+    /** Covers the commits up to the snapshot, whose properties say which have timestamps. */
+    CommitTimes(LogIndex index, Snapshot snapshot) {
+        this.index = index;
+        this.snapshot = snapshot;
+        Map<String, String> properties = snapshot.metadata().configuration();
+        String enabledAt =
+                properties.getOrDefault(
+                        ENABLED_AT, properties.getOrDefault(ENABLED_AT + "-preview", "0"));
+        try {
+            firstStamped =
+                    snapshot.hasInCommitTimestamps() ? Long.parseLong(enabledAt) : Long.MAX_VALUE;
+        } catch (NumberFormatException e) {
+            throw index.error(
+                    "In version %d, the property %s is '%s', which is not a version. Repair it."
+                            .formatted(snapshot.version(), ENABLED_AT, enabledAt));
+        }
+    }
+
+    public Instant of(long version) throws IOException {
+        if (version >= firstStamped) {
+            return Instant.ofEpochMilli(inCommitTimestamp(version));
+        }
+        StoredFile commit = index.commit(version);
+        if (commit == null) {
+            throw LogFile.commit(index.table(), version).explain(new FileNotFoundException());
+        }
+        return Instant.ofEpochMilli(commit.modificationTime());
+    }
+
+    /** The last readable version that was committed at or before the time, or null. */
+    public @Nullable Long lastAtOrBefore(Instant time) throws IOException {
+        NavigableSet<Long> versions = readableVersions();
+        List<Long> stamped = List.copyOf(versions.tailSet(firstStamped, true));
+        int low = 0;
+        for (int high = stamped.size(); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (of(stamped.get(middle)).isAfter(time)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        if (low > 0) {
+            return stamped.get(low - 1);
+        }
+        // File times need not rise. A version includes all earlier ones, so each must be in time.
+        Long last = null;
+        for (long version : versions.headSet(firstStamped, false)) {
+            if (of(version).isAfter(time)) {
+                break;
+            }
+            last = version;
+        }
+        return last;
+    }
+
+    /** When the oldest readable version was committed. */
+    public Instant first() throws IOException {
+        return of(readableVersions().first());
+    }
+
+    /** When the snapshot's version was complete. */
+    public Instant last() throws IOException {
+        Instant last = of(snapshot.version());
+        if (snapshot.version() < firstStamped) {
+            for (long version : readableVersions()) {
+                last = Collections.max(List.of(last, of(version)));
+            }
+        }
+        return last;
+    }
+
+    private NavigableSet<Long> readableVersions() throws IOException {
+        LogListing listing = index.listing();
+        Long oldest = listing.oldestVersion();
+        NavigableSet<Long> versions =
+                oldest == null || oldest > snapshot.version()
+                        ? Collections.emptyNavigableSet()
+                        : listing.commits
+                                .navigableKeySet()
+                                .subSet(oldest, true, snapshot.version(), true);
+        if (versions.isEmpty()) {
+            throw index.error(
+                    "The log has no readable commit up to version %d, so it has no times. Use 'scan.version'."
+                            .formatted(snapshot.version()));
+        }
+        return versions;
+    }
+
+    private long inCommitTimestamp(long version) throws IOException {
+        if (version == snapshot.version() && snapshot.inCommitTimestamp() != null) {
+            return snapshot.inCommitTimestamp();
+        }
+        LogFile commit = LogFile.commit(index.table(), version);
+        try (ActionReader actions = commit.open(EnumSet.of(ActionKind.COMMIT_INFO))) {
+            if (actions.next() instanceof CommitInfo info && info.inCommitTimestamp() != null) {
+                return info.inCommitTimestamp();
+            }
+        }
+        throw commit.explain(new FormatException("it lacks its inCommitTimestamp"));
+    }
+}

@@ -1,0 +1,54 @@
+package io.flinkdelta.log;
+
+import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.StoredFile;
+import java.io.IOException;
+import org.apache.flink.annotation.Internal;
+
+/**
+ * One look at a table's log. It remembers which files it found, so make a new one to see later
+ * commits. Owned by one thread.
+ */
+@Internal
+public final class DeltaLog {
+    private final LogIndex index;
+    private final boolean useChecksums;
+
+    public DeltaLog(Location table, boolean useChecksums) {
+        this.index = new LogIndex(table);
+        this.useChecksums = useChecksums;
+    }
+
+    /** The log files to replay for a version. */
+    public static LogSegment segment(Location table, long version) throws IOException {
+        return new SegmentFinder(new LogIndex(table)).find(version);
+    }
+
+    public long newestVersion() throws IOException {
+        return index.newestVersion();
+    }
+
+    /** A version's metadata and protocol. Fails if this connector cannot read the version. */
+    public Snapshot snapshot(long version) throws IOException {
+        SnapshotLoader loader = new SnapshotLoader(index);
+        StoredFile commit = index.commit(version);
+        if (commit == null) {
+            // A checksum file does not prove that its version exists; a checkpoint does.
+            return loader.byReplay(version);
+        }
+        return SnapshotCache.get(
+                index.table(),
+                commit,
+                useChecksums,
+                () -> {
+                    Snapshot snapshot = useChecksums ? loader.fromChecksum(version) : null;
+                    return snapshot != null ? snapshot : loader.byReplay(version);
+                });
+    }
+
+    /** The times of the commits up to a snapshot. */
+    public CommitTimes times(Snapshot upTo) {
+        return new CommitTimes(index, upTo);
+    }
+}

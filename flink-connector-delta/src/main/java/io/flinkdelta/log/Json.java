@@ -1,0 +1,121 @@
+package io.flinkdelta.log;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.flinkdelta.model.DeletionVector;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Metadata;
+import io.flinkdelta.model.Protocol;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Parses the log's JSON, and the small actions that are read as trees. */
+final class Json {
+    static final ObjectMapper MAPPER =
+            new ObjectMapper(
+                    JsonFactory.builder()
+                            // The log is UTF-8; zeroed bytes must not pass for UTF-32.
+                            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+                            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+
+                            // A schema or a commitInfo can exceed Jackson's default of 20 MB.
+                            .streamReadConstraints(
+                                    StreamReadConstraints.builder()
+                                            .maxStringLength(Integer.MAX_VALUE)
+                                            .build())
+                            .build());
+
+    private Json() {}
+
+    static JsonParser open(Location file) throws IOException {
+        InputStream stream = file.open();
+        try {
+            return MAPPER.createParser(stream);
+        } catch (IOException | RuntimeException e) {
+            stream.close();
+            throw e;
+        }
+    }
+
+    /** Moves to the value of the object's next field that is not null, and returns its name. */
+    static @Nullable String nextField(JsonParser parser) throws IOException {
+        String name = parser.nextFieldName();
+        while (name != null && parser.nextToken() == JsonToken.VALUE_NULL) {
+            name = parser.nextFieldName();
+        }
+        return name;
+    }
+
+    static Metadata metadata(JsonNode node) {
+        Map<String, String> configuration = new HashMap<>();
+        for (Map.Entry<String, JsonNode> entry : node.path("configuration").properties()) {
+            if (!entry.getValue().isNull()) {
+                configuration.put(entry.getKey(), entry.getValue().asText());
+            }
+        }
+        if (!node.path("partitionColumns").isArray()) {
+            throw new FormatException("`partitionColumns` is missing or is not an array");
+        }
+        return new Metadata(
+                text(node, "id"),
+                node.path("format").path("provider").asText("parquet"),
+                // The first commit of some tables has no schema yet.
+                node.path("schemaString").asText(""),
+                texts(node.path("partitionColumns")),
+                configuration);
+    }
+
+    static Protocol protocol(JsonNode node) {
+        if (node.hasNonNull("readerFeatures") && !node.path("readerFeatures").isArray()) {
+            throw new FormatException("`readerFeatures` is not an array");
+        }
+        return new Protocol(
+                node.path("minReaderVersion").asInt(0),
+                texts(node.path("readerFeatures")),
+                texts(node.path("writerFeatures")));
+    }
+
+    static @Nullable DeletionVector deletionVector(JsonNode node) {
+        if (!node.isObject()) {
+            throw new FormatException("`deletionVector` is not an object");
+        }
+        return DeletionVector.of(
+                node.path("storageType").asText(""),
+                node.path("pathOrInlineDv").asText(""),
+                optionalLong(node, "offset"),
+                node.path("sizeInBytes").asLong(-1),
+                node.path("cardinality").asLong(-1));
+    }
+
+    static String text(JsonNode node, String field) {
+        JsonNode value = node.path(field);
+        if (!value.isTextual()) {
+            throw new FormatException("`" + field + "` is missing or is not a string");
+        }
+        return value.textValue();
+    }
+
+    static @Nullable Long optionalLong(JsonNode node, String field) {
+        if (!node.hasNonNull(field)) {
+            return null;
+        }
+        JsonNode value = node.get(field);
+        if (!value.isIntegralNumber() || !value.canConvertToLong()) {
+            throw new FormatException("`" + field + "` is not an integer");
+        }
+        return value.longValue();
+    }
+
+    private static List<String> texts(JsonNode array) {
+        return array.valueStream().map(JsonNode::asText).toList();
+    }
+}

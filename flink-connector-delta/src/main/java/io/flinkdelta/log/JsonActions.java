@@ -1,0 +1,191 @@
+package io.flinkdelta.log;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flinkdelta.model.Action;
+import io.flinkdelta.model.AddFile;
+import io.flinkdelta.model.CommitInfo;
+import io.flinkdelta.model.DeletionVector;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.RemoveFile;
+import io.flinkdelta.model.Sidecar;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a commit, a log compaction or a JSON checkpoint. An entry is a key of a line. */
+final class JsonActions implements ActionReader {
+    private final LogFile file;
+    private final Set<ActionKind> kinds;
+    private final JsonParser parser;
+    private long position;
+    private long fingerprint;
+
+    JsonActions(LogFile file, Location location, Set<ActionKind> kinds) throws IOException {
+        this.file = file;
+        this.kinds = kinds;
+        parser = Json.open(location);
+    }
+
+    @Override
+    public @Nullable Action next() throws IOException {
+        try {
+            return nextWanted();
+        } catch (JsonProcessingException | FormatException e) {
+            String cause =
+                    e instanceof FormatException
+                            ? e.getMessage()
+                            : "the JSON is broken or cut short";
+            int line = parser.currentLocation().getLineNr();
+            throw file.explain(new FormatException("in line " + line + ", " + cause, e));
+        } catch (IOException | RuntimeException e) {
+            throw file.explain(e);
+        }
+    }
+
+    private @Nullable Action nextWanted() throws IOException {
+        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+            if (token == JsonToken.FIELD_NAME) {
+                position++;
+                Action action = action(parser.currentName());
+                if (action != null) {
+                    return action;
+                }
+            } else if (token != JsonToken.START_OBJECT && token != JsonToken.END_OBJECT) {
+                throw new FormatException("there is something other than an action");
+            }
+        }
+        if (position == 0) {
+            throw new FormatException("there is no action at all");
+        }
+        return null;
+    }
+
+    private @Nullable Action action(String key) throws IOException {
+        ActionKind kind =
+                switch (key) {
+                    case "add" -> ActionKind.ADD;
+                    case "remove" -> ActionKind.REMOVE;
+                    case "metaData" -> ActionKind.METADATA;
+                    case "protocol" -> ActionKind.PROTOCOL;
+                    case "sidecar" -> ActionKind.SIDECAR;
+                    case "commitInfo" -> ActionKind.COMMIT_INFO;
+                    default -> null;
+                };
+        if (parser.nextToken() == JsonToken.VALUE_NULL || kind == null || !kinds.contains(kind)) {
+            parser.skipChildren();
+            return null;
+        }
+        return switch (kind) {
+            case ADD, PARTITION_VALUES -> add();
+            case REMOVE -> remove();
+            case METADATA -> Json.metadata(tree());
+            case PROTOCOL -> Json.protocol(tree());
+            case SIDECAR -> sidecar(tree());
+            case COMMIT_INFO -> new CommitInfo(Json.optionalLong(tree(), "inCommitTimestamp"));
+        };
+    }
+
+    private AddFile add() throws IOException {
+        String path = "";
+        Map<String, String> partitionValues = null;
+        long size = -1;
+        long modificationTime = 0;
+        DeletionVector deletionVector = null;
+        Long baseRowId = null;
+        Long defaultRowCommitVersion = null;
+        expect(JsonToken.START_OBJECT);
+        for (String field = Json.nextField(parser); field != null; field = Json.nextField(parser)) {
+            switch (field) {
+                case "path" -> path = text();
+                case "partitionValues" -> partitionValues = partitionValues();
+                case "size" -> size = parser.getLongValue();
+                case "modificationTime" -> modificationTime = parser.getLongValue();
+                case "deletionVector" -> deletionVector = Json.deletionVector(tree());
+                case "baseRowId" -> baseRowId = parser.getLongValue();
+                case "defaultRowCommitVersion" -> defaultRowCommitVersion = parser.getLongValue();
+                default -> parser.skipChildren();
+            }
+        }
+        fingerprint = 31 * fingerprint + path.hashCode();
+        return new AddFile(
+                path,
+                partitionValues,
+                size,
+                modificationTime,
+                deletionVector,
+                baseRowId,
+                defaultRowCommitVersion);
+    }
+
+    private RemoveFile remove() throws IOException {
+        String path = "";
+        DeletionVector deletionVector = null;
+        expect(JsonToken.START_OBJECT);
+        for (String field = Json.nextField(parser); field != null; field = Json.nextField(parser)) {
+            switch (field) {
+                case "path" -> path = text();
+                case "deletionVector" -> deletionVector = Json.deletionVector(tree());
+                default -> parser.skipChildren();
+            }
+        }
+        return new RemoveFile(path, deletionVector);
+    }
+
+    private static Sidecar sidecar(JsonNode node) {
+        return new Sidecar(Json.text(node, "path"), node.path("sizeInBytes").asLong(-1));
+    }
+
+    private @Nullable Map<String, String> partitionValues() throws IOException {
+        if (!kinds.contains(ActionKind.PARTITION_VALUES)) {
+            parser.skipChildren();
+            return null;
+        }
+        expect(JsonToken.START_OBJECT);
+        Map<String, String> values = new HashMap<>();
+        for (String column = Json.nextField(parser);
+                column != null;
+                column = Json.nextField(parser)) {
+            if (!parser.currentToken().isScalarValue()) {
+                throw new FormatException("the partition value of `" + column + "` is not text");
+            }
+            values.put(column, parser.getText());
+        }
+        return values;
+    }
+
+    private String text() throws IOException {
+        expect(JsonToken.VALUE_STRING);
+        return parser.getText();
+    }
+
+    private JsonNode tree() throws IOException {
+        return Json.MAPPER.readTree(parser);
+    }
+
+    private void expect(JsonToken token) throws IOException {
+        if (parser.currentToken() != token) {
+            throw new FormatException("`" + parser.currentName() + "` has the wrong JSON type");
+        }
+    }
+
+    @Override
+    public long position() {
+        return position;
+    }
+
+    @Override
+    public long fingerprint() {
+        return fingerprint;
+    }
+
+    @Override
+    public void close() throws IOException {
+        parser.close();
+    }
+}

@@ -1,0 +1,66 @@
+package io.flinkdelta.log;
+
+/** A set of 128-bit hashes, in 16 bytes a slot where a set of paths would take ten times that. */
+final class KeySet {
+    private long[] slots = new long[32];
+    private int size;
+
+    /** A hash. The lowest bit of {@code low} is always set, since zero marks a free slot. */
+    record Hash(long high, long low) {
+        Hash {
+            low |= 1;
+        }
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    boolean contains(Hash key) {
+        return slots[find(key.high(), key.low()) + 1] != 0;
+    }
+
+    /** Returns whether the key is new. */
+    boolean add(Hash key) {
+        int slot = find(key.high(), key.low());
+        if (slots[slot + 1] != 0) {
+            return false;
+        }
+        slots[slot] = key.high();
+        slots[slot + 1] = key.low();
+        if (++size > slots.length / 3) {
+            long[] old = slots;
+            slots = new long[2 * old.length];
+            size = 0;
+            addAll(old);
+        }
+        return true;
+    }
+
+    /** Returns the union, which is one of the two sets. Neither may be used for anything else. */
+    KeySet absorb(KeySet other) {
+        if (size < other.size) {
+            return other.absorb(this);
+        }
+        addAll(other.slots);
+        return this;
+    }
+
+    private void addAll(long[] source) {
+        for (int i = 0; i < source.length; i += 2) {
+            if (source[i + 1] != 0) {
+                add(new Hash(source[i], source[i + 1]));
+            }
+        }
+    }
+
+    /** The slot that holds the key, or the free one where it belongs. */
+    private int find(long high, long low) {
+        int mask = slots.length - 2;
+        int slot = (int) high & mask;
+        while (slots[slot + 1] != 0 && (slots[slot] != high || slots[slot + 1] != low)) {
+            slot = (slot + 2) & mask;
+        }
+        return slot;
+    }
+}

@@ -1,0 +1,87 @@
+package io.flinkdelta.log;
+
+import io.flinkdelta.log.LogSegment.Checkpoint;
+import io.flinkdelta.log.LogSegment.Compaction;
+import io.flinkdelta.log.LogSegment.Part;
+import io.flinkdelta.storage.StoredFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/** The commits, complete checkpoints and compactions in one listing of the log's folder. */
+final class LogListing {
+    final NavigableMap<Long, StoredFile> commits = new TreeMap<>();
+    final NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
+
+    /** By their last version, the widest first. */
+    private final Map<Long, List<Compaction>> compactions = new HashMap<>();
+
+    private final Map<PartSet, List<Part>> partsSoFar = new HashMap<>();
+
+    private record PartSet(long version, long parts) {}
+
+    LogListing(List<StoredFile> files) {
+        files.stream().sorted(Comparator.comparing(StoredFile::name)).forEachOrdered(this::add);
+    }
+
+    private void add(StoredFile file) {
+        Matcher name = LogNames.COMMIT.matcher(file.name());
+        if (name.matches()) {
+            commits.put(number(name, 1), file);
+            return;
+        }
+        if (file.size() == 0) {
+            return; // What a failed writer left behind.
+        }
+        if (name.usePattern(LogNames.WHOLE_CHECKPOINT).matches()) {
+            addPart(new PartSet(number(name, 1), 1), 1, file);
+        } else if (name.usePattern(LogNames.CHECKPOINT_PART).matches()) {
+            addPart(new PartSet(number(name, 1), number(name, 3)), number(name, 2), file);
+        } else if (name.usePattern(LogNames.COMPACTION).matches()
+                && number(name, 1) < number(name, 2)) {
+            compactions
+                    .computeIfAbsent(number(name, 2), unused -> new ArrayList<>())
+                    .add(new Compaction(number(name, 1), number(name, 2)));
+        }
+    }
+
+    /** Parts come in order, so a checkpoint is complete when its last one finds all the others. */
+    private void addPart(PartSet set, long number, StoredFile file) {
+        List<Part> parts = partsSoFar.computeIfAbsent(set, unused -> new ArrayList<>());
+        if (number == parts.size() + 1L) {
+            parts.add(new Part(file.name(), file.size()));
+            if (number == set.parts()) {
+                checkpoints.putIfAbsent(set.version(), new Checkpoint(set.version(), parts));
+            }
+        }
+    }
+
+    private static long number(Matcher name, int group) {
+        return Long.parseLong(name.group(group));
+    }
+
+    boolean isEmpty() {
+        return commits.isEmpty() && checkpoints.isEmpty();
+    }
+
+    long newestVersion() {
+        return Math.max(
+                commits.isEmpty() ? -1 : commits.lastKey(),
+                checkpoints.isEmpty() ? -1 : checkpoints.lastKey());
+    }
+
+    /** The first version that has something to be built on, or null if none has. */
+    @Nullable Long oldestVersion() {
+        return commits.containsKey(0L) ? Long.valueOf(0) : checkpoints.ceilingKey(0L);
+    }
+
+    List<Compaction> compactionsEndingAt(long version) {
+        return compactions.getOrDefault(version, List.of());
+    }
+}

@@ -1,0 +1,56 @@
+package io.flinkdelta.log;
+
+import io.flinkdelta.storage.Location;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The log files that make up one version: a log checkpoint, if any, and the commits after it.
+ *
+ * @param compactions they do not overlap, and stand in for the commits that they cover
+ */
+@Internal
+public record LogSegment(
+        long version, @Nullable Checkpoint checkpoint, List<Compaction> compactions) {
+
+    public LogSegment {
+        compactions = List.copyOf(compactions);
+    }
+
+    /** A complete log checkpoint, without its sidecars. */
+    public record Checkpoint(long version, List<Part> parts) {
+        public Checkpoint {
+            parts = List.copyOf(parts);
+        }
+    }
+
+    /** One file of a log checkpoint. */
+    public record Part(String name, long size) {}
+
+    /** A log compaction. Both versions are inclusive. */
+    public record Compaction(long first, long last) {}
+
+    /** The files in the order of replay: the newest commit first, the checkpoint last. */
+    List<LogFile> files(Location table) {
+        Map<Long, Compaction> byLast = new HashMap<>();
+        compactions.forEach(compaction -> byLast.put(compaction.last(), compaction));
+        List<LogFile> files = new ArrayList<>();
+        long oldest = checkpoint == null ? 0 : checkpoint.version() + 1;
+        for (long next = version; next >= oldest; ) {
+            Compaction compaction = byLast.get(next);
+            files.add(
+                    compaction == null
+                            ? LogFile.commit(table, next)
+                            : LogFile.compaction(table, compaction));
+            next = (compaction == null ? next : compaction.first()) - 1;
+        }
+        if (checkpoint != null) {
+            checkpoint.parts().forEach(part -> files.add(LogFile.checkpoint(table, part)));
+        }
+        return files;
+    }
+}

@@ -1,0 +1,66 @@
+package io.flinkdelta.log;
+
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.Protocol;
+import io.flinkdelta.storage.Location;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a table may ask of its readers. */
+final class ReaderFeatures {
+    private static final int MAX_READER_VERSION = 3;
+
+    /**
+     * Each also counts under its preview name. The Variant features concern only Variant columns,
+     * and a query that declares one is refused when it is bound.
+     */
+    private static final Set<String> SUPPORTED =
+            Set.of(
+                    "columnMapping",
+                    "deletionVectors",
+                    "rowTracking",
+                    "timestampNtz",
+                    "typeWidening",
+                    "v2Checkpoint",
+                    "vacuumProtocolCheck",
+                    "variantShredding",
+                    "variantType");
+
+    private static final Set<String> CATALOG_MANAGED = Set.of("catalogManaged", "catalogOwned");
+
+    private ReaderFeatures() {}
+
+    /** Fails unless the version can be read. */
+    static void check(Location table, long version, Protocol protocol) {
+        String problem = problem(protocol);
+        if (problem != null) {
+            throw new DeltaReadException(table.toString(), "Version " + version + " " + problem);
+        }
+    }
+
+    private static @Nullable String problem(Protocol protocol) {
+        if (protocol.minReaderVersion() > MAX_READER_VERSION) {
+            return "needs reader version %d, and this connector supports up to %d. Upgrade the connector."
+                    .formatted(protocol.minReaderVersion(), MAX_READER_VERSION);
+        }
+        List<String> unknown = new ArrayList<>();
+        for (String feature : protocol.readerFeatures()) {
+            String finalName = feature.replaceFirst("-preview$", "");
+            if (CATALOG_MANAGED.contains(finalName)) {
+                return ("is managed by a catalog (reader feature %s), so its newest commits may not"
+                                + " be in the log. It cannot be read by path: use an engine that"
+                                + " talks to that catalog.")
+                        .formatted(feature);
+            } else if (!SUPPORTED.contains(finalName)) {
+                unknown.add(feature);
+            }
+        }
+        return unknown.isEmpty()
+                ? null
+                : ("needs reader features that this connector does not support: %s. Upgrade the"
+                                + " connector, or drop them from the table.")
+                        .formatted(String.join(", ", unknown));
+    }
+}

@@ -1,0 +1,139 @@
+package io.flinkdelta.log;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flinkdelta.model.ColumnType;
+import io.flinkdelta.model.ColumnType.ListOf;
+import io.flinkdelta.model.ColumnType.MapOf;
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.model.ColumnType.Unknown;
+import io.flinkdelta.model.Field;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.Metadata;
+import io.flinkdelta.model.Protocol;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Parses a table's {@code schemaString}, and resolves its column mapping. */
+final class SchemaParser {
+    private static final String MODE = "delta.columnMapping.mode";
+    private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
+    private static final String ID = "delta.columnMapping.id";
+
+    private static final Pattern DECIMAL =
+            Pattern.compile("decimal\\(\\s*(\\d\\d?)\\s*,\\s*(\\d\\d?)\\s*\\)");
+    private static final Pattern BOUNDED_STRING = Pattern.compile("(?:var)?char\\((\\d{1,9})\\)");
+
+    private final String mode;
+    private final boolean mappingIsSupported;
+
+    private SchemaParser(Metadata metadata, Protocol protocol) {
+        mode = metadata.configuration().getOrDefault(MODE, "none").toLowerCase(Locale.ROOT);
+        mappingIsSupported = protocol.supportsColumnMapping();
+        if (mappingIsSupported && !Set.of("none", "name", "id").contains(mode)) {
+            throw new FormatException("the column mapping mode '" + mode + "' is not supported");
+        }
+    }
+
+    static Struct parse(Metadata metadata, Protocol protocol) {
+        try {
+            JsonNode root = Json.MAPPER.readTree(metadata.schemaString());
+            if (new SchemaParser(metadata, protocol).type(root) instanceof Struct schema) {
+                return schema;
+            }
+            throw new FormatException("the schema is not a struct");
+        } catch (JsonProcessingException e) {
+            throw new FormatException("the schema is not valid JSON", e);
+        }
+    }
+
+    private ColumnType type(JsonNode node) {
+        if (node.isTextual()) {
+            return primitive(node.textValue());
+        }
+        String name = Json.text(node, "type");
+        return switch (name) {
+            case "struct" ->
+                    new Struct(node.path("fields").valueStream().map(this::field).toList());
+            case "array" ->
+                    new ListOf(
+                            type(node.path("elementType")),
+                            node.path("containsNull").asBoolean(true));
+            case "map" ->
+                    new MapOf(
+                            type(node.path("keyType")),
+                            type(node.path("valueType")),
+                            node.path("valueContainsNull").asBoolean(true));
+            // Spark's user-defined types are stored as the type that they name.
+            case "udt" -> type(node.path("sqlType"));
+            default -> new Unknown(name);
+        };
+    }
+
+    private static ColumnType primitive(String name) {
+        Matcher matcher = DECIMAL.matcher(name);
+        if (matcher.matches()) {
+            int precision = Integer.parseInt(matcher.group(1));
+            int scale = Integer.parseInt(matcher.group(2));
+            boolean valid = precision >= 1 && precision <= 38 && scale <= precision;
+            return valid ? Primitive.decimal(precision, scale) : new Unknown(name);
+        }
+        if (matcher.usePattern(BOUNDED_STRING).matches()) {
+            return new Primitive(Kind.STRING, Integer.parseInt(matcher.group(1)), 0);
+        }
+        for (Kind kind : Kind.values()) {
+            if (kind.deltaName().equals(name)) {
+                return kind == Kind.DECIMAL ? Primitive.decimal(10, 0) : Primitive.of(kind);
+            }
+        }
+        // Spark's name for void before 3.2.
+        return name.equals("null") ? Primitive.of(Kind.VOID) : new Unknown(name);
+    }
+
+    private Field field(JsonNode node) {
+        String name = Json.text(node, "name");
+        JsonNode metadata = node.path("metadata");
+        ColumnType type = refine(type(node.path("type")), metadata);
+        boolean nullable = node.path("nullable").asBoolean(true);
+        if (mode.equals("none")) {
+            return new Field(name, name, null, type, nullable);
+        }
+        if (!mappingIsSupported) {
+            if (!metadata.path(PHYSICAL_NAME).asText(name).equals(name)) {
+                throw new FormatException(
+                        "columns are mapped, but the protocol lacks column mapping");
+            }
+            return new Field(name, name, null, type, nullable);
+        }
+        if (mode.equals("id") && !metadata.path(ID).canConvertToInt()) {
+            throw new FormatException("column `" + name + "` has no " + ID);
+        }
+        Integer id = mode.equals("id") ? metadata.path(ID).intValue() : null;
+        return new Field(name, Json.text(metadata, PHYSICAL_NAME), id, type, nullable);
+    }
+
+    /** Applies what a field's metadata says of its type. */
+    private ColumnType refine(ColumnType type, JsonNode metadata) {
+        for (JsonNode change : metadata.path("delta.typeChanges")) {
+            ColumnType from = type(change.path("fromType"));
+            ColumnType to = type(change.path("toType"));
+            boolean widens =
+                    from instanceof Primitive narrow
+                            && to instanceof Primitive wide
+                            && narrow.widensTo(wide);
+            if (!widens && !from.is(Kind.VOID)) {
+                return new Unknown(
+                        "%s, after an unsupported change from %s to %s"
+                                .formatted(type.describe(), from.describe(), to.describe()));
+            }
+        }
+        String bounded = metadata.path("__CHAR_VARCHAR_TYPE_STRING").asText("");
+        return type.is(Kind.STRING) && BOUNDED_STRING.matcher(bounded).matches()
+                ? primitive(bounded)
+                : type;
+    }
+}

@@ -1,0 +1,118 @@
+package io.flinkdelta.log;
+
+import io.flinkdelta.model.Action;
+import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.Field;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Metadata;
+import io.flinkdelta.model.Names;
+import io.flinkdelta.model.Protocol;
+import io.flinkdelta.model.Snapshot;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Loads a version's metadata and protocol: from its checksum file, or else by replay. */
+final class SnapshotLoader {
+    private static final Logger LOG = LoggerFactory.getLogger(SnapshotLoader.class);
+
+    private final LogIndex index;
+
+    SnapshotLoader(LogIndex index) {
+        this.index = index;
+    }
+
+    /** Returns null when the checksum file does not serve. */
+    @Nullable Snapshot fromChecksum(long version) {
+        ChecksumFile checksum = ChecksumFile.read(index.folder(), version);
+        try {
+            return checksum == null
+                    ? null
+                    : snapshot(
+                            version,
+                            checksum.metadata(),
+                            checksum.protocol(),
+                            checksum.inCommitTimestamp());
+        } catch (FormatException e) {
+            LOG.info(
+                    "Replaying {}, because in checksum {} {}",
+                    index.folder(),
+                    version,
+                    e.getMessage());
+            return null;
+        }
+    }
+
+    /** Reads the log from the newest file back, and stops as soon as it has both actions. */
+    Snapshot byReplay(long version) throws IOException {
+        Metadata metadata = null;
+        Protocol protocol = null;
+        Iterator<LogFile> files =
+                new SegmentFinder(index).find(version).files(index.table()).iterator();
+        while ((metadata == null || protocol == null) && files.hasNext()) {
+            LogFile file = files.next();
+            Set<ActionKind> lacking = EnumSet.noneOf(ActionKind.class);
+            if (metadata == null) {
+                lacking.add(ActionKind.METADATA);
+            }
+            if (protocol == null) {
+                lacking.add(ActionKind.PROTOCOL);
+            }
+            try (ActionReader actions = file.open(lacking)) {
+                // A commit is read to its end: should it hold two, the later one counts.
+                Action action;
+                while ((file.isTail() || metadata == null || protocol == null)
+                        && (action = actions.next()) != null) {
+                    if (action instanceof Metadata found) {
+                        metadata = found;
+                    } else if (action instanceof Protocol found) {
+                        protocol = found;
+                    }
+                }
+            }
+        }
+        try {
+            if (metadata == null || protocol == null) {
+                throw new FormatException(
+                        "the log has no "
+                                + (metadata == null ? "metaData" : "protocol")
+                                + " action");
+            }
+            return snapshot(version, metadata, protocol, null);
+        } catch (FormatException e) {
+            throw new DeltaReadException(
+                    index.table().toString(),
+                    "In version %d, %s. Repair the log, or read another version with 'scan.version'."
+                            .formatted(version, e.getMessage()),
+                    e);
+        }
+    }
+
+    private Snapshot snapshot(
+            long version, Metadata metadata, Protocol protocol, @Nullable Long inCommitTimestamp) {
+        ReaderFeatures.check(index.table(), version, protocol);
+        if (!metadata.format().isEmpty() && !metadata.format().equalsIgnoreCase("parquet")) {
+            throw new FormatException("the data files are " + metadata.format() + ", not Parquet");
+        }
+        Struct schema = SchemaParser.parse(metadata, protocol);
+        Names<Field> columns = new Names<>(schema.fields(), Field::name);
+        List<Field> partitionColumns = new ArrayList<>();
+        for (String name : metadata.partitionColumns()) {
+            Field column = columns.find(name);
+            if (column == null) {
+                throw new FormatException(
+                        "the partition column `" + name + "` is not in the schema");
+            }
+            partitionColumns.add(column);
+        }
+        return new Snapshot(
+                version, metadata, protocol, schema, partitionColumns, inCommitTimestamp);
+    }
+}

@@ -1,0 +1,33 @@
+package io.flinkdelta.model;
+
+import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code add} action.
+ *
+ * @param path a URI, relative to the table or absolute, as the log spells it
+ * @param partitionValues those that are not null, by physical column name. The map is null if the
+ *     log lacks it or it was not asked for.
+ */
+@Internal
+public record AddFile(
+        String path,
+        @Nullable Map<String, String> partitionValues,
+        long size,
+        long modificationTime,
+        @Nullable DeletionVector deletionVector,
+        @Nullable Long baseRowId,
+        @Nullable Long defaultRowCommitVersion)
+        implements Action {
+
+    public AddFile {
+        if (path.isEmpty()) {
+            throw new FormatException("an add action has no path");
+        }
+        if (size < 0) {
+            throw new FormatException("the add action of " + path + " has no valid size");
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.flinkdelta.model;
+
+import org.apache.flink.annotation.Internal;
+
+/**
+ * Bytes or text that break their format, or use a part of it that is not supported. Parsers do not
+ * know what they are reading; their caller wraps this in a {@link DeltaReadException} that does.
+ */
+@Internal
+public final class FormatException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /**
+     * Creates an error to be quoted in another.
+     *
+     * @param clause what is wrong, in lower case and without a full stop
+     */
+    public FormatException(String clause) {
+        super(clause);
+    }
+
+    public FormatException(String clause, Throwable cause) {
+        super(clause, cause);
+    }
+
+    /** What went wrong, as a clause. Libraries report bad input in exceptions of their own. */
+    public static String clause(Exception failure) {
+        return failure instanceof FormatException
+                ? String.valueOf(failure.getMessage())
+                : failure.toString();
+    }
+}

@@ -1,0 +1,30 @@
+package io.flinkdelta.model;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+
+/** The {@code protocol} action. */
+@Internal
+public record Protocol(
+        int minReaderVersion, List<String> readerFeatures, List<String> writerFeatures)
+        implements Action {
+
+    public Protocol {
+        if (minReaderVersion < 1) {
+            throw new FormatException("a protocol action has no valid minReaderVersion");
+        }
+        readerFeatures = List.copyOf(readerFeatures);
+        writerFeatures = List.copyOf(writerFeatures);
+    }
+
+    public boolean supportsColumnMapping() {
+        return minReaderVersion == 2 || readerFeatures.contains("columnMapping");
+    }
+
+    /** Whether the table has a feature, under its final name or its preview name. */
+    public boolean supports(String feature) {
+        return Stream.of(feature, feature + "-preview")
+                .anyMatch(name -> writerFeatures.contains(name) || readerFeatures.contains(name));
+    }
+}

@@ -1,0 +1,35 @@
+package io.flinkdelta.model;
+
+import io.flinkdelta.model.ColumnType.Struct;
+import java.util.List;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one version of a table is like, apart from its files.
+ *
+ * @param inCommitTimestamp the version's, if its checksum file gave it
+ */
+@Internal
+public record Snapshot(
+        long version,
+        Metadata metadata,
+        Protocol protocol,
+        Struct schema,
+        List<Field> partitionColumns,
+        @Nullable Long inCommitTimestamp) {
+
+    public Snapshot {
+        partitionColumns = List.copyOf(partitionColumns);
+    }
+
+    public boolean tracksRows() {
+        return protocol.supports("rowTracking") && metadata.isEnabled("delta.enableRowTracking");
+    }
+
+    public boolean hasInCommitTimestamps() {
+        return protocol.supports("inCommitTimestamp")
+                && (metadata.isEnabled("delta.enableInCommitTimestamps")
+                        || metadata.isEnabled("delta.enableInCommitTimestamps-preview"));
+    }
+}

@@ -1,0 +1,109 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.model.Micros;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TimeZone;
+import java.util.regex.Pattern;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+
+/**
+ * Moves old dates and times into the proleptic Gregorian calendar, where a file counts them in the
+ * hybrid one: Julian before October 1582. Spark 2 always wrote that, and later versions do when
+ * told to; they say so in the footer.
+ */
+final class Calendars {
+    private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
+
+    /** Java's two time libraries also disagree on zone offsets, but only before 1900. */
+    private static final long FIRST_AGREED_MICROS =
+            LocalDate.of(1900, 1, 1).toEpochDay() * Micros.PER_DAY;
+
+    private static final Pattern BEFORE_3_0 = Pattern.compile("[0-2]\\..*");
+    private static final Pattern BEFORE_3_1 = Pattern.compile("([0-2]|3\\.0)\\..*");
+
+    private final boolean hybrid;
+    private final boolean hybridInt96;
+    private final String writerZone;
+
+    Calendars(FileMetaData footer) {
+        Map<String, String> keys = new HashMap<>();
+        if (footer.isSetKey_value_metadata()) {
+            for (KeyValue pair : footer.getKey_value_metadata()) {
+                keys.put(pair.getKey(), Objects.requireNonNullElse(pair.getValue(), ""));
+            }
+        }
+        String spark = keys.getOrDefault("org.apache.spark.version", "");
+        hybrid =
+                BEFORE_3_0.matcher(spark).matches()
+                        || keys.containsKey("org.apache.spark.legacyDateTime");
+        hybridInt96 =
+                BEFORE_3_1.matcher(spark).matches()
+                        || keys.containsKey("org.apache.spark.legacyINT96");
+        writerZone = keys.getOrDefault("org.apache.spark.timeZone", "UTC");
+    }
+
+    /** Converts epoch days in place. */
+    Conversion dates() {
+        if (!hybrid) {
+            return Conversion.NONE;
+        }
+        Calendar calendar = hybridCalendar(ZoneOffset.UTC);
+        return Conversion.map(
+                days ->
+                        days >= FIRST_GREGORIAN_DAY
+                                ? days
+                                : dateAt(calendar, days * 86_400_000).toEpochDay());
+    }
+
+    /** Converts, in place, microseconds that were stored as INT64. */
+    Conversion timestamps() {
+        return hybrid ? rebaseMicros() : Conversion.NONE;
+    }
+
+    /** Converts, in place, microseconds that were stored as INT96. */
+    Conversion int96Timestamps() {
+        return hybridInt96 ? rebaseMicros() : Conversion.NONE;
+    }
+
+    /** Keeps the date and time of day that the writer saw in its zone. */
+    private Conversion rebaseMicros() {
+        ZoneId zone = ZoneId.of(writerZone, ZoneId.SHORT_IDS);
+        Calendar calendar = hybridCalendar(zone);
+        return Conversion.map(
+                micros -> {
+                    if (micros >= FIRST_AGREED_MICROS) {
+                        return micros;
+                    }
+                    long millis = Math.floorDiv(micros, Micros.PER_MILLI);
+                    LocalDate date = dateAt(calendar, millis);
+                    long local =
+                            micros + calendar.getTimeZone().getOffset(millis) * Micros.PER_MILLI;
+                    LocalTime time =
+                            LocalTime.ofNanoOfDay(Math.floorMod(local, Micros.PER_DAY) * 1000);
+                    return Micros.of(date.atTime(time).atZone(zone).toInstant());
+                });
+    }
+
+    private static Calendar hybridCalendar(ZoneId zone) {
+        return new GregorianCalendar(TimeZone.getTimeZone(zone), Locale.ROOT);
+    }
+
+    /** A 29 February that only the Julian calendar has becomes 1 March. */
+    private static LocalDate dateAt(Calendar calendar, long millis) {
+        calendar.setTimeInMillis(millis);
+        int year = calendar.get(Calendar.YEAR);
+        boolean isBeforeChrist = calendar.get(Calendar.ERA) == GregorianCalendar.BC;
+        return LocalDate.of(isBeforeChrist ? 1 - year : year, calendar.get(Calendar.MONTH) + 1, 1)
+                .plusDays(calendar.get(Calendar.DAY_OF_MONTH) - 1L);
+    }
+}

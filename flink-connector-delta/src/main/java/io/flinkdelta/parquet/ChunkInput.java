@@ -1,0 +1,84 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.encoding.ByteCursor;
+import io.flinkdelta.model.FormatException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/**
+ * The bytes of one column chunk, fetched a window at a time, so that memory does not grow with the
+ * size of a row group.
+ *
+ * <p>It is a stream for the sake of Thrift, which parses page headers. Thrift wraps any {@link
+ * IOException}, so a failure of the storage is thrown as an {@link UncheckedIOException}: it must
+ * not pass for a damaged header.
+ */
+final class ChunkInput extends InputStream {
+    private final ParquetFile file;
+    private int windowSize;
+    private byte[] buffer = new byte[0];
+    private ByteCursor window = new ByteCursor(buffer, 0, 0);
+    private long unfetchedStart;
+    private long end;
+
+    ChunkInput(ParquetFile file) {
+        this.file = file;
+    }
+
+    void moveTo(long start, long length, int windowSize) {
+        if (start < 0 || length < 0 || length > file.footerStart() - start) {
+            throw new FormatException("a column chunk lies outside the file");
+        }
+        this.windowSize = windowSize;
+        end = start + length;
+        ByteCursor fetched = file.fetched(start, length);
+        window = fetched != null ? fetched : new ByteCursor(buffer, 0, 0);
+        unfetchedStart = start + window.remaining();
+    }
+
+    /** The next bytes, which stay valid until the next call. */
+    ByteCursor take(int length) {
+        require(length);
+        return window.slice(length);
+    }
+
+    @Override
+    public int read() {
+        require(1);
+        return window.data()[window.take(1)] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) {
+        require(length);
+        System.arraycopy(window.data(), window.take(length), into, offset, length);
+        return length;
+    }
+
+    private void require(int length) {
+        if (length > window.remaining()) {
+            fetch(length);
+        }
+    }
+
+    private void fetch(int length) {
+        int kept = window.remaining();
+        long available = kept + (end - unfetchedStart);
+        if (length > available) {
+            throw new FormatException("a column chunk ends before its values do");
+        }
+        int size = (int) Math.min(available, Math.max(length, windowSize));
+        if (buffer.length - ByteCursor.PADDING < size) {
+            buffer = new byte[Math.addExact(size, ByteCursor.PADDING)];
+        }
+        System.arraycopy(window.data(), window.position(), buffer, 0, kept);
+        try {
+            file.read(unfetchedStart, buffer, kept, size - kept);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        unfetchedStart += size - kept;
+        window = new ByteCursor(buffer, 0, size);
+    }
+}

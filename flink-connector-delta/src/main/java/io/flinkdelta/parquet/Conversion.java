@@ -1,0 +1,63 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.vector.IntVector;
+import io.flinkdelta.vector.LongVector;
+import io.flinkdelta.vector.ValueVector;
+import java.util.function.LongUnaryOperator;
+
+/** Turns a batch of values as a file stores them into the type that was requested. */
+interface Conversion {
+    Conversion NONE = (from, to, count) -> {};
+
+    /**
+     * Converts the first {@code count} values, none of them null. When both types are held in one
+     * class of vector, {@code from} and {@code to} are the same object.
+     */
+    void apply(ValueVector from, ValueVector to, int count);
+
+    /** This conversion, then one that changes its result in place. */
+    default Conversion then(Conversion next) {
+        if (next == NONE) {
+            return this;
+        }
+        return (from, to, count) -> {
+            apply(from, to, count);
+            next.apply(to, to, count);
+        };
+    }
+
+    /** Applies a function between vectors of ints or longs, in any pairing. */
+    static Conversion map(LongUnaryOperator function) {
+        return (from, to, count) -> {
+            for (int i = 0; i < count; i++) {
+                long result = function.applyAsLong(numberAt(from, i));
+                if (to instanceof LongVector longs) {
+                    longs.values()[i] = result;
+                } else {
+                    ((IntVector) to).values()[i] = (int) result;
+                }
+            }
+        };
+    }
+
+    static long numberAt(ValueVector vector, int index) {
+        return vector instanceof LongVector longs
+                ? longs.values()[index]
+                : ((IntVector) vector).values()[index];
+    }
+
+    /** Copies ints into longs. */
+    static void widen(ValueVector from, ValueVector to, int count) {
+        int[] ints = ((IntVector) from).values();
+        long[] longs = ((LongVector) to).values();
+        for (int i = 0; i < count; i++) {
+            longs[i] = ints[i];
+        }
+    }
+
+    static FormatException doesNotFit(Object value, Primitive type) {
+        return new FormatException("the value " + value + " does not fit " + type.describe());
+    }
+}

@@ -1,0 +1,34 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.encoding.LevelDecoder;
+import io.flinkdelta.encoding.ValueDecoder;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One data page, decompressed. It is valid until its column's next page is read. */
+final class DataPage {
+    final int entries;
+    final LevelDecoder repetitions;
+    final LevelDecoder definitions;
+    private final Supplier<ValueDecoder> opener;
+    private @Nullable ValueDecoder values;
+
+    DataPage(
+            int entries,
+            LevelDecoder repetitions,
+            LevelDecoder definitions,
+            Supplier<ValueDecoder> opener) {
+        this.entries = entries;
+        this.repetitions = repetitions;
+        this.definitions = definitions;
+        this.opener = opener;
+    }
+
+    /** Opened on first use: a page of nulls may lack even the header of its encoding. */
+    ValueDecoder values() {
+        if (values == null) {
+            values = opener.get();
+        }
+        return values;
+    }
+}

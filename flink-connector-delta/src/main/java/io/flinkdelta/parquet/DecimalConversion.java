@@ -1,0 +1,133 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.parquet.Annotation.Meaning;
+import io.flinkdelta.vector.BytesVector;
+import io.flinkdelta.vector.LongVector;
+import io.flinkdelta.vector.ValueVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.function.LongUnaryOperator;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Reads decimals, and integers that were widened to decimals, in any of their physical types. */
+final class DecimalConversion {
+    private DecimalConversion() {}
+
+    /** Returns null when the stored type is not a number, or has more digits after the point. */
+    static @Nullable Conversion of(Type type, Annotation annotation, Primitive wanted) {
+        boolean isBytes = Conversions.isBytes(type);
+        Primitive stored;
+        if (Conversions.isInteger(type, annotation)) {
+            stored = Primitive.decimal(type == Type.INT32 ? 10 : 19, 0);
+        } else if (annotation.meaning() == Meaning.DECIMAL
+                && (isBytes || type == Type.INT32 || type == Type.INT64)) {
+            stored = Primitive.decimal(annotation.digits(), annotation.scale());
+        } else {
+            return null;
+        }
+        if (stored.scale() < 0 || stored.scale() > wanted.scale()) {
+            return null;
+        }
+        LongUnaryOperator value = Conversions.integerValue(type, annotation);
+        if (!wanted.isShortDecimal()) {
+            Conversion toBytes = isBytes ? Conversion.NONE : numbersToBytes(value);
+            return toBytes.then(
+                    (from, to, count) -> check((BytesVector) to, count, stored, wanted));
+        }
+        Conversion toLongs;
+        if (isBytes) {
+            toLongs = (from, to, count) -> bytesToLongs(from, to, count, wanted);
+        } else if (annotation.meaning() == Meaning.UNSIGNED) {
+            toLongs = Conversion.map(value);
+        } else {
+            toLongs = type == Type.INT32 ? Conversion::widen : Conversion.NONE;
+        }
+        return stored.scale() == wanted.scale() && stored.widensTo(wanted)
+                ? toLongs
+                : toLongs.then(rescale(stored.scale(), wanted));
+    }
+
+    private static Conversion rescale(int storedScale, Primitive wanted) {
+        long factor = BigInteger.TEN.pow(wanted.scale() - storedScale).longValueExact();
+        long bound = BigInteger.TEN.pow(wanted.precision()).longValueExact() / factor;
+        return Conversion.map(
+                unscaled -> {
+                    if (unscaled <= -bound || unscaled >= bound) {
+                        throw Conversion.doesNotFit(
+                                BigDecimal.valueOf(unscaled, storedScale), wanted);
+                    }
+                    return unscaled * factor;
+                });
+    }
+
+    private static void bytesToLongs(
+            ValueVector from, ValueVector to, int count, Primitive wanted) {
+        BytesVector stored = (BytesVector) from;
+        byte[] data = stored.data();
+        long[] values = ((LongVector) to).values();
+        for (int i = 0; i < count; i++) {
+            int start = stored.starts()[i];
+            int end = start + length(stored, i);
+            long value = data[start];
+            for (int at = start + 1; at < end; at++) {
+                if (value << 8 >> 8 != value) {
+                    throw Conversion.doesNotFit("of over 64 bits", wanted);
+                }
+                value = value << 8 | (data[at] & 0xFF);
+            }
+            values[i] = value;
+        }
+    }
+
+    private static Conversion numbersToBytes(LongUnaryOperator value) {
+        return (from, to, count) -> {
+            BytesVector into = (BytesVector) to;
+            int start = into.allocate(0, count * Long.BYTES);
+            ByteBuffer bytes = ByteBuffer.wrap(into.data(), start, count * Long.BYTES);
+            for (int i = 0; i < count; i++) {
+                into.starts()[i] = bytes.position();
+                into.lengths()[i] = Long.BYTES;
+                bytes.putLong(value.applyAsLong(Conversion.numberAt(from, i)));
+            }
+        };
+    }
+
+    /** Finds a bad value here, where its file is known, and not later when a getter meets it. */
+    private static void check(BytesVector values, int count, Primitive stored, Primitive wanted) {
+        values.setScale(stored.scale());
+        values.setNoNulls();
+        int digits = wanted.integerDigits() + stored.scale();
+        // Any value of up to this many bits fits, as 2^3.3 is below 10.
+        int safeBits = digits * 33 / 10;
+        for (int i = 0; i < count; i++) {
+            if (significantBits(values, i) > safeBits
+                    && values.getDecimal(i).precision() > digits) {
+                throw Conversion.doesNotFit(values.getDecimal(i), wanted);
+            }
+        }
+    }
+
+    /** An upper bound on the bits of the value's magnitude. */
+    private static int significantBits(BytesVector values, int index) {
+        byte[] data = values.data();
+        int start = values.starts()[index];
+        int end = start + length(values, index);
+        int sign = data[start] >> 7;
+        while (start < end && data[start] == sign) {
+            start++;
+        }
+        return (end - start) * 8 + 1;
+    }
+
+    private static int length(BytesVector values, int index) {
+        int length = values.lengths()[index];
+        if (length == 0) {
+            throw new FormatException("a decimal has no bytes");
+        }
+        return length;
+    }
+}

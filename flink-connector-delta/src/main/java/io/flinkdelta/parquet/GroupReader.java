@@ -1,0 +1,80 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.vector.GroupVector;
+import io.flinkdelta.vector.RepeatedVector;
+import io.flinkdelta.vector.Vector;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a struct, an array or a map: its children first, then its own shape from their levels. */
+final class GroupReader implements ColumnReader {
+    private final Slots slots;
+    private final int present;
+    private final @Nullable Slots elements;
+    private final List<ColumnReader> children;
+    private final @Nullable ChunkReader levelsOnly;
+    private final Levels levels;
+    private int written;
+
+    /**
+     * Creates the reader.
+     *
+     * @param present the definition level from which the group is not null
+     * @param elements the slots of an array's or map's children; null for a struct
+     * @param anyLeaf opens a leaf for its levels alone, in case the file lacks every child
+     */
+    GroupReader(
+            Slots slots,
+            int present,
+            @Nullable Slots elements,
+            List<ColumnReader> children,
+            Supplier<ChunkReader> anyLeaf) {
+        this.slots = slots;
+        this.present = present;
+        this.elements = elements;
+        this.children = children;
+        Levels ofChild = null;
+        for (int i = 0; ofChild == null && i < children.size(); i++) {
+            ofChild = children.get(i).levels();
+        }
+        if (ofChild != null) {
+            levelsOnly = null;
+            levels = ofChild;
+        } else {
+            levelsOnly = anyLeaf.get();
+            levels = levelsOnly.levels();
+        }
+    }
+
+    @Override
+    public void read(int rows, Vector into) {
+        for (int i = 0; i < children.size(); i++) {
+            children.get(i).read(rows, ((GroupVector) into).child(i));
+        }
+        if (levelsOnly != null) {
+            levelsOnly.read(rows, null);
+        }
+        written = levels.writeNulls(into, slots, present);
+        int childSlots =
+                elements == null
+                        ? written
+                        : levels.writeOffsets((RepeatedVector) into, slots, elements);
+        for (ColumnReader child : children) {
+            if (!child.wrote(childSlots)) {
+                throw new FormatException("the fields of a nested column differ in length");
+            }
+        }
+    }
+
+    @Override
+    public Levels levels() {
+        return levels;
+    }
+
+    @Override
+    public boolean wrote(int count) {
+        return written == count;
+    }
+}

@@ -1,0 +1,72 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.vector.RepeatedVector;
+import io.flinkdelta.vector.Vector;
+import java.util.Arrays;
+
+/** One leaf's repetition and definition levels for a batch, and the nesting that they describe. */
+final class Levels {
+    private final boolean repeated;
+    int[] definitions = new int[0];
+
+    /** All zero when the leaf has no repeated field above it. */
+    int[] repetitions = new int[0];
+
+    /** The entries in the batch. */
+    int size;
+
+    /** The entries that have a value. */
+    int values;
+
+    Levels(boolean repeated) {
+        this.repeated = repeated;
+    }
+
+    void reserve(int capacity) {
+        if (definitions.length < capacity) {
+            definitions = Arrays.copyOf(definitions, Math.max(capacity, 2 * definitions.length));
+            repetitions = Arrays.copyOf(repetitions, definitions.length);
+        }
+    }
+
+    /**
+     * Sets the nulls of a field's vector, and returns how many slots it has.
+     *
+     * @param present the definition level from which the field is not null
+     */
+    int writeNulls(Vector into, Slots slots, int present) {
+        if (!repeated && values == size) {
+            into.setNoNulls();
+            return size;
+        }
+        boolean[] nulls = into.writeNulls(size);
+        boolean any = false;
+        int count = 0;
+        for (int i = 0; i < size; i++) {
+            if (slots.begunBy(definitions[i], repetitions[i])) {
+                boolean isNull = definitions[i] < present;
+                nulls[count++] = isNull;
+                any |= isNull;
+            }
+        }
+        if (!any) {
+            into.setNoNulls();
+        }
+        return count;
+    }
+
+    /** Sets where each slot's elements begin, and returns how many elements there are in all. */
+    int writeOffsets(RepeatedVector into, Slots slots, Slots elements) {
+        int[] offsets = into.writeOffsets(size);
+        int count = 0;
+        int total = 0;
+        for (int i = 0; i < size; i++) {
+            if (slots.begunBy(definitions[i], repetitions[i])) {
+                offsets[count++] = total;
+            }
+            total += elements.begunBy(definitions[i], repetitions[i]) ? 1 : 0;
+        }
+        offsets[count] = total;
+        return total;
+    }
+}

@@ -1,0 +1,137 @@
+package io.flinkdelta.parquet;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.flinkdelta.encoding.ByteCursor;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.storage.InputFile;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.StoredFile;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** An open file and its footer. Owned by one thread. */
+final class ParquetFile implements Closeable {
+    /** A file up to this size is fetched whole: one request costs less than several. */
+    private static final int SMALL_FILE = 256 * 1024;
+
+    /** How much of a larger file's end is fetched in the hope that it holds the footer. */
+    private static final int FOOTER_GUESS = 64 * 1024;
+
+    private static final int TRAILER = 8;
+
+    private final InputFile input;
+    private final long size;
+    private final byte[] tail;
+    private final long tailStart;
+    private final long footerStart;
+    private final FileMetaData footer;
+    private final long footerChecksum;
+
+    private ParquetFile(InputFile input, long size) throws IOException {
+        this.input = input;
+        this.size = size;
+        if (size < TRAILER + 4) {
+            throw new FormatException("it is too short to be a Parquet file");
+        }
+        int tailLength = size <= SMALL_FILE ? (int) size : FOOTER_GUESS;
+        tailStart = size - tailLength;
+        tail = new byte[tailLength + ByteCursor.PADDING];
+        input.read(tailStart, tail, 0, tailLength);
+
+        int footerLength = footerLength(tailLength - TRAILER);
+        footerStart = size - TRAILER - footerLength;
+        byte[] bytes = new byte[footerLength];
+        read(footerStart, bytes, 0, footerLength);
+        footer = parseFooter(bytes);
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes);
+        footerChecksum = checksum.getValue();
+    }
+
+    /** Opens a file whose size is known from the log, which spares a request. */
+    static ParquetFile open(Location location, long size) throws IOException {
+        InputFile input = new InputFile(location);
+        try {
+            return new ParquetFile(input, size);
+        } catch (IOException | RuntimeException e) {
+            input.close();
+            // The likeliest cause is a file cut short or overwritten, which shows in many ways.
+            StoredFile actual = location.stat();
+            if (actual != null && actual.size() != size) {
+                throw new FormatException(
+                        "it has %d bytes where the log says %d".formatted(actual.size(), size), e);
+            }
+            throw e;
+        }
+    }
+
+    private int footerLength(int trailer) {
+        String magic = new String(tail, trailer + 4, 4, US_ASCII);
+        if (magic.equals("PARE")) {
+            throw new FormatException("it is encrypted, which is not supported");
+        }
+        if (!magic.equals("PAR1")) {
+            throw new FormatException("it does not end as a Parquet file does");
+        }
+        int length = ByteCursor.intAt(tail, trailer);
+        if (length <= 0 || length > size - TRAILER - 4) {
+            throw new FormatException("its footer claims a length of " + length + " bytes");
+        }
+        return length;
+    }
+
+    private static FileMetaData parseFooter(byte[] bytes) {
+        try {
+            return Util.readFileMetaData(new ByteArrayInputStream(bytes), bytes.length);
+        } catch (IOException e) {
+            throw new FormatException("its footer does not parse", e);
+        }
+    }
+
+    FileMetaData footer() {
+        return footer;
+    }
+
+    long size() {
+        return size;
+    }
+
+    /** Where the pages end. */
+    long footerStart() {
+        return footerStart;
+    }
+
+    /** Tells this file from another that was written to the same path. */
+    long fingerprint() {
+        return size << Integer.SIZE | footerChecksum;
+    }
+
+    /** The range, if it was fetched with the footer. */
+    @Nullable ByteCursor fetched(long from, long length) {
+        return from < tailStart
+                ? null
+                : new ByteCursor(tail, (int) (from - tailStart), (int) length);
+    }
+
+    void read(long from, byte[] into, int offset, int length) throws IOException {
+        int beforeTail = (int) Math.max(0, Math.min(length, tailStart - from));
+        if (beforeTail > 0) {
+            input.read(from, into, offset, beforeTail);
+        }
+        if (beforeTail < length) {
+            int inTail = (int) (from + beforeTail - tailStart);
+            System.arraycopy(tail, inTail, into, offset + beforeTail, length - beforeTail);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        input.close();
+    }
+}

@@ -1,0 +1,103 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.model.FormatException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.SchemaElement;
+
+/**
+ * A field of a file's schema, with its levels.
+ *
+ * @param definition the level from which this field is present
+ * @param repetition how many repeated fields lead to it, itself included
+ * @param column the index of its chunk in a row group, or of its first leaf's
+ */
+record SchemaNode(
+        SchemaElement element,
+        String path,
+        int definition,
+        int repetition,
+        int column,
+        List<SchemaNode> children) {
+
+    private static final int MAX_DEPTH = 500;
+
+    /** Builds the tree from the footer's depth-first list. */
+    static SchemaNode parse(List<SchemaElement> elements) {
+        return new Parser(elements.iterator()).next("", 0, 0, 0);
+    }
+
+    String name() {
+        return element.getName();
+    }
+
+    boolean isLeaf() {
+        return children.isEmpty() && element.isSetType();
+    }
+
+    boolean isRepeated() {
+        return element.getRepetition_type() == FieldRepetitionType.REPEATED;
+    }
+
+    boolean isList() {
+        return element.getConverted_type() == ConvertedType.LIST
+                || (element.isSetLogicalType() && element.getLogicalType().isSetLIST());
+    }
+
+    boolean isMap() {
+        return element.getConverted_type() == ConvertedType.MAP
+                || element.getConverted_type() == ConvertedType.MAP_KEY_VALUE
+                || (element.isSetLogicalType() && element.getLogicalType().isSetMAP());
+    }
+
+    /** Arrow's type for a column that holds nothing but nulls. */
+    boolean isAlwaysNull() {
+        return element.isSetLogicalType() && element.getLogicalType().isSetUNKNOWN();
+    }
+
+    /** The leaves at and below this node. */
+    Stream<SchemaNode> leaves() {
+        return isLeaf() ? Stream.of(this) : children.stream().flatMap(SchemaNode::leaves);
+    }
+
+    private static final class Parser {
+        private final Iterator<SchemaElement> elements;
+        private int leaves;
+
+        Parser(Iterator<SchemaElement> elements) {
+            this.elements = elements;
+        }
+
+        SchemaNode next(String parentPath, int parentDefinition, int parentRepetition, int depth) {
+            if (!elements.hasNext()) {
+                throw new FormatException("its schema is cut short");
+            }
+            if (depth > MAX_DEPTH) {
+                throw new FormatException("its schema is nested over " + MAX_DEPTH + " deep");
+            }
+            SchemaElement element = elements.next();
+            // Writers give the root any repetition; it has none.
+            FieldRepetitionType kind =
+                    depth == 0 ? FieldRepetitionType.REQUIRED : element.getRepetition_type();
+            if (kind == null) {
+                throw new FormatException("field `" + element.getName() + "` has no repetition");
+            }
+            int definition = parentDefinition + (kind == FieldRepetitionType.REQUIRED ? 0 : 1);
+            int repetition = parentRepetition + (kind == FieldRepetitionType.REPEATED ? 1 : 0);
+            String path = (depth > 1 ? parentPath + "." : "") + element.getName();
+            int column = leaves;
+            List<SchemaNode> children = new ArrayList<>();
+            for (int i = 0; i < element.getNum_children(); i++) {
+                children.add(next(path, definition, repetition, depth + 1));
+            }
+            SchemaNode node =
+                    new SchemaNode(element, path, definition, repetition, column, children);
+            leaves += node.isLeaf() ? 1 : 0;
+            return node;
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package io.flinkdelta.plan;
+
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.Micros;
+import io.flinkdelta.model.Names;
+import io.flinkdelta.model.TimeText;
+import io.flinkdelta.split.Binding.PartitionColumn;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parses a file's partition values into constants of the declared types ("Partition Value
+ * Serialization" in the protocol). This is the only place where they are text.
+ */
+final class PartitionValues {
+    /** Hive's spelling of NULL, which some writers copied from a path into the log. */
+    private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
+
+    /** The exponent is bounded, since BigDecimal would expand any. */
+    private static final Pattern NUMBER =
+            Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
+
+    private final List<PartitionColumn> columns;
+    private final ZoneId zone;
+
+    /** A table's files share few values, so most are parsed once and held once. */
+    private final List<Map<String, Constant>> recent = new ArrayList<>();
+
+    PartitionValues(List<PartitionColumn> columns, ZoneId zone) {
+        this.columns = columns;
+        this.zone = zone;
+        columns.forEach(column -> recent.add(new HashMap<>()));
+    }
+
+    List<Constant> parse(@Nullable Map<String, String> values) {
+        if (columns.isEmpty()) {
+            return List.of();
+        }
+        if (values == null) {
+            throw new FormatException("the log has no partition values");
+        }
+        Constant[] constants = new Constant[columns.size()];
+        for (int i = 0; i < constants.length; i++) {
+            PartitionColumn column = columns.get(i);
+            Map<String, Constant> parsed = recent.get(i);
+            if (parsed.size() > 4096) {
+                parsed.clear();
+            }
+            constants[i] =
+                    parsed.computeIfAbsent(textOf(column, values), text -> parse(column, text));
+        }
+        return List.of(constants);
+    }
+
+    private static String textOf(PartitionColumn column, Map<String, String> values) {
+        String name = column.field().physicalName();
+        String text = values.get(name);
+        if (text == null) {
+            text = values.get(new Names<>(values.keySet(), key -> key).find(name));
+        }
+        return Objects.requireNonNullElse(text, "");
+    }
+
+    private Constant parse(PartitionColumn column, String text) {
+        Primitive type = column.tableType();
+        boolean isText = type.is(Kind.STRING) || type.is(Kind.BINARY);
+        if (text.isEmpty() || (!isText && text.equals(HIVE_NULL))) {
+            if (!column.field().nullable()) {
+                throw new FormatException(
+                        "the partition column `%s` is NULL, but is declared NOT NULL"
+                                .formatted(column.field().name()));
+            }
+            return Constant.NULL;
+        }
+        try {
+            return switch (type.kind()) {
+                case STRING, BINARY -> Constant.utf8(text);
+                case BOOLEAN -> new Constant.OfInt(bool(text) ? 1 : 0);
+                case BYTE, SHORT, INTEGER, LONG, DECIMAL -> exact(exact(text, type), column.type());
+                case FLOAT, DOUBLE -> approximate(approximate(text, type), column.type());
+                case DATE, TIMESTAMP, TIMESTAMP_NTZ ->
+                        time(TimeText.parse(text), type, column.type());
+                case VOID, VARIANT -> throw new IllegalArgumentException("It has no values");
+            };
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            throw new FormatException(
+                    "the value '%s' of the partition column `%s` is not a valid %s"
+                            .formatted(text, column.field().name(), type.describe()),
+                    e);
+        }
+    }
+
+    private static boolean bool(String text) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException("Neither true nor false");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    private static String number(String text) {
+        if (!NUMBER.matcher(text).matches()) {
+            throw new NumberFormatException("Not a number");
+        }
+        return text;
+    }
+
+    private static BigDecimal exact(String text, Primitive type) {
+        BigDecimal value =
+                new BigDecimal(number(text)).setScale(type.scale(), RoundingMode.UNNECESSARY);
+        if (type.is(Kind.DECIMAL)
+                ? value.precision() > type.precision()
+                : !type.kind().holds(value.longValueExact())) {
+            throw new ArithmeticException("Out of range");
+        }
+        return value;
+    }
+
+    private static Constant exact(BigDecimal value, Primitive declared) {
+        if (declared.is(Kind.FLOAT) || declared.is(Kind.DOUBLE)) {
+            return approximate(value.doubleValue(), declared);
+        }
+        BigInteger unscaled =
+                value.setScale(declared.scale(), RoundingMode.UNNECESSARY).unscaledValue();
+        if (declared.is(Kind.LONG) || declared.isShortDecimal()) {
+            return new Constant.OfLong(unscaled.longValueExact());
+        }
+        return declared.is(Kind.DECIMAL)
+                ? new Constant.OfBytes(unscaled.toByteArray())
+                : new Constant.OfInt(unscaled.intValueExact());
+    }
+
+    /** A float is parsed as one even when declared DOUBLE, to equal the same value in a file. */
+    private static double approximate(String text, Primitive type) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "nan" -> Double.NaN;
+            case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
+            case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+            default ->
+                    type.is(Kind.FLOAT)
+                            ? Float.parseFloat(number(text))
+                            : Double.parseDouble(number(text));
+        };
+    }
+
+    private static Constant approximate(double value, Primitive declared) {
+        return declared.is(Kind.FLOAT)
+                ? new Constant.OfInt(Float.floatToIntBits((float) value))
+                : new Constant.OfLong(Double.doubleToLongBits(value));
+    }
+
+    private Constant time(TimeText time, Primitive type, Primitive declared) {
+        if (type.is(Kind.DATE) && !time.local().toLocalTime().equals(LocalTime.MIDNIGHT)) {
+            throw new DateTimeException("A date has no time of day");
+        }
+        if (declared.is(Kind.DATE)) {
+            return new Constant.OfInt(Math.toIntExact(time.local().toLocalDate().toEpochDay()));
+        }
+        Instant instant =
+                type.is(Kind.TIMESTAMP)
+                        ? time.toInstant(zone)
+                        : time.local().toInstant(ZoneOffset.UTC);
+        return new Constant.OfLong(Micros.truncate(Micros.of(instant), declared.precision()));
+    }
+}

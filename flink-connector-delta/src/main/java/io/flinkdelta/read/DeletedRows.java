@@ -1,0 +1,126 @@
+package io.flinkdelta.read;
+
+import io.flinkdelta.model.DeletionVector;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.split.DataFile;
+import io.flinkdelta.storage.FileErrors;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The row indexes that a deletion vector removes from a file. */
+final class DeletedRows {
+    private static final int PORTABLE_MAGIC = 1681511377;
+
+    /** An older layout, which the protocol's own inline example has, in big-endian. */
+    private static final int NATIVE_MAGIC = 1681511376;
+
+    /** The low halves of the indexes, by their high half. */
+    private final NavigableMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
+
+    private DeletedRows() {}
+
+    /** Loads the vector of a file with so many rows, and checks it against both. */
+    static DeletedRows load(Location table, DataFile file, DeletionVector vector, long rowCount)
+            throws IOException {
+        Location location = null;
+        try {
+            location = DeletionVectorStore.locate(table, vector);
+            DeletedRows rows = new DeletedRows();
+            rows.parse(
+                    location == null
+                            ? DeletionVectorStore.inline(vector)
+                            : DeletionVectorStore.fetch(location, vector));
+            rows.check(vector.cardinality(), rowCount);
+            return rows;
+        } catch (IOException | RuntimeException e) {
+            String name = location == null ? "" : location + " ";
+            throw new FileErrors(
+                            table,
+                            "the deletion vector " + name + "of " + file.path(),
+                            SliceReader.IF_MISSING,
+                            SliceReader.IF_DAMAGED)
+                    .explain(e);
+        }
+    }
+
+    private void parse(ByteBuffer bytes) {
+        try {
+            boolean isBigEndian = bytes.order(ByteOrder.BIG_ENDIAN).getInt(0) == NATIVE_MAGIC;
+            int magic =
+                    bytes.order(isBigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
+                            .getInt();
+            if (magic != PORTABLE_MAGIC && magic != NATIVE_MAGIC) {
+                throw new FormatException("its format " + magic + " is unknown");
+            }
+            long count = magic == PORTABLE_MAGIC ? bytes.getLong() : bytes.getInt();
+            for (int i = 0; i < count; i++) {
+                // The portable layout has a key here, and the native one a length.
+                int header = bytes.getInt();
+                RoaringBitmap bitmap = new RoaringBitmap();
+                bitmap.deserialize(bytes);
+                bytes.position(bytes.position() + bitmap.serializedSizeInBytes());
+                if (!bitmap.validate()) {
+                    throw new FormatException("its bitmap is not in order");
+                }
+                if (!bitmap.isEmpty()) {
+                    bitmaps.put(magic == PORTABLE_MAGIC ? header : i, bitmap);
+                }
+            }
+        } catch (FormatException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            throw new FormatException("its bitmap does not parse", e);
+        }
+    }
+
+    private void check(long cardinality, long rowCount) {
+        long count = bitmaps.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+        if (count != cardinality) {
+            throw new FormatException(
+                    "it deletes %d rows where the log says %d".formatted(count, cardinality));
+        }
+        if (count > 0
+                && (bitmaps.firstKey() < 0
+                        || index(bitmaps.lastKey(), bitmaps.lastEntry().getValue().last())
+                                >= rowCount)) {
+            throw new FormatException("it deletes a row that the file does not have");
+        }
+    }
+
+    /** Writes which of so many rows from {@code first} on are live, and returns how many are. */
+    int select(long first, int rows, int[] live) {
+        int count = 0;
+        int row = 0;
+        long last = first + rows - 1;
+        for (int high = (int) (first >>> 32); high <= (int) (last >>> 32); high++) {
+            RoaringBitmap bitmap = bitmaps.get(high);
+            if (bitmap == null) {
+                continue;
+            }
+            PeekableIntIterator deleted = bitmap.getIntIterator();
+            deleted.advanceIfNeeded((int) Math.max(first, index(high, 0)));
+            while (deleted.hasNext() && index(high, deleted.peekNext()) <= last) {
+                for (int skipped = (int) (index(high, deleted.next()) - first);
+                        row < skipped;
+                        row++) {
+                    live[count++] = row;
+                }
+                row++;
+            }
+        }
+        while (row < rows) {
+            live[count++] = row++;
+        }
+        return count;
+    }
+
+    private static long index(int high, int low) {
+        return (long) high << 32 | Integer.toUnsignedLong(low);
+    }
+}

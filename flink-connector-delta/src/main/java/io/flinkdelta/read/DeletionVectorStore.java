@@ -1,0 +1,75 @@
+package io.flinkdelta.read;
+
+import io.flinkdelta.model.DeletionVector;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.storage.InputFile;
+import io.flinkdelta.storage.Location;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches the bytes of a deletion vector, from the log entry itself or from its file. */
+final class DeletionVectorStore {
+    private static final int UUID_CHARS = 20;
+
+    private DeletionVectorStore() {}
+
+    /** Returns null for an inline vector. */
+    static @Nullable Location locate(Location table, DeletionVector vector) {
+        String text = vector.pathOrInlineDv();
+        return switch (vector.storageType()) {
+            case "i" -> null;
+            case "p" -> table.resolve(text);
+            case "u" -> {
+                int prefixLength = text.length() - UUID_CHARS;
+                if (prefixLength < 0) {
+                    throw new FormatException("its name is cut short");
+                }
+                ByteBuffer bits = Z85.decode(text.substring(prefixLength));
+                UUID id = new UUID(bits.getLong(), bits.getLong());
+                yield table.child(
+                        text.substring(0, prefixLength) + "/deletion_vector_" + id + ".bin");
+            }
+            default ->
+                    throw new FormatException(
+                            "its storage type '" + vector.storageType() + "' is unknown");
+        };
+    }
+
+    static ByteBuffer inline(DeletionVector vector) {
+        ByteBuffer bytes = Z85.decode(vector.pathOrInlineDv());
+        if (vector.sizeInBytes() > bytes.limit()) {
+            throw new FormatException("it is shorter than the log says");
+        }
+        return bytes.limit(vector.sizeInBytes());
+    }
+
+    /** In a file, a vector lies between its length and its CRC-32. */
+    static ByteBuffer fetch(Location file, DeletionVector vector) throws IOException {
+        long offset = Objects.requireNonNullElse(vector.offset(), 0);
+        int size = vector.sizeInBytes();
+        byte[] bytes;
+        try (InputFile input = new InputFile(file)) {
+            // The length comes first, so that a wrong one in the log allocates nothing.
+            byte[] length = new byte[Integer.BYTES];
+            input.read(offset, length, 0, length.length);
+            if (ByteBuffer.wrap(length).getInt() != size) {
+                throw new FormatException("its length differs from the log's");
+            }
+            bytes = new byte[Math.addExact(size, Integer.BYTES)];
+            input.read(offset + Integer.BYTES, bytes, 0, bytes.length);
+        } catch (EOFException e) {
+            throw new FormatException("its file is cut short", e);
+        }
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes, 0, size);
+        if (ByteBuffer.wrap(bytes).getInt(size) != (int) checksum.getValue()) {
+            throw new FormatException("it does not match its checksum");
+        }
+        return ByteBuffer.wrap(bytes, 0, size);
+    }
+}

@@ -1,0 +1,32 @@
+package io.flinkdelta.read;
+
+import io.flinkdelta.model.FormatException;
+import java.nio.ByteBuffer;
+
+/** The Base85 variant in which the log stores deletion vectors and their file names. */
+final class Z85 {
+    private static final String ALPHABET =
+            "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
+
+    private Z85() {}
+
+    /** Each five characters are four bytes, big-endian. */
+    static ByteBuffer decode(String text) {
+        if (text.length() % 5 != 0) {
+            throw new FormatException("its Z85 text is cut short");
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(text.length() / 5 * 4);
+        for (int group = 0; group < text.length(); group += 5) {
+            long value = 0;
+            for (int i = group; i < group + 5; i++) {
+                int digit = ALPHABET.indexOf(text.charAt(i));
+                if (digit < 0) {
+                    throw new FormatException("its text is not Z85");
+                }
+                value = value * 85 + digit;
+            }
+            bytes.putInt((int) value);
+        }
+        return bytes.flip();
+    }
+}

@@ -1,0 +1,84 @@
+package io.flinkdelta.source;
+
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.read.Batch;
+import io.flinkdelta.read.SliceReader;
+import io.flinkdelta.split.Split;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.connector.base.source.reader.RecordsBySplits;
+import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes the assigned splits, one after another. Flink's fetching thread owns it. */
+final class BatchFetcher implements SplitReader<FetchedRows, Split> {
+    private final Location table;
+    private final BatchPool pool;
+    private final Deque<Split> splits = new ArrayDeque<>();
+    private int slice;
+    private @Nullable SliceReader reader;
+
+    BatchFetcher(Location table, BatchPool pool) {
+        this.table = table;
+        this.pool = pool;
+    }
+
+    @Override
+    public RecordsWithSplitIds<FetchedRows> fetch() throws IOException {
+        Split split = splits.getFirst();
+        Batch batch = pool.take(split.snapshot().binding());
+        try {
+            for (; slice < split.slices().size(); slice++) {
+                if (reader == null) {
+                    long firstRow = slice == 0 ? split.firstRow() : 0;
+                    reader =
+                            new SliceReader(
+                                    table, split.snapshot(), split.slices().get(slice), firstRow);
+                }
+                while (reader.read(batch)) {
+                    if (batch.size() > 0) {
+                        return new FetchedRows(split.splitId(), slice, batch, pool);
+                    }
+                }
+                close();
+            }
+        } catch (DeltaReadException e) {
+            throw Failures.toJobFailure(e);
+        }
+        pool.release(batch);
+        splits.removeFirst();
+        slice = 0;
+        return new RecordsBySplits<>(Map.of(), Set.of(split.splitId()));
+    }
+
+    @Override
+    public void handleSplitsChanges(SplitsChange<Split> change) {
+        splits.addAll(change.splits());
+    }
+
+    @Override
+    public void wakeUp() {
+        // fetch() never waits for anything but the storage.
+    }
+
+    @Override
+    public void pauseOrResumeSplits(Collection<Split> toPause, Collection<Split> toResume) {
+        // Splits are read one at a time, so none runs ahead of another; Flink pauses the reader.
+    }
+
+    @Override
+    public void close() throws IOException {
+        SliceReader open = reader;
+        reader = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

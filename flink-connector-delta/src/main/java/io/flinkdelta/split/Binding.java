@@ -1,0 +1,85 @@
+package io.flinkdelta.split;
+
+import io.flinkdelta.model.ColumnType;
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.model.Field;
+import java.io.Serializable;
+import java.util.List;
+import java.util.StringJoiner;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query's columns, matched to the physical columns of one version. Types and nullability are
+ * those that the query declared.
+ *
+ * @param fileColumns what is read from data files
+ * @param partitionColumns what is taken from the log, in the order of a slice's constants
+ * @param outputs where each field of a produced row comes from
+ */
+@Internal
+public record Binding(
+        Struct fileColumns, List<PartitionColumn> partitionColumns, List<Output> outputs)
+        implements Serializable {
+
+    public Binding {
+        partitionColumns = List.copyOf(partitionColumns);
+        outputs = List.copyOf(outputs);
+    }
+
+    /**
+     * A partition column that the query reads.
+     *
+     * @param tableType the type in which the log spells its values
+     */
+    public record PartitionColumn(Field field, Primitive tableType) implements Serializable {
+        public Primitive type() {
+            return (Primitive) field.type();
+        }
+    }
+
+    /** The source of one produced field. */
+    public sealed interface Output extends Serializable {}
+
+    /** A path of positions into the file columns, through structs. */
+    public record FromFile(List<Integer> path) implements Output {
+        public FromFile {
+            path = List.copyOf(path);
+        }
+    }
+
+    /** A position among the partition columns. */
+    public record FromPartition(int position) implements Output {}
+
+    /**
+     * A metadata column.
+     *
+     * @param materialized the file column that overrides a row id or row commit version, if any
+     */
+    public record FromMetadata(MetadataColumn column, @Nullable Integer materialized)
+            implements Output {}
+
+    /** The produced fields, by name and type. Two bindings with equal ones can serve one job. */
+    public List<String> describeOutputs() {
+        return outputs.stream().map(this::describe).toList();
+    }
+
+    private String describe(Output output) {
+        if (output instanceof FromMetadata metadata) {
+            return "METADATA " + metadata.column().key();
+        }
+        if (output instanceof FromPartition partition) {
+            Field field = partitionColumns.get(partition.position()).field();
+            return field.name() + " " + field.type().describe();
+        }
+        StringJoiner name = new StringJoiner(".");
+        ColumnType type = fileColumns;
+        for (int position : ((FromFile) output).path()) {
+            Field field = ((Struct) type).fields().get(position);
+            name.add(field.name());
+            type = field.type();
+        }
+        return name + " " + type.describe();
+    }
+}

@@ -1,0 +1,46 @@
+package io.flinkdelta.split;
+
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.Kind;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+
+/** What {@code METADATA FROM} can name. */
+@Internal
+public enum MetadataColumn {
+    FILE_PATH("file.path", Primitive.of(Kind.STRING)),
+    FILE_NAME("file.name", Primitive.of(Kind.STRING)),
+    FILE_SIZE("file.size", Primitive.of(Kind.LONG)),
+    FILE_MODIFICATION_TIME("file.modification-time", new Primitive(Kind.TIMESTAMP, 3, 0)),
+    ROW_INDEX("row-index", Primitive.of(Kind.LONG)),
+    ROW_ID("row-id", Primitive.of(Kind.LONG)),
+    ROW_COMMIT_VERSION("row-commit-version", Primitive.of(Kind.LONG)),
+    COMMIT_VERSION("commit-version", Primitive.of(Kind.LONG)),
+    COMMIT_TIMESTAMP("commit-timestamp", new Primitive(Kind.TIMESTAMP, 3, 0)),
+    CHANGE_TYPE("change-type", Primitive.of(Kind.STRING));
+
+    private final String key;
+
+    @SuppressWarnings("ImmutableEnumChecker") // A record of an enum and two ints.
+    private final Primitive type;
+
+    MetadataColumn(String key, Primitive type) {
+        this.key = key;
+        this.type = type;
+    }
+
+    public static MetadataColumn withKey(String key) {
+        return Stream.of(values())
+                .filter(column -> column.key.equals(key))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("No metadata column " + key));
+    }
+
+    public String key() {
+        return key;
+    }
+
+    public Primitive type() {
+        return type;
+    }
+}

@@ -1,0 +1,27 @@
+package io.flinkdelta.split;
+
+import org.apache.flink.annotation.Internal;
+
+/**
+ * The row groups of a file whose first byte lies in a range. Cutting by bytes lets the enumerator
+ * cut a file without opening it.
+ *
+ * @param end exclusive
+ */
+@Internal
+public record Slice(DataFile file, long start, long end) {
+    public Slice {
+        if (start < 0 || end < start || end > file.size()) {
+            throw new IllegalArgumentException(
+                    "Bytes %d to %d are not in %s".formatted(start, end, file.path()));
+        }
+    }
+
+    public static Slice whole(DataFile file) {
+        return new Slice(file, 0, file.size());
+    }
+
+    public long length() {
+        return end - start;
+    }
+}

@@ -1,0 +1,47 @@
+package io.flinkdelta.split;
+
+import java.util.List;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.connector.source.SourceSplit;
+
+/**
+ * Slices of one version, to be read in order.
+ *
+ * @param firstRow the index in its file of the row at which the first slice resumes. It counts
+ *     deleted rows too, so it does not depend on which rows were emitted.
+ */
+@Internal
+public record Split(long id, BoundVersion snapshot, List<Slice> slices, long firstRow)
+        implements SourceSplit {
+
+    public Split {
+        slices = List.copyOf(slices);
+        if (slices.isEmpty() || firstRow < 0) {
+            throw new IllegalArgumentException(
+                    "Split %d has %d slices and starts at row %d"
+                            .formatted(id, slices.size(), firstRow));
+        }
+    }
+
+    /** What is left to read from a row of one of the slices on. */
+    public Split from(int slice, long row) {
+        return new Split(id, snapshot, slices.subList(slice, slices.size()), row);
+    }
+
+    @Override
+    public String splitId() {
+        return Long.toString(id);
+    }
+
+    /** Short, because Flink logs every split. */
+    @Override
+    public String toString() {
+        return "split %d of version %d: %d slices from row %d of %s"
+                .formatted(
+                        id,
+                        snapshot.version(),
+                        slices.size(),
+                        firstRow,
+                        slices.get(0).file().path());
+    }
+}

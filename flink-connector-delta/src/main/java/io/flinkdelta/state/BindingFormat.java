@@ -1,0 +1,132 @@
+package io.flinkdelta.state;
+
+import io.flinkdelta.model.ColumnType;
+import io.flinkdelta.model.ColumnType.ListOf;
+import io.flinkdelta.model.ColumnType.MapOf;
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.model.Field;
+import io.flinkdelta.model.Kind;
+import io.flinkdelta.split.Binding;
+import io.flinkdelta.split.Binding.FromFile;
+import io.flinkdelta.split.Binding.FromMetadata;
+import io.flinkdelta.split.Binding.FromPartition;
+import io.flinkdelta.split.Binding.Output;
+import io.flinkdelta.split.Binding.PartitionColumn;
+import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.MetadataColumn;
+import java.io.IOException;
+import java.util.Locale;
+
+/** The stored form of a {@link BoundVersion}. Enums are stored by name, never by ordinal. */
+final class BindingFormat {
+    private BindingFormat() {}
+
+    static void write(StateWriter out, BoundVersion snapshot) throws IOException {
+        out.writeText(snapshot.tableId());
+        out.writeLong(snapshot.version());
+        out.writeOptional(snapshot.commitTime(), StateWriter::writeLong);
+        writeType(out, snapshot.binding().fileColumns());
+        out.writeList(
+                snapshot.binding().partitionColumns(),
+                (to, column) -> {
+                    writeField(to, column.field());
+                    writeType(to, column.tableType());
+                });
+        out.writeList(snapshot.binding().outputs(), BindingFormat::writeOutput);
+    }
+
+    static BoundVersion read(StateReader in) throws IOException {
+        return new BoundVersion(
+                in.readText(),
+                in.readLong(),
+                in.readOptional(StateReader::readLong),
+                new Binding(
+                        (Struct) readType(in),
+                        in.readList(
+                                from ->
+                                        new PartitionColumn(
+                                                readField(from), (Primitive) readType(from))),
+                        in.readList(BindingFormat::readOutput)));
+    }
+
+    private static void writeOutput(StateWriter out, Output output) throws IOException {
+        if (output instanceof FromFile file) {
+            out.writeByte('F');
+            out.writeList(file.path(), StateWriter::writeInt);
+        } else if (output instanceof FromPartition partition) {
+            out.writeByte('P');
+            out.writeInt(partition.position());
+        } else {
+            FromMetadata metadata = (FromMetadata) output;
+            out.writeByte('M');
+            out.writeText(metadata.column().key());
+            out.writeOptional(metadata.materialized(), StateWriter::writeInt);
+        }
+    }
+
+    private static Output readOutput(StateReader in) throws IOException {
+        return switch (in.readByte()) {
+            case 'F' -> new FromFile(in.readList(StateReader::readInt));
+            case 'P' -> new FromPartition(in.readInt());
+            case 'M' ->
+                    new FromMetadata(
+                            MetadataColumn.withKey(in.readText()),
+                            in.readOptional(StateReader::readInt));
+            default -> throw new IOException("An output of an unknown kind");
+        };
+    }
+
+    private static void writeField(StateWriter out, Field field) throws IOException {
+        out.writeText(field.name());
+        out.writeText(field.physicalName());
+        out.writeOptional(field.id(), StateWriter::writeInt);
+        writeType(out, field.type());
+        out.writeBoolean(field.nullable());
+    }
+
+    private static Field readField(StateReader in) throws IOException {
+        return new Field(
+                in.readText(),
+                in.readText(),
+                in.readOptional(StateReader::readInt),
+                readType(in),
+                in.readBoolean());
+    }
+
+    private static void writeType(StateWriter out, ColumnType type) throws IOException {
+        if (type instanceof Struct struct) {
+            out.writeByte('S');
+            out.writeList(struct.fields(), BindingFormat::writeField);
+        } else if (type instanceof ListOf list) {
+            out.writeByte('A');
+            writeType(out, list.element());
+            out.writeBoolean(list.containsNull());
+        } else if (type instanceof MapOf map) {
+            out.writeByte('M');
+            writeType(out, map.key());
+            writeType(out, map.value());
+            out.writeBoolean(map.valueContainsNull());
+        } else {
+            Primitive primitive = (Primitive) type;
+            out.writeByte('P');
+            out.writeText(primitive.kind().deltaName());
+            out.writeInt(primitive.precision());
+            out.writeByte(primitive.scale());
+        }
+    }
+
+    private static ColumnType readType(StateReader in) throws IOException {
+        return switch (in.readByte()) {
+            case 'S' -> new Struct(in.readList(BindingFormat::readField));
+            case 'A' -> new ListOf(readType(in), in.readBoolean());
+            case 'M' -> new MapOf(readType(in), readType(in), in.readBoolean());
+            case 'P' ->
+                    new Primitive(
+                            Kind.valueOf(in.readText().toUpperCase(Locale.ROOT)),
+                            in.readInt(),
+                            in.readByte());
+            default -> throw new IOException("A type of an unknown kind");
+        };
+    }
+}

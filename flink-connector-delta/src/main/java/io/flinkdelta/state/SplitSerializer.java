@@ -1,0 +1,44 @@
+package io.flinkdelta.state;
+
+import io.flinkdelta.split.Split;
+import java.io.IOException;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/** Stores a split, in a reader's state or on its way to a reader. */
+@Internal
+public final class SplitSerializer implements SimpleVersionedSerializer<Split> {
+    private static final int VERSION = 1;
+
+    @Override
+    public int getVersion() {
+        return VERSION;
+    }
+
+    @Override
+    public byte[] serialize(Split split) throws IOException {
+        StateWriter out = new StateWriter();
+        write(out, split);
+        return out.getCopyOfBuffer();
+    }
+
+    @Override
+    public Split deserialize(int version, byte[] bytes) throws IOException {
+        return StateReader.readAll("split", version, VERSION, bytes, SplitSerializer::read);
+    }
+
+    static void write(StateWriter out, Split split) throws IOException {
+        out.writeLong(split.id());
+        BindingFormat.write(out, split.snapshot());
+        out.writeList(split.slices(), SliceFormat::write);
+        out.writeLong(split.firstRow());
+    }
+
+    static Split read(StateReader in) throws IOException {
+        return new Split(
+                in.readLong(),
+                BindingFormat.read(in),
+                in.readList(SliceFormat::read),
+                in.readLong());
+    }
+}

@@ -1,0 +1,76 @@
+package io.flinkdelta.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link StateWriter} wrote. */
+final class StateReader extends DataInputDeserializer {
+
+    interface Part<T> {
+        T read(StateReader in) throws IOException;
+    }
+
+    private StateReader(byte[] bytes) {
+        super(bytes);
+    }
+
+    /** Reads one whole value, of a format version from 1 to {@code newestVersion}. */
+    static <T> T readAll(String what, int version, int newestVersion, byte[] bytes, Part<T> part)
+            throws IOException {
+        if (version < 1 || version > newestVersion) {
+            throw new IOException(
+                    ("The Delta source's %s has format version %d, and this connector reads up to"
+                         + " %d. Restore it with the connector that wrote it, or a later one.")
+                            .formatted(what, version, newestVersion));
+        }
+        try {
+            StateReader in = new StateReader(bytes);
+            T value = part.read(in);
+            if (in.available() > 0) {
+                throw new IOException(in.available() + " bytes are left over");
+            }
+            return value;
+        } catch (IOException | RuntimeException e) {
+            throw new IOException(
+                    "The Delta source's " + what + " is damaged. Restore from another checkpoint.",
+                    e);
+        }
+    }
+
+    byte[] readBlob() throws IOException {
+        byte[] bytes = new byte[readSize()];
+        readFully(bytes);
+        return bytes;
+    }
+
+    String readText() throws IOException {
+        return new String(readBlob(), UTF_8);
+    }
+
+    <T> List<T> readList(Part<T> part) throws IOException {
+        int size = readSize();
+        List<T> values = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            values.add(part.read(this));
+        }
+        return values;
+    }
+
+    <T> @Nullable T readOptional(Part<T> part) throws IOException {
+        return readBoolean() ? part.read(this) : null;
+    }
+
+    private int readSize() throws IOException {
+        int size = readInt();
+        if (size < 0 || size > available()) {
+            throw new EOFException("A length of " + size + " reaches past the end");
+        }
+        return size;
+    }
+}

@@ -1,0 +1,85 @@
+package io.flinkdelta.table;
+
+import io.flinkdelta.model.NearMatches;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * Serves {@code 'connector' = 'delta'}. It is a source only, so Flink keeps it apart from Delta's
+ * own sink, which has the same name.
+ */
+@PublicEvolving
+public final class DeltaTableSourceFactory implements DynamicTableSourceFactory {
+    /** Options of Delta's sink and of the retired source, so that one DDL can serve them too. */
+    private static final Pattern IGNORED =
+            Pattern.compile(
+                    "connector|property-version|partitions|uid|name|endpoint|token|primary_key|mergeSchema|write\\.mode"
+                        + "|checkpoint\\.frequency|checksum\\.enable|credentials\\.source|updateCheckDelayMillis"
+                        + "|(delta|sink|file_rolling|schema_evolution|unitycatalog|io\\.unitycatalog)\\..+");
+
+    private static final Pattern FIELD_SOURCE = Pattern.compile("fields\\..+\\.source");
+
+    @Override
+    public String factoryIdentifier() {
+        return "delta";
+    }
+
+    @Override
+    public Set<ConfigOption<?>> requiredOptions() {
+        // The path has several spellings, so none of them is required.
+        return Set.of();
+    }
+
+    @Override
+    public Set<ConfigOption<?>> optionalOptions() {
+        return spellings()
+                .map(key -> ConfigOptions.key(key).stringType().noDefaultValue())
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    @Override
+    public DynamicTableSource createDynamicTableSource(Context context) {
+        Map<String, String> typed = context.getCatalogTable().getOptions();
+        checkKeys(typed.keySet());
+        ScanOptions options = ScanOptions.parse(typed);
+        boolean isStreamingRuntime =
+                context.getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
+                        != RuntimeExecutionMode.BATCH;
+        RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
+        return new DeltaTableSource(PinnedTable.open(options, isStreamingRuntime, columns));
+    }
+
+    private static Stream<String> spellings() {
+        return Stream.of(Option.values()).flatMap(option -> option.spellings().stream());
+    }
+
+    private static void checkKeys(Set<String> keys) {
+        List<String> known = spellings().toList();
+        for (String key : new TreeSet<>(keys)) {
+            if (FIELD_SOURCE.matcher(key).matches()) {
+                throw new ValidationException(
+                        "The option '%s' is not supported: this connector cannot feed a column from a path. Use a computed column."
+                                .formatted(key));
+            }
+            if (!known.contains(key) && !IGNORED.matcher(key).matches()) {
+                throw new ValidationException(
+                        "The Delta source has no option '%s'. The nearest are %s. Correct it or remove it."
+                                .formatted(key, NearMatches.of(key, known)));
+            }
+        }
+    }
+}

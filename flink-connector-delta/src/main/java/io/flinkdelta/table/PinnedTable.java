@@ -1,0 +1,76 @@
+package io.flinkdelta.table;
+
+import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.plan.Binder;
+import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * A declared table, pinned to the version that planning found. All copies of a table source share
+ * it, so they read the same version.
+ */
+record PinnedTable(
+        Location location, ScanOptions options, Snapshot snapshot, Binder binder, int columnCount) {
+
+    static PinnedTable open(ScanOptions options, boolean isStreamingRuntime, RowType columns) {
+        Location location = locate(options.path());
+        try {
+            DeltaLog log = new DeltaLog(location, options.useChecksums());
+            Snapshot snapshot =
+                    new VersionResolver(location, log, options, isStreamingRuntime).resolve();
+            return new PinnedTable(
+                    location,
+                    options,
+                    snapshot,
+                    new Binder(location, snapshot, columns),
+                    columns.getFieldCount());
+        } catch (IOException e) {
+            throw logFailure(location, e);
+        }
+    }
+
+    private static Location locate(Setting<String> path) {
+        try {
+            return Location.of(path.value());
+        } catch (IOException | IllegalArgumentException e) {
+            throw new ValidationException(
+                    "The option %s is not a path in a file system that Flink has. Correct it, or install the file system's plugin."
+                            .formatted(path),
+                    e);
+        }
+    }
+
+    ScanSpec scan(List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        BoundVersion bound =
+                new BoundVersion(
+                        snapshot.metadata().id(),
+                        snapshot.version(),
+                        metadata.contains(MetadataColumn.COMMIT_TIMESTAMP) ? commitTime() : null,
+                        binder.bind(projection, metadata));
+        return new ScanSpec(location, bound, options.partitionZone(), options.splitSize());
+    }
+
+    private long commitTime() {
+        try {
+            DeltaLog log = new DeltaLog(location, options.useChecksums());
+            return log.times(snapshot).of(snapshot.version()).toEpochMilli();
+        } catch (IOException e) {
+            throw logFailure(location, e);
+        }
+    }
+
+    private static UncheckedIOException logFailure(Location location, IOException cause) {
+        return new UncheckedIOException(
+                "Reading the log of the Delta table at %s failed. Check that the storage is reachable and readable."
+                        .formatted(location),
+                cause);
+    }
+}

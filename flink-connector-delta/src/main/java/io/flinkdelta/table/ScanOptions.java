@@ -1,0 +1,128 @@
+package io.flinkdelta.table;
+
+import io.flinkdelta.table.OptionValues.Syntax;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Map;
+import org.apache.flink.table.api.ValidationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's options, parsed and checked against each other.
+ *
+ * @param snapshot the version to read; null for the newest
+ * @param start the commit to read from, in place of a snapshot
+ * @param end the last commit to read
+ */
+record ScanOptions(
+        Setting<String> path,
+        @Nullable Setting<Mode> mode,
+        @Nullable Setting<Point> snapshot,
+        @Nullable Setting<Point> start,
+        @Nullable Setting<Point> end,
+        @Nullable Integer parallelism,
+        long splitSize,
+        boolean useChecksums,
+        ZoneId partitionZone) {
+
+    enum Mode {
+        AUTO,
+        BOUNDED,
+        CONTINUOUS
+    }
+
+    private static final long DEFAULT_SPLIT_SIZE = 128L << 20;
+
+    private static final Syntax<Mode> MODE =
+            OptionValues.choice(
+                    Map.of(
+                            "auto", Mode.AUTO,
+                            "bounded", Mode.BOUNDED,
+                            "batch", Mode.BOUNDED,
+                            "continuous", Mode.CONTINUOUS,
+                            "streaming", Mode.CONTINUOUS));
+    private static final Syntax<Point> VERSION =
+            new Syntax<>(
+                    OptionValues.VERSION.expected(),
+                    OptionValues.VERSION.parser().andThen(Point.Version::new));
+    private static final Syntax<Point> TIME =
+            new Syntax<>(
+                    OptionValues.TIME.expected(),
+                    OptionValues.TIME.parser().andThen(Point.Time::new));
+    private static final Syntax<Point> START =
+            new Syntax<>(
+                    VERSION.expected() + ", or latest",
+                    text ->
+                            text.equalsIgnoreCase("latest")
+                                    ? new Point.Latest()
+                                    : VERSION.parser().apply(text));
+
+    static ScanOptions parse(Map<String, String> typed) {
+        OptionValues values = new OptionValues(typed);
+        Setting<String> path = values.find(Option.PATH, OptionValues.PATH);
+        if (path == null) {
+            throw new ValidationException(
+                    "The option 'path' is missing. Set it to the root of the Delta table.");
+        }
+        Setting<Point> snapshot =
+                either(values.find(Option.VERSION, VERSION), values.find(Option.TIMESTAMP, TIME));
+        Setting<Point> start =
+                either(
+                        values.find(Option.STARTING_VERSION, START),
+                        values.find(Option.STARTING_TIMESTAMP, TIME));
+        Setting<Point> end =
+                either(
+                        values.find(Option.ENDING_VERSION, VERSION),
+                        values.find(Option.ENDING_TIMESTAMP, TIME));
+        Setting<Point> first = either(snapshot, start);
+        if (first != null && end != null && first.value().isAfter(end.value())) {
+            throw first.contradicts(end);
+        }
+        checkOptionsWithoutEffect(values);
+        Setting<Long> parallelism = values.find(Option.PARALLELISM, OptionValues.POSITIVE);
+        return new ScanOptions(
+                path,
+                values.find(Option.MODE, MODE),
+                snapshot,
+                start,
+                end,
+                parallelism == null ? null : parallelism.value().intValue(),
+                values.get(Option.SPLIT_SIZE, OptionValues.SIZE, DEFAULT_SPLIT_SIZE),
+                values.get(Option.CHECKSUMS, OptionValues.SWITCH, true),
+                values.get(Option.PARTITION_ZONE, OptionValues.ZONE, ZoneOffset.UTC));
+    }
+
+    /** Whether commits after the snapshot are asked for, when no end is named. */
+    boolean followsLog(boolean isStreamingRuntime) {
+        Mode chosen = mode == null ? Mode.AUTO : mode.value();
+        return chosen == Mode.AUTO
+                ? isStreamingRuntime && snapshot == null
+                : chosen == Mode.CONTINUOUS;
+    }
+
+    private static <T> @Nullable Setting<T> either(
+            @Nullable Setting<T> one, @Nullable Setting<T> other) {
+        if (one != null && other != null) {
+            throw one.contradicts(other);
+        }
+        return one != null ? one : other;
+    }
+
+    /** These cannot change a plain snapshot read. They are checked, so that a typo shows now. */
+    private static void checkOptionsWithoutEffect(OptionValues values) {
+        values.find(Option.POLL_INTERVAL, OptionValues.INTERVAL);
+        values.find(Option.SKIPPING, OptionValues.SWITCH);
+        values.find(Option.PARTITION_LIKE_SKIPPING, OptionValues.SWITCH);
+        values.find(
+                Option.VARIANT_MISMATCH, OptionValues.choice(Map.of("null", false, "fail", true)));
+        OnChange.parse(values);
+        Setting<Long> rateLimit = values.find(Option.RATE_LIMIT, OptionValues.POSITIVE);
+        if (rateLimit != null) {
+            throw new ValidationException(
+                    "The option "
+                            + rateLimit
+                            + " is not supported: this connector cannot limit its rate. Remove"
+                            + " it.");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package io.flinkdelta.vector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.flinkdelta.model.Constant;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.memory.MemorySegment;
+import org.apache.flink.core.memory.MemorySegmentFactory;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.binary.BinaryStringData;
+
+/**
+ * Values of any length, as ranges of one array. That array is the vector's own, or one that never
+ * changes: a dictionary's or a constant's. So dictionary entries are not copied.
+ */
+@Internal
+public final class BytesVector extends ValueVector {
+    private int[] starts = new int[1];
+    private int[] lengths = new int[1];
+    private byte[] own = new byte[0];
+    private int ownSize;
+    private byte[] data = own;
+    private MemorySegment[] segments = {MemorySegmentFactory.wrap(data)};
+    private int scale;
+
+    /**
+     * Creates an empty vector.
+     *
+     * @param scale see {@link #setScale}
+     */
+    public BytesVector(int scale) {
+        this.scale = scale;
+    }
+
+    /** For bulk access. Any write may replace the array. */
+    public byte[] data() {
+        return data;
+    }
+
+    /** For bulk access. {@link #reserve} may replace the array. */
+    public int[] starts() {
+        return starts;
+    }
+
+    /** For bulk access. {@link #reserve} may replace the array. */
+    public int[] lengths() {
+        return lengths;
+    }
+
+    public StringData getString(int index) {
+        int slot = index & indexMask;
+        return new BinaryStringData(segments, starts[slot], lengths[slot]);
+    }
+
+    public String getJavaString(int index) {
+        int slot = index & indexMask;
+        return new String(data, starts[slot], lengths[slot], UTF_8);
+    }
+
+    public byte[] getBytes(int index) {
+        int slot = index & indexMask;
+        return Arrays.copyOfRange(data, starts[slot], starts[slot] + lengths[slot]);
+    }
+
+    public BigDecimal getDecimal(int index) {
+        int slot = index & indexMask;
+        return new BigDecimal(new BigInteger(data, starts[slot], lengths[slot]), scale);
+    }
+
+    /**
+     * Says at which scale decimals are stored. A file from before a type change has a smaller one
+     * than its column, and rescaling it on access saves a pass with an object for each value.
+     */
+    public void setScale(int scale) {
+        this.scale = scale;
+    }
+
+    /**
+     * Makes room for the bytes of further values, and returns where in {@link #data} they go.
+     *
+     * @param filled how many values the batch has so far; 0 starts a new batch
+     */
+    public int allocate(int filled, int length) {
+        if (filled == 0 || data != own) {
+            copyShared(filled);
+        }
+        return extend(length);
+    }
+
+    /** Copies bytes to where {@link #allocate} makes room for them, and returns that place. */
+    public int append(int filled, byte[] source, int from, int length) {
+        int start = allocate(filled, length);
+        System.arraycopy(source, from, data, start, length);
+        return start;
+    }
+
+    private void copyShared(int filled) {
+        byte[] shared = data;
+        ownSize = 0;
+        pointAt(own);
+        for (int i = 0; i < filled; i++) {
+            int start = extend(lengths[i]);
+            System.arraycopy(shared, starts[i], own, start, lengths[i]);
+            starts[i] = start;
+        }
+    }
+
+    private int extend(int length) {
+        int start = ownSize;
+        ownSize = Math.addExact(start, length);
+        if (own.length < ownSize) {
+            own = Arrays.copyOf(own, grown(own.length, ownSize));
+            pointAt(own);
+        }
+        return start;
+    }
+
+    private void pointAt(byte[] array) {
+        if (data != array) {
+            data = array;
+            segments = new MemorySegment[] {MemorySegmentFactory.wrap(array)};
+        }
+    }
+
+    @Override
+    public void reserve(int capacity) {
+        if (starts.length < capacity) {
+            starts = Arrays.copyOf(starts, grown(starts.length, capacity));
+            lengths = Arrays.copyOf(lengths, starts.length);
+        }
+    }
+
+    @Override
+    public void gather(ValueVector dictionary, int[] ids, int offset, int count) {
+        BytesVector entries = (BytesVector) dictionary;
+        if (offset == 0) {
+            pointAt(entries.data);
+        }
+        for (int i = 0; i < count; i++) {
+            starts[offset + i] = entries.starts[ids[i]];
+            lengths[offset + i] = entries.lengths[ids[i]];
+        }
+        if (data != entries.data) {
+            for (int i = offset; i < offset + count; i++) {
+                starts[i] = append(i, entries.data, starts[i], lengths[i]);
+            }
+        }
+    }
+
+    @Override
+    public void spread(int count, boolean[] nulls, int size) {
+        reserve(size);
+        IntVector.spread(starts, count, nulls, size);
+        IntVector.spread(lengths, count, nulls, size);
+    }
+
+    @Override
+    void setFirst(Constant constant) {
+        pointAt(((Constant.OfBytes) constant).value());
+        starts[0] = 0;
+        lengths[0] = data.length;
+    }
+}

@@ -1,0 +1,30 @@
+package io.flinkdelta.vector;
+
+import io.flinkdelta.model.ColumnType;
+import org.apache.flink.annotation.Internal;
+
+/** A vector whose values lie in child vectors. */
+@Internal
+public abstract sealed class GroupVector extends Vector permits StructVector, RepeatedVector {
+    final Vector[] children;
+
+    GroupVector(ColumnType type) {
+        children =
+                type.children().stream()
+                        .map(child -> Vector.of(child.type()))
+                        .toArray(Vector[]::new);
+    }
+
+    /** A struct's field; an array's elements (0); a map's keys (0) or values (1). */
+    public final Vector child(int position) {
+        return children[position];
+    }
+
+    @Override
+    public final void setAllNull() {
+        super.setAllNull();
+        for (Vector child : children) {
+            child.setAllNull();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.flinkdelta.vector;
+
+import io.flinkdelta.model.Constant;
+import java.util.Arrays;
+import org.apache.flink.annotation.Internal;
+
+/** Values of up to 32 bits. */
+@Internal
+public final class IntVector extends ValueVector {
+    private int[] values = new int[1];
+
+    public int get(int index) {
+        return values[index & indexMask];
+    }
+
+    /** For bulk access. {@link #reserve} may replace the array. */
+    public int[] values() {
+        return values;
+    }
+
+    @Override
+    public void reserve(int capacity) {
+        if (values.length < capacity) {
+            values = Arrays.copyOf(values, grown(values.length, capacity));
+        }
+    }
+
+    @Override
+    public void gather(ValueVector dictionary, int[] ids, int offset, int count) {
+        int[] entries = ((IntVector) dictionary).values;
+        for (int i = 0; i < count; i++) {
+            values[offset + i] = entries[ids[i]];
+        }
+    }
+
+    @Override
+    public void spread(int count, boolean[] nulls, int size) {
+        reserve(size);
+        spread(values, count, nulls, size);
+    }
+
+    static void spread(int[] values, int count, boolean[] nulls, int size) {
+        for (int slot = size - 1, last = count - 1; last >= 0 && last < slot; slot--) {
+            values[slot] = values[last];
+            last -= nulls[slot] ? 0 : 1;
+        }
+    }
+
+    @Override
+    void setFirst(Constant constant) {
+        values[0] = ((Constant.OfInt) constant).value();
+    }
+}

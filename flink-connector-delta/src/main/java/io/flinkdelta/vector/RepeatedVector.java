@@ -1,0 +1,35 @@
+package io.flinkdelta.vector;
+
+import io.flinkdelta.model.ColumnType;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.data.ArrayData;
+
+/** Arrays or maps: each slot is a range of entries in the child vectors. */
+@Internal
+public abstract sealed class RepeatedVector extends GroupVector permits ListVector, MapVector {
+    private int[] offsets = new int[2];
+
+    RepeatedVector(ColumnType type) {
+        super(type);
+    }
+
+    public final int start(int index) {
+        return offsets[index];
+    }
+
+    public final int end(int index) {
+        return offsets[index + 1];
+    }
+
+    /** Returns the offsets, of which the caller must write the first {@code size + 1}. */
+    public final int[] writeOffsets(int size) {
+        if (offsets.length <= size) {
+            offsets = new int[grown(offsets.length, size + 1)];
+        }
+        return offsets;
+    }
+
+    final ArrayData entries(int child, int index) {
+        return new ArrayView(children[child], start(index), end(index));
+    }
+}

@@ -1,0 +1,15 @@
+package io.flinkdelta.vector;
+
+import io.flinkdelta.model.ColumnType.Struct;
+import org.apache.flink.annotation.Internal;
+
+/**
+ * Structs, as a vector for each field. A field is null wherever its struct is, so a nested field
+ * can be projected by taking its vector.
+ */
+@Internal
+public final class StructVector extends GroupVector {
+    public StructVector(Struct type) {
+        super(type);
+    }
+}

@@ -1,0 +1,48 @@
+package io.flinkdelta.vector;
+
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.Constant;
+import org.apache.flink.annotation.Internal;
+
+/**
+ * A vector of a primitive type. Decoders write the values that are not null next to each other,
+ * from index 0; {@link #spread} then moves them to their slots.
+ */
+@Internal
+public abstract sealed class ValueVector extends Vector permits IntVector, LongVector, BytesVector {
+
+    public static ValueVector of(Primitive type) {
+        return switch (type.kind()) {
+            case BOOLEAN, BYTE, SHORT, INTEGER, DATE, FLOAT, VOID -> new IntVector();
+            case LONG, DOUBLE, TIMESTAMP, TIMESTAMP_NTZ -> new LongVector();
+            case STRING, BINARY -> new BytesVector(0);
+            case DECIMAL ->
+                    type.isShortDecimal() ? new LongVector() : new BytesVector(type.scale());
+            case VARIANT -> throw new IllegalArgumentException("A variant is not one value");
+        };
+    }
+
+    /** Makes room for this many values, and keeps those that are there. */
+    public abstract void reserve(int capacity);
+
+    /** Writes the dictionary's entries {@code ids[0..count)} from {@code offset} on. */
+    public abstract void gather(ValueVector dictionary, int[] ids, int offset, int count);
+
+    /**
+     * Moves the first {@code count} values to the first slots of {@code size} that are not null.
+     */
+    public abstract void spread(int count, boolean[] nulls, int size);
+
+    /** Gives every slot one value, however many are read. */
+    public final void setConstant(Constant constant) {
+        if (constant instanceof Constant.Null) {
+            setAllNull();
+        } else {
+            setNoNulls();
+            indexMask = 0;
+            setFirst(constant);
+        }
+    }
+
+    abstract void setFirst(Constant constant);
+}
