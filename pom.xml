@@ -150,11 +150,9 @@
             <version>3.11.0</version>
             <configuration>
               <java>
-                <googleJavaFormat>
-                  <version>1.28.0</version>
-                  <style>AOSP</style>
-                  <reflowLongStrings>true</reflowLongStrings>
-                </googleJavaFormat>
+                <palantirJavaFormat>
+                  <version>2.103.0</version>
+                </palantirJavaFormat>
                 <removeUnusedImports/>
               </java>
             </configuration>

@@ -34,7 +34,6 @@ final class ByteStreamSplitDecoder implements ValueDecoder {
                 plain[i * width + stream] = data[from + i];
             }
         }
-        new PlainDecoder(physical, new ByteCursor(plain, 0, count * width))
-                .read(into, offset, count);
+        new PlainDecoder(physical, new ByteCursor(plain, 0, count * width)).read(into, offset, count);
     }
 }

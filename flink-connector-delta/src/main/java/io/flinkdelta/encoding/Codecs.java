@@ -32,17 +32,16 @@ public final class Codecs {
     /** Fills the first {@code size} bytes of {@code into}, or fails. */
     public void decompress(CompressionCodec codec, ByteCursor page, byte[] into, int size) {
         try {
-            int written =
-                    switch (codec) {
-                        case UNCOMPRESSED -> stream(bytes(page), into, size);
-                        case SNAPPY -> block(SNAPPY, page, into, 0, size);
-                        case ZSTD -> block(zstd(), page, into, 0, size);
-                        case LZ4_RAW -> block(LZ4, page, into, 0, size);
-                        case LZ4 -> legacyLz4(page, into, size);
-                        case LZO -> hadoopFrames(LZO, page, into, size);
-                        case GZIP -> stream(new GZIPInputStream(bytes(page), 8192), into, size);
-                        case BROTLI -> stream(new BrotliInputStream(bytes(page)), into, size);
-                    };
+            int written = switch (codec) {
+                case UNCOMPRESSED -> stream(bytes(page), into, size);
+                case SNAPPY -> block(SNAPPY, page, into, 0, size);
+                case ZSTD -> block(zstd(), page, into, 0, size);
+                case LZ4_RAW -> block(LZ4, page, into, 0, size);
+                case LZ4 -> legacyLz4(page, into, size);
+                case LZO -> hadoopFrames(LZO, page, into, size);
+                case GZIP -> stream(new GZIPInputStream(bytes(page), 8192), into, size);
+                case BROTLI -> stream(new BrotliInputStream(bytes(page)), into, size);
+            };
             if (written != size) {
                 throw new FormatException("a " + codec + " page is not as long as its header says");
             }
@@ -59,8 +58,7 @@ public final class Codecs {
     }
 
     private static int block(Decompressor codec, ByteCursor block, byte[] into, int from, int end) {
-        return codec.decompress(
-                block.data(), block.position(), block.remaining(), into, from, end - from);
+        return codec.decompress(block.data(), block.position(), block.remaining(), into, from, end - from);
     }
 
     /** Under this name parquet-java writes Hadoop's frames, and older C++ writers a bare block. */

@@ -23,10 +23,8 @@ final class PlainDecoder implements ValueDecoder {
     public void read(ValueVector into, int offset, int count) {
         switch (physical.type()) {
             case BOOLEAN -> readBooleans(((IntVector) into).values(), offset, count);
-            case INT32, FLOAT ->
-                    take(count).asIntBuffer().get(((IntVector) into).values(), offset, count);
-            case INT64, DOUBLE ->
-                    take(count).asLongBuffer().get(((LongVector) into).values(), offset, count);
+            case INT32, FLOAT -> take(count).asIntBuffer().get(((IntVector) into).values(), offset, count);
+            case INT64, DOUBLE -> take(count).asLongBuffer().get(((LongVector) into).values(), offset, count);
             case INT96, FIXED_LEN_BYTE_ARRAY -> readFixed((BytesVector) into, offset, count);
             case BYTE_ARRAY -> readByteArrays((BytesVector) into, offset, count);
         }
@@ -34,8 +32,7 @@ final class PlainDecoder implements ValueDecoder {
 
     private ByteBuffer take(int count) {
         int start = page.take((long) count * physical.width());
-        return ByteBuffer.wrap(page.data(), start, count * physical.width())
-                .order(ByteOrder.LITTLE_ENDIAN);
+        return ByteBuffer.wrap(page.data(), start, count * physical.width()).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private void readBooleans(int[] values, int offset, int count) {

@@ -18,38 +18,24 @@ public interface ValueDecoder {
     void read(ValueVector into, int offset, int count);
 
     /** The decoder for a data page, or an error where the format does not allow the pairing. */
-    static ValueDecoder of(
-            Encoding encoding,
-            PhysicalType physical,
-            ByteCursor page,
-            @Nullable Dictionary dictionary) {
+    static ValueDecoder of(Encoding encoding, PhysicalType physical, ByteCursor page, @Nullable Dictionary dictionary) {
         Type type = physical.type();
-        ValueDecoder decoder =
-                switch (encoding) {
-                    case PLAIN -> new PlainDecoder(physical, page);
-                    case PLAIN_DICTIONARY, RLE_DICTIONARY -> {
-                        if (dictionary == null) {
-                            throw new FormatException("a page refers to a missing dictionary");
-                        }
-                        yield dictionary.decoder(page);
-                    }
-                    case RLE -> type == Type.BOOLEAN ? rleBooleans(page) : null;
-                    case DELTA_BINARY_PACKED ->
-                            type == Type.INT32 || type == Type.INT64
-                                    ? new DeltaPackedDecoder(page)
-                                    : null;
-                    case DELTA_LENGTH_BYTE_ARRAY ->
-                            type == Type.BYTE_ARRAY ? new DeltaLengthDecoder(page) : null;
-                    case DELTA_BYTE_ARRAY ->
-                            type == Type.BYTE_ARRAY || type == Type.FIXED_LEN_BYTE_ARRAY
-                                    ? new PrefixDecoder(page)
-                                    : null;
-                    case BYTE_STREAM_SPLIT ->
-                            physical.width() > 0
-                                    ? new ByteStreamSplitDecoder(physical, page)
-                                    : null;
-                    case BIT_PACKED -> null;
-                };
+        ValueDecoder decoder = switch (encoding) {
+            case PLAIN -> new PlainDecoder(physical, page);
+            case PLAIN_DICTIONARY, RLE_DICTIONARY -> {
+                if (dictionary == null) {
+                    throw new FormatException("a page refers to a missing dictionary");
+                }
+                yield dictionary.decoder(page);
+            }
+            case RLE -> type == Type.BOOLEAN ? rleBooleans(page) : null;
+            case DELTA_BINARY_PACKED -> type == Type.INT32 || type == Type.INT64 ? new DeltaPackedDecoder(page) : null;
+            case DELTA_LENGTH_BYTE_ARRAY -> type == Type.BYTE_ARRAY ? new DeltaLengthDecoder(page) : null;
+            case DELTA_BYTE_ARRAY ->
+                type == Type.BYTE_ARRAY || type == Type.FIXED_LEN_BYTE_ARRAY ? new PrefixDecoder(page) : null;
+            case BYTE_STREAM_SPLIT -> physical.width() > 0 ? new ByteStreamSplitDecoder(physical, page) : null;
+            case BIT_PACKED -> null;
+        };
         if (decoder == null) {
             throw new FormatException("the encoding " + encoding + " is not defined for " + type);
         }

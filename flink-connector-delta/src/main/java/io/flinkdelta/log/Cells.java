@@ -26,7 +26,8 @@ record Cells(StructVector vector, int row) {
         return isNull(field) ? ifNull : ((LongVector) vector.child(field)).get(row);
     }
 
-    @Nullable Long optionalNumber(int field) {
+    @Nullable
+    Long optionalNumber(int field) {
         return isNull(field) ? null : number(field, 0);
     }
 

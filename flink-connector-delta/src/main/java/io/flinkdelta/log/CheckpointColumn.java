@@ -27,13 +27,12 @@ record CheckpointColumn(Field field, Parser parser) {
     private static final ListOf TEXTS = new ListOf(TEXT, true);
     private static final MapOf TEXT_MAP = new MapOf(TEXT, TEXT, true);
 
-    private static final Struct DELETION_VECTOR =
-            Struct.of(
-                    Field.of("storageType", TEXT),
-                    Field.of("pathOrInlineDv", TEXT),
-                    Field.of("offset", Kind.LONG),
-                    Field.of("sizeInBytes", Kind.LONG),
-                    Field.of("cardinality", Kind.LONG));
+    private static final Struct DELETION_VECTOR = Struct.of(
+            Field.of("storageType", TEXT),
+            Field.of("pathOrInlineDv", TEXT),
+            Field.of("offset", Kind.LONG),
+            Field.of("sizeInBytes", Kind.LONG),
+            Field.of("cardinality", Kind.LONG));
 
     interface Parser {
         Action parse(Cells row);
@@ -59,77 +58,61 @@ record CheckpointColumn(Field field, Parser parser) {
     }
 
     private static CheckpointColumn add(boolean withPartitionValues) {
-        Struct type =
-                Struct.of(
-                        Field.of("path", TEXT),
-                        Field.of(
-                                "partitionValues",
-                                withPartitionValues ? TEXT_MAP : Primitive.of(Kind.VOID)),
-                        Field.of("size", Kind.LONG),
-                        Field.of("modificationTime", Kind.LONG),
-                        Field.of("deletionVector", DELETION_VECTOR),
-                        Field.of("baseRowId", Kind.LONG),
-                        Field.of("defaultRowCommitVersion", Kind.LONG));
+        Struct type = Struct.of(
+                Field.of("path", TEXT),
+                Field.of("partitionValues", withPartitionValues ? TEXT_MAP : Primitive.of(Kind.VOID)),
+                Field.of("size", Kind.LONG),
+                Field.of("modificationTime", Kind.LONG),
+                Field.of("deletionVector", DELETION_VECTOR),
+                Field.of("baseRowId", Kind.LONG),
+                Field.of("defaultRowCommitVersion", Kind.LONG));
         return new CheckpointColumn(
                 Field.of("add", type),
-                add ->
-                        new AddFile(
-                                add.text(0),
-                                add.isNull(1) ? null : add.map(1),
-                                add.number(2, -1),
-                                add.number(3, 0),
-                                add.isNull(4) ? null : deletionVector(add.struct(4)),
-                                add.optionalNumber(5),
-                                add.optionalNumber(6)));
+                add -> new AddFile(
+                        add.text(0),
+                        add.isNull(1) ? null : add.map(1),
+                        add.number(2, -1),
+                        add.number(3, 0),
+                        add.isNull(4) ? null : deletionVector(add.struct(4)),
+                        add.optionalNumber(5),
+                        add.optionalNumber(6)));
     }
 
     private static @Nullable DeletionVector deletionVector(Cells vector) {
         return DeletionVector.of(
-                vector.text(0),
-                vector.text(1),
-                vector.optionalNumber(2),
-                vector.number(3, -1),
-                vector.number(4, -1));
+                vector.text(0), vector.text(1), vector.optionalNumber(2), vector.number(3, -1), vector.number(4, -1));
     }
 
     private static CheckpointColumn metadata() {
-        Struct type =
-                Struct.of(
-                        Field.of("id", TEXT),
-                        Field.of("format", Struct.of(Field.of("provider", TEXT))),
-                        Field.of("schemaString", TEXT),
-                        Field.of("partitionColumns", TEXTS),
-                        Field.of("configuration", TEXT_MAP));
+        Struct type = Struct.of(
+                Field.of("id", TEXT),
+                Field.of("format", Struct.of(Field.of("provider", TEXT))),
+                Field.of("schemaString", TEXT),
+                Field.of("partitionColumns", TEXTS),
+                Field.of("configuration", TEXT_MAP));
         return new CheckpointColumn(
                 Field.of("metaData", type),
-                metadata ->
-                        new Metadata(
-                                metadata.text(0),
-                                metadata.struct(1).text(0),
-                                metadata.text(2),
-                                metadata.texts(3),
-                                metadata.map(4)));
+                metadata -> new Metadata(
+                        metadata.text(0),
+                        metadata.struct(1).text(0),
+                        metadata.text(2),
+                        metadata.texts(3),
+                        metadata.map(4)));
     }
 
     private static CheckpointColumn protocol() {
-        Struct type =
-                Struct.of(
-                        Field.of("minReaderVersion", Kind.LONG),
-                        Field.of("readerFeatures", TEXTS),
-                        Field.of("writerFeatures", TEXTS));
+        Struct type = Struct.of(
+                Field.of("minReaderVersion", Kind.LONG),
+                Field.of("readerFeatures", TEXTS),
+                Field.of("writerFeatures", TEXTS));
         return new CheckpointColumn(
                 Field.of("protocol", type),
-                protocol ->
-                        new Protocol(
-                                Math.toIntExact(protocol.number(0, 0)),
-                                protocol.texts(1),
-                                protocol.texts(2)));
+                protocol -> new Protocol(Math.toIntExact(protocol.number(0, 0)), protocol.texts(1), protocol.texts(2)));
     }
 
     private static CheckpointColumn sidecar() {
         Struct type = Struct.of(Field.of("path", TEXT), Field.of("sizeInBytes", Kind.LONG));
         return new CheckpointColumn(
-                Field.of("sidecar", type),
-                sidecar -> new Sidecar(sidecar.text(0), sidecar.number(1, -1)));
+                Field.of("sidecar", type), sidecar -> new Sidecar(sidecar.text(0), sidecar.number(1, -1)));
     }
 }

@@ -42,8 +42,7 @@ record CheckpointHint(long version, int parts, @Nullable String v2Name) {
         } catch (FileNotFoundException e) {
             return null;
         } catch (IOException | FormatException e) {
-            LOG.warn(
-                    "Listing the log, because {} is unusable: {}", file, FormatException.clause(e));
+            LOG.warn("Listing the log, because {} is unusable: {}", file, FormatException.clause(e));
             return null;
         }
     }
@@ -65,8 +64,6 @@ record CheckpointHint(long version, int parts, @Nullable String v2Name) {
         if (v2Name != null) {
             return v2Name;
         }
-        return parts == 1
-                ? LogNames.checkpoint(version)
-                : LogNames.checkpointPart(version, part, parts);
+        return parts == 1 ? LogNames.checkpoint(version) : LogNames.checkpointPart(version, part, parts);
     }
 }

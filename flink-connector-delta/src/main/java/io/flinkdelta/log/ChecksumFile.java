@@ -13,7 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What planning takes from a version's {@code .crc} file. */
-record ChecksumFile(Metadata metadata, Protocol protocol, @Nullable Long inCommitTimestamp) {
+record ChecksumFile(
+        Metadata metadata, Protocol protocol, @Nullable Long inCommitTimestamp) {
     private static final Logger LOG = LoggerFactory.getLogger(ChecksumFile.class);
 
     /** Returns null when the file is missing, incomplete or corrupt. */
@@ -24,10 +25,7 @@ record ChecksumFile(Metadata metadata, Protocol protocol, @Nullable Long inCommi
         } catch (FileNotFoundException e) {
             return null;
         } catch (IOException | FormatException e) {
-            LOG.info(
-                    "Replaying the log, because {} is unusable: {}",
-                    file,
-                    FormatException.clause(e));
+            LOG.info("Replaying the log, because {} is unusable: {}", file, FormatException.clause(e));
             return null;
         }
     }

@@ -32,16 +32,12 @@ public final class CommitTimes {
         this.index = index;
         this.snapshot = snapshot;
         Map<String, String> properties = snapshot.metadata().configuration();
-        String enabledAt =
-                properties.getOrDefault(
-                        ENABLED_AT, properties.getOrDefault(ENABLED_AT + "-preview", "0"));
+        String enabledAt = properties.getOrDefault(ENABLED_AT, properties.getOrDefault(ENABLED_AT + "-preview", "0"));
         try {
-            firstStamped =
-                    snapshot.hasInCommitTimestamps() ? Long.parseLong(enabledAt) : Long.MAX_VALUE;
+            firstStamped = snapshot.hasInCommitTimestamps() ? Long.parseLong(enabledAt) : Long.MAX_VALUE;
         } catch (NumberFormatException e) {
-            throw index.error(
-                    "In version %d, the property %s is '%s', which is not a version. Repair it."
-                            .formatted(snapshot.version(), ENABLED_AT, enabledAt));
+            throw index.error("In version %d, the property %s is '%s', which is not a version. Repair it."
+                    .formatted(snapshot.version(), ENABLED_AT, enabledAt));
         }
     }
 
@@ -59,7 +55,8 @@ public final class CommitTimes {
     /** The last readable version that was committed at or before the time, or null. */
     public @Nullable Long lastAtOrBefore(Instant time) throws IOException {
         NavigableSet<Long> versions = readableVersions();
-        List<Long> stamped = List.copyOf(versions.tailSet(firstStamped, true));
+        List<Long> stamped =
+                versions.stream().filter(version -> version >= firstStamped).toList();
         int low = 0;
         for (int high = stamped.size(); low < high; ) {
             int middle = (low + high) >>> 1;
@@ -74,8 +71,8 @@ public final class CommitTimes {
         }
         // File times need not rise. A version includes all earlier ones, so each must be in time.
         Long last = null;
-        for (long version : versions.headSet(firstStamped, false)) {
-            if (of(version).isAfter(time)) {
+        for (long version : versions) {
+            if (version >= firstStamped || of(version).isAfter(time)) {
                 break;
             }
             last = version;
@@ -102,16 +99,12 @@ public final class CommitTimes {
     private NavigableSet<Long> readableVersions() throws IOException {
         LogListing listing = index.listing();
         Long oldest = listing.oldestVersion();
-        NavigableSet<Long> versions =
-                oldest == null || oldest > snapshot.version()
-                        ? Collections.emptyNavigableSet()
-                        : listing.commits
-                                .navigableKeySet()
-                                .subSet(oldest, true, snapshot.version(), true);
+        NavigableSet<Long> versions = oldest == null || oldest > snapshot.version()
+                ? Collections.emptyNavigableSet()
+                : listing.commits.navigableKeySet().subSet(oldest, true, snapshot.version(), true);
         if (versions.isEmpty()) {
-            throw index.error(
-                    "The log has no readable commit up to version %d, so it has no times. Use 'scan.version'."
-                            .formatted(snapshot.version()));
+            throw index.error("The log has no readable commit up to version %d, so it has no times. Use 'scan.version'."
+                    .formatted(snapshot.version()));
         }
         return versions;
     }

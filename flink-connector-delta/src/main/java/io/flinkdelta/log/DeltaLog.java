@@ -4,6 +4,8 @@ import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -14,6 +16,7 @@ import org.apache.flink.annotation.Internal;
 public final class DeltaLog {
     private final LogIndex index;
     private final boolean useChecksums;
+    private final Map<Long, Snapshot> loaded = new HashMap<>();
 
     public DeltaLog(Location table, boolean useChecksums) {
         this.index = new LogIndex(table);
@@ -31,20 +34,25 @@ public final class DeltaLog {
 
     /** A version's metadata and protocol. Fails if this connector cannot read the version. */
     public Snapshot snapshot(long version) throws IOException {
+        Snapshot snapshot = loaded.get(version);
+        if (snapshot == null) {
+            snapshot = load(version);
+            loaded.put(version, snapshot);
+        }
+        return snapshot;
+    }
+
+    private Snapshot load(long version) throws IOException {
         SnapshotLoader loader = new SnapshotLoader(index);
         StoredFile commit = index.commit(version);
         if (commit == null) {
             // A checksum file does not prove that its version exists; a checkpoint does.
             return loader.byReplay(version);
         }
-        return SnapshotCache.get(
-                index.table(),
-                commit,
-                useChecksums,
-                () -> {
-                    Snapshot snapshot = useChecksums ? loader.fromChecksum(version) : null;
-                    return snapshot != null ? snapshot : loader.byReplay(version);
-                });
+        return SnapshotCache.get(index.table(), commit, useChecksums, () -> {
+            Snapshot snapshot = useChecksums ? loader.fromChecksum(version) : null;
+            return snapshot != null ? snapshot : loader.byReplay(version);
+        });
     }
 
     /** The times of the commits up to a snapshot. */

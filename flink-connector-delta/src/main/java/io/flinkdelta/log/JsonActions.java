@@ -37,10 +37,7 @@ final class JsonActions implements ActionReader {
         try {
             return nextWanted();
         } catch (JsonProcessingException | FormatException e) {
-            String cause =
-                    e instanceof FormatException
-                            ? e.getMessage()
-                            : "the JSON is broken or cut short";
+            String cause = e instanceof FormatException ? e.getMessage() : "the JSON is broken or cut short";
             int line = parser.currentLocation().getLineNr();
             throw file.explain(new FormatException("in line " + line + ", " + cause, e));
         } catch (IOException | RuntimeException e) {
@@ -67,16 +64,15 @@ final class JsonActions implements ActionReader {
     }
 
     private @Nullable Action action(String key) throws IOException {
-        ActionKind kind =
-                switch (key) {
-                    case "add" -> ActionKind.ADD;
-                    case "remove" -> ActionKind.REMOVE;
-                    case "metaData" -> ActionKind.METADATA;
-                    case "protocol" -> ActionKind.PROTOCOL;
-                    case "sidecar" -> ActionKind.SIDECAR;
-                    case "commitInfo" -> ActionKind.COMMIT_INFO;
-                    default -> null;
-                };
+        ActionKind kind = switch (key) {
+            case "add" -> ActionKind.ADD;
+            case "remove" -> ActionKind.REMOVE;
+            case "metaData" -> ActionKind.METADATA;
+            case "protocol" -> ActionKind.PROTOCOL;
+            case "sidecar" -> ActionKind.SIDECAR;
+            case "commitInfo" -> ActionKind.COMMIT_INFO;
+            default -> null;
+        };
         if (parser.nextToken() == JsonToken.VALUE_NULL || kind == null || !kinds.contains(kind)) {
             parser.skipChildren();
             return null;
@@ -114,13 +110,7 @@ final class JsonActions implements ActionReader {
         }
         fingerprint = 31 * fingerprint + path.hashCode();
         return new AddFile(
-                path,
-                partitionValues,
-                size,
-                modificationTime,
-                deletionVector,
-                baseRowId,
-                defaultRowCommitVersion);
+                path, partitionValues, size, modificationTime, deletionVector, baseRowId, defaultRowCommitVersion);
     }
 
     private RemoveFile remove() throws IOException {
@@ -148,9 +138,7 @@ final class JsonActions implements ActionReader {
         }
         expect(JsonToken.START_OBJECT);
         Map<String, String> values = new HashMap<>();
-        for (String column = Json.nextField(parser);
-                column != null;
-                column = Json.nextField(parser)) {
+        for (String column = Json.nextField(parser); column != null; column = Json.nextField(parser)) {
             if (!parser.currentToken().isScalarValue()) {
                 throw new FormatException("the partition value of `" + column + "` is not text");
             }

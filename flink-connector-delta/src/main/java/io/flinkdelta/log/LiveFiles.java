@@ -41,14 +41,11 @@ public final class LiveFiles implements Closeable {
      *
      * @param tableId the id that planning saw; a log with another one belongs to a successor
      */
-    public LiveFiles(
-            Location table, LogSegment segment, String tableId, boolean withPartitionValues) {
+    public LiveFiles(Location table, LogSegment segment, String tableId, boolean withPartitionValues) {
         this.table = table;
         this.version = segment.version();
         this.tableId = tableId;
-        kinds =
-                EnumSet.of(
-                        ActionKind.ADD, ActionKind.REMOVE, ActionKind.METADATA, ActionKind.SIDECAR);
+        kinds = EnumSet.of(ActionKind.ADD, ActionKind.REMOVE, ActionKind.METADATA, ActionKind.SIDECAR);
         if (withPartitionValues) {
             kinds.add(ActionKind.PARTITION_VALUES);
         }
@@ -64,8 +61,7 @@ public final class LiveFiles implements Closeable {
         if (!cursor().equals(target)) {
             throw new DeltaReadException(
                     table.toString(),
-                    ("The log of version %d has been rewritten since the scan began, so the scan"
-                         + " cannot tell which files it has read. Start the job without its state.")
+                    "The log of version %d has been rewritten since the scan began, so the scan cannot tell which files it has read. Start the job without its state."
                             .formatted(version));
         }
     }
@@ -109,8 +105,7 @@ public final class LiveFiles implements Closeable {
                 return file.isTail() ? reconciler.add(add) : reconciler.isLive(add);
             } else if (action instanceof RemoveFile remove && file.isTail()) {
                 reconciler.remove(remove);
-            } else if (action instanceof Sidecar sidecar
-                    && file.role() == LogFile.Role.CHECKPOINT) {
+            } else if (action instanceof Sidecar sidecar && file.role() == LogFile.Role.CHECKPOINT) {
                 files.add(LogFile.sidecar(table, sidecar));
             } else if (action instanceof Metadata metadata && !sawMetadata) {
                 checkTableId(metadata);
@@ -128,10 +123,7 @@ public final class LiveFiles implements Closeable {
         if (!newest.id().equals(tableId)) {
             throw new DeltaReadException(
                     table.toString(),
-                    ("The query was planned for table id %s, but version %d has id %s: the table"
-                         + " was dropped and created again. Submit the query again. If this recurs,"
-                         + " the checksum file is a leftover: set 'log.checksum.enabled' to"
-                         + " 'false'.")
+                    "The query was planned for table id %s, but version %d has id %s: the table was dropped and created again. Submit the query again. If this recurs, the checksum file is a leftover: set 'log.checksum.enabled' to 'false'."
                             .formatted(tableId, version, newest.id()));
         }
     }

@@ -12,8 +12,7 @@ import java.util.Set;
  * @param size known only for the files of a checkpoint, as only Parquet needs it
  */
 record LogFile(Location table, Role role, String name, long size) {
-    private static final String RESTORE =
-            "Restore it, or read an earlier version with 'scan.version'.";
+    private static final String RESTORE = "Restore it, or read an earlier version with 'scan.version'.";
 
     enum Role {
         COMMIT,
@@ -31,8 +30,7 @@ record LogFile(Location table, Role role, String name, long size) {
     }
 
     static LogFile compaction(Location table, LogSegment.Compaction range) {
-        return new LogFile(
-                table, Role.COMPACTION, LogNames.compaction(range.first(), range.last()), -1);
+        return new LogFile(table, Role.COMPACTION, LogNames.compaction(range.first(), range.last()), -1);
     }
 
     static LogFile checkpoint(Location table, LogSegment.Part part) {
@@ -51,10 +49,9 @@ record LogFile(Location table, Role role, String name, long size) {
     /** Opens it for the given kinds of action; others are stepped over. */
     ActionReader open(Set<ActionKind> kinds) throws IOException {
         try {
-            Location location =
-                    role == Role.SIDECAR
-                            ? folder(table).child(LogNames.SIDECARS).resolve(name)
-                            : folder(table).child(name);
+            Location location = role == Role.SIDECAR
+                    ? folder(table).child(LogNames.SIDECARS).resolve(name)
+                    : folder(table).child(name);
             return name.endsWith(".json")
                     ? new JsonActions(this, location, kinds)
                     : new ParquetActions(this, location, kinds);
@@ -64,18 +61,14 @@ record LogFile(Location table, Role role, String name, long size) {
     }
 
     IOException explain(Exception failure) {
-        String description =
-                switch (role) {
-                    case COMMIT ->
-                            "the commit of version %s (%s)"
-                                    .formatted(Long.parseLong(name, 0, 20, 10), name);
-                    case COMPACTION -> "the log compaction " + name;
-                    case CHECKPOINT -> "the log checkpoint " + name;
-                    case SIDECAR -> "the checkpoint sidecar " + name;
-                };
+        String description = switch (role) {
+            case COMMIT -> "the commit of version %s (%s)".formatted(Long.parseLong(name, 0, 20, 10), name);
+            case COMPACTION -> "the log compaction " + name;
+            case CHECKPOINT -> "the log checkpoint " + name;
+            case SIDECAR -> "the checkpoint sidecar " + name;
+        };
         String ifMissing =
-                "Log cleanup may have removed it, or the table was dropped. Restore it, or start"
-                        + " again from a version that the log still has.";
+                "Log cleanup may have removed it, or the table was dropped. Restore it, or start again from a version that the log still has.";
         return new FileErrors(table, description, ifMissing, RESTORE).explain(failure);
     }
 }

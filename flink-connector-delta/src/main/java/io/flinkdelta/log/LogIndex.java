@@ -43,7 +43,8 @@ final class LogIndex {
         return folder;
     }
 
-    @Nullable CheckpointHint hint() {
+    @Nullable
+    CheckpointHint hint() {
         if (!hintWasRead) {
             hint = CheckpointHint.read(folder);
             hintWasRead = true;
@@ -62,8 +63,7 @@ final class LogIndex {
         }
         if (listing.isEmpty()) {
             throw error(
-                    "There is no _delta_log folder with commits in it. Set 'path' to the table's"
-                            + " root, the folder that holds _delta_log.");
+                    "There is no _delta_log folder with commits in it. Set 'path' to the table's root, the folder that holds _delta_log.");
         }
         return listing;
     }
@@ -71,7 +71,8 @@ final class LogIndex {
     /**
      * A commit that a listing lacks is probed too: a listing can miss a file that is being added.
      */
-    @Nullable StoredFile commit(long version) throws IOException {
+    @Nullable
+    StoredFile commit(long version) throws IOException {
         StoredFile listed = listing == null ? null : listing.commits.get(version);
         if (listed != null) {
             return listed;

@@ -43,8 +43,7 @@ final class LogListing {
             addPart(new PartSet(number(name, 1), 1), 1, file);
         } else if (name.usePattern(LogNames.CHECKPOINT_PART).matches()) {
             addPart(new PartSet(number(name, 1), number(name, 3)), number(name, 2), file);
-        } else if (name.usePattern(LogNames.COMPACTION).matches()
-                && number(name, 1) < number(name, 2)) {
+        } else if (name.usePattern(LogNames.COMPACTION).matches() && number(name, 1) < number(name, 2)) {
             compactions
                     .computeIfAbsent(number(name, 2), unused -> new ArrayList<>())
                     .add(new Compaction(number(name, 1), number(name, 2)));
@@ -71,13 +70,12 @@ final class LogListing {
     }
 
     long newestVersion() {
-        return Math.max(
-                commits.isEmpty() ? -1 : commits.lastKey(),
-                checkpoints.isEmpty() ? -1 : checkpoints.lastKey());
+        return Math.max(commits.isEmpty() ? -1 : commits.lastKey(), checkpoints.isEmpty() ? -1 : checkpoints.lastKey());
     }
 
     /** The first version that has something to be built on, or null if none has. */
-    @Nullable Long oldestVersion() {
+    @Nullable
+    Long oldestVersion() {
         return commits.containsKey(0L) ? Long.valueOf(0) : checkpoints.ceilingKey(0L);
     }
 

@@ -11,16 +11,12 @@ final class LogNames {
     private static final String VERSION = "(0\\d{19})";
 
     static final Pattern COMMIT = Pattern.compile(VERSION + "\\.json");
-    static final Pattern COMPACTION =
-            Pattern.compile(VERSION + "\\." + VERSION + "\\.compacted\\.json");
-    static final Pattern CHECKPOINT_PART =
-            Pattern.compile(VERSION + "\\.checkpoint\\.0(\\d{9})\\.0(\\d{9})\\.parquet");
+    static final Pattern COMPACTION = Pattern.compile(VERSION + "\\." + VERSION + "\\.compacted\\.json");
+    static final Pattern CHECKPOINT_PART = Pattern.compile(VERSION + "\\.checkpoint\\.0(\\d{9})\\.0(\\d{9})\\.parquet");
 
     /** A classic checkpoint, or one that is named by a UUID. */
     static final Pattern WHOLE_CHECKPOINT =
-            Pattern.compile(
-                    VERSION
-                            + "\\.checkpoint\\.(?:parquet|[\\p{XDigit}-]{32,36}\\.(?:json|parquet))");
+            Pattern.compile(VERSION + "\\.checkpoint\\.(?:parquet|[\\p{XDigit}-]{32,36}\\.(?:json|parquet))");
 
     private LogNames() {}
 
@@ -41,8 +37,7 @@ final class LogNames {
     }
 
     static String checkpointPart(long version, int part, int parts) {
-        return "%s.checkpoint.%s.%s.parquet"
-                .formatted(padded(version, 20), padded(part, 10), padded(parts, 10));
+        return "%s.checkpoint.%s.%s.parquet".formatted(padded(version, 20), padded(part, 10), padded(parts, 10));
     }
 
     /** Not {@code %020d}, whose digits depend on the locale. */

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param compactions they do not overlap, and stand in for the commits that they cover
  */
 @Internal
-public record LogSegment(
-        long version, @Nullable Checkpoint checkpoint, List<Compaction> compactions) {
+public record LogSegment(long version, @Nullable Checkpoint checkpoint, List<Compaction> compactions) {
 
     public LogSegment {
         compactions = List.copyOf(compactions);
@@ -42,10 +41,7 @@ public record LogSegment(
         long oldest = checkpoint == null ? 0 : checkpoint.version() + 1;
         for (long next = version; next >= oldest; ) {
             Compaction compaction = byLast.get(next);
-            files.add(
-                    compaction == null
-                            ? LogFile.commit(table, next)
-                            : LogFile.compaction(table, compaction));
+            files.add(compaction == null ? LogFile.commit(table, next) : LogFile.compaction(table, compaction));
             next = (compaction == null ? next : compaction.first()) - 1;
         }
         if (checkpoint != null) {

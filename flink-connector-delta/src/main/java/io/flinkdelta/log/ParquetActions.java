@@ -39,8 +39,7 @@ final class ParquetActions implements ActionReader {
                     int column = nextColumn++;
                     if (!batch.child(column).isNull(nextRow)) {
                         position = reader.nextRowIndex() - rows + nextRow + 1;
-                        return columns.get(column)
-                                .parse((StructVector) batch.child(column), nextRow);
+                        return columns.get(column).parse((StructVector) batch.child(column), nextRow);
                     }
                 }
                 nextColumn = 0;

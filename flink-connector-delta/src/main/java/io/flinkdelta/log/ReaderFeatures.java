@@ -16,17 +16,16 @@ final class ReaderFeatures {
      * Each also counts under its preview name. The Variant features concern only Variant columns,
      * and a query that declares one is refused when it is bound.
      */
-    private static final Set<String> SUPPORTED =
-            Set.of(
-                    "columnMapping",
-                    "deletionVectors",
-                    "rowTracking",
-                    "timestampNtz",
-                    "typeWidening",
-                    "v2Checkpoint",
-                    "vacuumProtocolCheck",
-                    "variantShredding",
-                    "variantType");
+    private static final Set<String> SUPPORTED = Set.of(
+            "columnMapping",
+            "deletionVectors",
+            "rowTracking",
+            "timestampNtz",
+            "typeWidening",
+            "v2Checkpoint",
+            "vacuumProtocolCheck",
+            "variantShredding",
+            "variantType");
 
     private static final Set<String> CATALOG_MANAGED = Set.of("catalogManaged", "catalogOwned");
 
@@ -49,9 +48,7 @@ final class ReaderFeatures {
         for (String feature : protocol.readerFeatures()) {
             String finalName = feature.replaceFirst("-preview$", "");
             if (CATALOG_MANAGED.contains(finalName)) {
-                return ("is managed by a catalog (reader feature %s), so its newest commits may not"
-                                + " be in the log. It cannot be read by path: use an engine that"
-                                + " talks to that catalog.")
+                return "is managed by a catalog (reader feature %s), so its newest commits may not be in the log. It cannot be read by path: use an engine that talks to that catalog."
                         .formatted(feature);
             } else if (!SUPPORTED.contains(finalName)) {
                 unknown.add(feature);
@@ -59,8 +56,7 @@ final class ReaderFeatures {
         }
         return unknown.isEmpty()
                 ? null
-                : ("needs reader features that this connector does not support: %s. Upgrade the"
-                                + " connector, or drop them from the table.")
+                : "needs reader features that this connector does not support: %s. Upgrade the connector, or drop them from the table."
                         .formatted(String.join(", ", unknown));
     }
 }

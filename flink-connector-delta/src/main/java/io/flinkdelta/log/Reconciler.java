@@ -86,9 +86,7 @@ final class Reconciler {
     }
 
     private Hash fileKey(Hash path, @Nullable DeletionVector vector) {
-        return vector == null
-                ? path
-                : hash(path.high() + "/" + path.low() + "\0" + vector.uniqueId());
+        return vector == null ? path : hash(path.high() + "/" + path.low() + "\0" + vector.uniqueId());
     }
 
     private Hash hash(String text) {

@@ -24,8 +24,7 @@ final class SchemaParser {
     private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
     private static final String ID = "delta.columnMapping.id";
 
-    private static final Pattern DECIMAL =
-            Pattern.compile("decimal\\(\\s*(\\d\\d?)\\s*,\\s*(\\d\\d?)\\s*\\)");
+    private static final Pattern DECIMAL = Pattern.compile("decimal\\(\\s*(\\d\\d?)\\s*,\\s*(\\d\\d?)\\s*\\)");
     private static final Pattern BOUNDED_STRING = Pattern.compile("(?:var)?char\\((\\d{1,9})\\)");
 
     private final String mode;
@@ -58,16 +57,16 @@ final class SchemaParser {
         String name = Json.text(node, "type");
         return switch (name) {
             case "struct" ->
-                    new Struct(node.path("fields").valueStream().map(this::field).toList());
+                new Struct(node.path("fields").valueStream().map(this::field).toList());
             case "array" ->
-                    new ListOf(
-                            type(node.path("elementType")),
-                            node.path("containsNull").asBoolean(true));
+                new ListOf(
+                        type(node.path("elementType")),
+                        node.path("containsNull").asBoolean(true));
             case "map" ->
-                    new MapOf(
-                            type(node.path("keyType")),
-                            type(node.path("valueType")),
-                            node.path("valueContainsNull").asBoolean(true));
+                new MapOf(
+                        type(node.path("keyType")),
+                        type(node.path("valueType")),
+                        node.path("valueContainsNull").asBoolean(true));
             // Spark's user-defined types are stored as the type that they name.
             case "udt" -> type(node.path("sqlType"));
             default -> new Unknown(name);
@@ -104,8 +103,7 @@ final class SchemaParser {
         }
         if (!mappingIsSupported) {
             if (!metadata.path(PHYSICAL_NAME).asText(name).equals(name)) {
-                throw new FormatException(
-                        "columns are mapped, but the protocol lacks column mapping");
+                throw new FormatException("columns are mapped, but the protocol lacks column mapping");
             }
             return new Field(name, name, null, type, nullable);
         }
@@ -121,19 +119,13 @@ final class SchemaParser {
         for (JsonNode change : metadata.path("delta.typeChanges")) {
             ColumnType from = type(change.path("fromType"));
             ColumnType to = type(change.path("toType"));
-            boolean widens =
-                    from instanceof Primitive narrow
-                            && to instanceof Primitive wide
-                            && narrow.widensTo(wide);
+            boolean widens = from instanceof Primitive narrow && to instanceof Primitive wide && narrow.widensTo(wide);
             if (!widens && !from.is(Kind.VOID)) {
-                return new Unknown(
-                        "%s, after an unsupported change from %s to %s"
-                                .formatted(type.describe(), from.describe(), to.describe()));
+                return new Unknown("%s, after an unsupported change from %s to %s"
+                        .formatted(type.describe(), from.describe(), to.describe()));
             }
         }
         String bounded = metadata.path("__CHAR_VARCHAR_TYPE_STRING").asText("");
-        return type.is(Kind.STRING) && BOUNDED_STRING.matcher(bounded).matches()
-                ? primitive(bounded)
-                : type;
+        return type.is(Kind.STRING) && BOUNDED_STRING.matcher(bounded).matches() ? primitive(bounded) : type;
     }
 }

@@ -97,29 +97,23 @@ final class SegmentFinder {
         long newest = listing.newestVersion();
         if (oldest == null) {
             return index.error(
-                    ("Version %d cannot be built: the log has neither the commit of version %d nor"
-                                    + " a complete checkpoint after it. Restore the missing files.")
+                    "Version %d cannot be built: the log has neither the commit of version %d nor a complete checkpoint after it. Restore the missing files."
                             .formatted(version, commit));
         }
         if (version < oldest || version > newest) {
             String fate = version > newest ? "does not exist" : "was removed by log cleanup";
             return index.error(
-                    "Version %d %s. Choose a version from %d to %d."
-                            .formatted(version, fate, oldest, newest));
+                    "Version %d %s. Choose a version from %d to %d.".formatted(version, fate, oldest, newest));
         }
 
         Long before = listing.commits.lowerKey(commit);
         Long checkpoint = listing.checkpoints.floorKey(commit);
-        long firstMissing =
-                Math.max(before == null ? -1 : before, checkpoint == null ? -1 : checkpoint) + 1;
-        String gap =
-                firstMissing == commit
-                        ? "the commit of version %d is missing".formatted(commit)
-                        : "the commits of versions %d to %d are missing"
-                                .formatted(firstMissing, commit);
+        long firstMissing = Math.max(before == null ? -1 : before, checkpoint == null ? -1 : checkpoint) + 1;
+        String gap = firstMissing == commit
+                ? "the commit of version %d is missing".formatted(commit)
+                : "the commits of versions %d to %d are missing".formatted(firstMissing, commit);
         return index.error(
-                ("Version %d cannot be built, because the log has a gap: %s. Restore the log, or"
-                                + " read a version before the gap with 'scan.version'.")
+                "Version %d cannot be built, because the log has a gap: %s. Restore the log, or read a version before the gap with 'scan.version'."
                         .formatted(version, gap));
     }
 }

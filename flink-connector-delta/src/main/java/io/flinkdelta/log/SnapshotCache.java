@@ -24,13 +24,12 @@ final class SnapshotCache {
      */
     private static final Duration SETTLING_TIME = Duration.ofSeconds(2);
 
-    private static final Cache<Key, Snapshot> SNAPSHOTS =
-            Caffeine.newBuilder()
-                    .maximumWeight(MAX_SCHEMA_CHARS)
-                    .weigher(SnapshotCache::weight)
-                    .expireAfterWrite(Duration.ofMinutes(10))
-                    .executor(Runnable::run)
-                    .build();
+    private static final Cache<Key, Snapshot> SNAPSHOTS = Caffeine.newBuilder()
+            .maximumWeight(MAX_SCHEMA_CHARS)
+            .weigher(SnapshotCache::weight)
+            .expireAfterWrite(Duration.ofMinutes(10))
+            .executor(Runnable::run)
+            .build();
 
     private record Key(Location table, StoredFile commit, boolean trustsChecksums) {}
 
@@ -40,8 +39,7 @@ final class SnapshotCache {
 
     private SnapshotCache() {}
 
-    static Snapshot get(Location table, StoredFile commit, boolean trustsChecksums, Loader loader)
-            throws IOException {
+    static Snapshot get(Location table, StoredFile commit, boolean trustsChecksums, Loader loader) throws IOException {
         Key key = new Key(table, commit, trustsChecksums);
         Snapshot snapshot = SNAPSHOTS.getIfPresent(key);
         if (snapshot == null) {
@@ -56,7 +54,6 @@ final class SnapshotCache {
     }
 
     private static int weight(Key key, Snapshot snapshot) {
-        return Math.max(
-                snapshot.metadata().schemaString().length(), MAX_SCHEMA_CHARS / MAX_ENTRIES);
+        return Math.max(snapshot.metadata().schemaString().length(), MAX_SCHEMA_CHARS / MAX_ENTRIES);
     }
 }

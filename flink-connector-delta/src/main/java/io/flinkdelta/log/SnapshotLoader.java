@@ -30,22 +30,15 @@ final class SnapshotLoader {
     }
 
     /** Returns null when the checksum file does not serve. */
-    @Nullable Snapshot fromChecksum(long version) {
+    @Nullable
+    Snapshot fromChecksum(long version) {
         ChecksumFile checksum = ChecksumFile.read(index.folder(), version);
         try {
             return checksum == null
                     ? null
-                    : snapshot(
-                            version,
-                            checksum.metadata(),
-                            checksum.protocol(),
-                            checksum.inCommitTimestamp());
+                    : snapshot(version, checksum.metadata(), checksum.protocol(), checksum.inCommitTimestamp());
         } catch (FormatException e) {
-            LOG.info(
-                    "Replaying {}, because in checksum {} {}",
-                    index.folder(),
-                    version,
-                    e.getMessage());
+            LOG.info("Replaying {}, because in checksum {} {}", index.folder(), version, e.getMessage());
             return null;
         }
     }
@@ -68,8 +61,7 @@ final class SnapshotLoader {
             try (ActionReader actions = file.open(lacking)) {
                 // A commit is read to its end: should it hold two, the later one counts.
                 Action action;
-                while ((file.isTail() || metadata == null || protocol == null)
-                        && (action = actions.next()) != null) {
+                while ((file.isTail() || metadata == null || protocol == null) && (action = actions.next()) != null) {
                     if (action instanceof Metadata found) {
                         metadata = found;
                     } else if (action instanceof Protocol found) {
@@ -80,10 +72,7 @@ final class SnapshotLoader {
         }
         try {
             if (metadata == null || protocol == null) {
-                throw new FormatException(
-                        "the log has no "
-                                + (metadata == null ? "metaData" : "protocol")
-                                + " action");
+                throw new FormatException("the log has no " + (metadata == null ? "metaData" : "protocol") + " action");
             }
             return snapshot(version, metadata, protocol, null);
         } catch (FormatException e) {
@@ -95,8 +84,7 @@ final class SnapshotLoader {
         }
     }
 
-    private Snapshot snapshot(
-            long version, Metadata metadata, Protocol protocol, @Nullable Long inCommitTimestamp) {
+    private Snapshot snapshot(long version, Metadata metadata, Protocol protocol, @Nullable Long inCommitTimestamp) {
         ReaderFeatures.check(index.table(), version, protocol);
         if (!metadata.format().isEmpty() && !metadata.format().equalsIgnoreCase("parquet")) {
             throw new FormatException("the data files are " + metadata.format() + ", not Parquet");
@@ -107,12 +95,10 @@ final class SnapshotLoader {
         for (String name : metadata.partitionColumns()) {
             Field column = columns.find(name);
             if (column == null) {
-                throw new FormatException(
-                        "the partition column `" + name + "` is not in the schema");
+                throw new FormatException("the partition column `" + name + "` is not in the schema");
             }
             partitionColumns.add(column);
         }
-        return new Snapshot(
-                version, metadata, protocol, schema, partitionColumns, inCommitTimestamp);
+        return new Snapshot(version, metadata, protocol, schema, partitionColumns, inCommitTimestamp);
     }
 }

@@ -52,17 +52,13 @@ public sealed interface ColumnType extends Serializable {
         /** Whether every value of this type is also, exactly, a value of the other. */
         public boolean widensTo(Primitive other) {
             return switch (other.kind) {
-                case BYTE, SHORT, INTEGER, LONG ->
-                        kind.isInteger() && kind.bits() <= other.kind.bits();
+                case BYTE, SHORT, INTEGER, LONG -> kind.isInteger() && kind.bits() <= other.kind.bits();
                 case FLOAT -> kind == Kind.FLOAT || (kind.isInteger() && kind.bits() <= 16);
-                case DOUBLE ->
-                        kind == Kind.DOUBLE
-                                || kind == Kind.FLOAT
-                                || (kind.isInteger() && kind.bits() <= 32);
+                case DOUBLE -> kind == Kind.DOUBLE || kind == Kind.FLOAT || (kind.isInteger() && kind.bits() <= 32);
                 case DECIMAL ->
-                        (kind == Kind.DECIMAL || kind.isInteger())
-                                && scale <= other.scale
-                                && integerDigits() <= other.integerDigits();
+                    (kind == Kind.DECIMAL || kind.isInteger())
+                            && scale <= other.scale
+                            && integerDigits() <= other.integerDigits();
                 case TIMESTAMP_NTZ -> kind == Kind.TIMESTAMP_NTZ || kind == Kind.DATE;
                 case STRING -> kind == Kind.STRING && precision <= other.precision;
                 default -> kind == other.kind;
@@ -132,10 +128,9 @@ public sealed interface ColumnType extends Serializable {
 
         @Override
         public DataType toFlink() {
-            return DataTypes.ROW(
-                    fields.stream()
-                            .map(field -> DataTypes.FIELD(field.name(), field.type().toFlink()))
-                            .toList());
+            return DataTypes.ROW(fields.stream()
+                    .map(field -> DataTypes.FIELD(field.name(), field.type().toFlink()))
+                    .toList());
         }
 
         @Override
@@ -165,8 +160,7 @@ public sealed interface ColumnType extends Serializable {
     }
 
     /** Delta's {@code map}. Keys are never null. */
-    record MapOf(ColumnType key, ColumnType value, boolean valueContainsNull)
-            implements ColumnType {
+    record MapOf(ColumnType key, ColumnType value, boolean valueContainsNull) implements ColumnType {
         @Override
         public List<Field> children() {
             return List.of(

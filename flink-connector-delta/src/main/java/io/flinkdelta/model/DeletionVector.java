@@ -11,19 +11,11 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public record DeletionVector(
-        String storageType,
-        String pathOrInlineDv,
-        @Nullable Integer offset,
-        int sizeInBytes,
-        long cardinality) {
+        String storageType, String pathOrInlineDv, @Nullable Integer offset, int sizeInBytes, long cardinality) {
 
     /** Returns null for an empty descriptor, which some checkpoint writers put for "none". */
     public static @Nullable DeletionVector of(
-            String storageType,
-            String pathOrInlineDv,
-            @Nullable Long offset,
-            long sizeInBytes,
-            long cardinality) {
+            String storageType, String pathOrInlineDv, @Nullable Long offset, long sizeInBytes, long cardinality) {
         if (storageType.isEmpty() && pathOrInlineDv.isEmpty() && cardinality <= 0) {
             return null;
         }
@@ -34,11 +26,7 @@ public record DeletionVector(
             throw new FormatException("a deletion vector has no valid offset, size or cardinality");
         }
         return new DeletionVector(
-                storageType,
-                pathOrInlineDv,
-                offset == null ? null : offset.intValue(),
-                (int) sizeInBytes,
-                cardinality);
+                storageType, pathOrInlineDv, offset == null ? null : offset.intValue(), (int) sizeInBytes, cardinality);
     }
 
     /** With the path, this identifies a logical file. */

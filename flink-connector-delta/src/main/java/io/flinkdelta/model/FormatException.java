@@ -25,8 +25,6 @@ public final class FormatException extends RuntimeException {
 
     /** What went wrong, as a clause. Libraries report bad input in exceptions of their own. */
     public static String clause(Exception failure) {
-        return failure instanceof FormatException
-                ? String.valueOf(failure.getMessage())
-                : failure.toString();
+        return failure instanceof FormatException ? String.valueOf(failure.getMessage()) : failure.toString();
     }
 }

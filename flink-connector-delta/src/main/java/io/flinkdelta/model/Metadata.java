@@ -7,11 +7,7 @@ import org.apache.flink.annotation.Internal;
 /** The {@code metaData} action. */
 @Internal
 public record Metadata(
-        String id,
-        String format,
-        String schemaString,
-        List<String> partitionColumns,
-        Map<String, String> configuration)
+        String id, String format, String schemaString, List<String> partitionColumns, Map<String, String> configuration)
         implements Action {
 
     public Metadata {

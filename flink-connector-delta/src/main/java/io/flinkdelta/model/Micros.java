@@ -15,8 +15,7 @@ public final class Micros {
     private Micros() {}
 
     public static long of(Instant instant) {
-        return Math.addExact(
-                Math.multiplyExact(instant.getEpochSecond(), PER_SECOND), instant.getNano() / 1000);
+        return Math.addExact(Math.multiplyExact(instant.getEpochSecond(), PER_SECOND), instant.getNano() / 1000);
     }
 
     /** Drops the fractional digits beyond a precision of 0 to 6. */

@@ -35,7 +35,9 @@ public final class Names<T> {
             return null;
         }
         if (matches.size() > 1) {
-            matches = matches.stream().filter(item -> nameOf.apply(item).equals(name)).toList();
+            matches = matches.stream()
+                    .filter(item -> nameOf.apply(item).equals(name))
+                    .toList();
         }
         if (matches.size() != 1) {
             throw new FormatException("several columns are named `" + name + "`");

@@ -20,8 +20,7 @@ public final class NearMatches {
     public static String of(String typed, List<String> names) {
         Map<String, Integer> distances = new LinkedHashMap<>();
         for (String name : names) {
-            distances.put(
-                    name, distance(typed.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)));
+            distances.put(name, distance(typed.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)));
         }
         return distances.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue())

@@ -6,8 +6,7 @@ import org.apache.flink.annotation.Internal;
 
 /** The {@code protocol} action. */
 @Internal
-public record Protocol(
-        int minReaderVersion, List<String> readerFeatures, List<String> writerFeatures)
+public record Protocol(int minReaderVersion, List<String> readerFeatures, List<String> writerFeatures)
         implements Action {
 
     public Protocol {

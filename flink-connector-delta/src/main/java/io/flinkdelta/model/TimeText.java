@@ -17,12 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public record TimeText(LocalDateTime local, @Nullable ZoneOffset offset) {
-    private static final Pattern SYNTAX =
-            Pattern.compile(
-                    "([+-]?\\d{4,7})-(\\d\\d?)-(\\d\\d?)"
-                            + "(?:[ T](\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?"
-                            + " ?(Z|UTC|[+-]\\d\\d(?::?\\d\\d){0,2})?)?",
-                    Pattern.CASE_INSENSITIVE);
+    private static final Pattern SYNTAX = Pattern.compile(
+            "([+-]?\\d{4,7})-(\\d\\d?)-(\\d\\d?)"
+                    + "(?:[ T](\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?(Z|UTC|[+-]\\d\\d(?::?\\d\\d){0,2})?)?",
+            Pattern.CASE_INSENSITIVE);
 
     /**
      * Parses the whole text.

@@ -33,9 +33,7 @@ record Annotation(Meaning meaning, int digits, int scale) {
         if (annotation == null && leaf.isSetConverted_type()) {
             annotation = converted(leaf);
         }
-        return annotation != null
-                ? annotation
-                : new Annotation(Meaning.NONE, leaf.getType() == Type.INT32 ? 32 : 64);
+        return annotation != null ? annotation : new Annotation(Meaning.NONE, leaf.getType() == Type.INT32 ? 32 : 64);
     }
 
     /** Whether the values are plain integers, given that they are stored as such. */

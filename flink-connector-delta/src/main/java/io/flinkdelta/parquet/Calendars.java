@@ -25,8 +25,7 @@ final class Calendars {
     private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
     /** Java's two time libraries also disagree on zone offsets, but only before 1900. */
-    private static final long FIRST_AGREED_MICROS =
-            LocalDate.of(1900, 1, 1).toEpochDay() * Micros.PER_DAY;
+    private static final long FIRST_AGREED_MICROS = LocalDate.of(1900, 1, 1).toEpochDay() * Micros.PER_DAY;
 
     private static final Pattern BEFORE_3_0 = Pattern.compile("[0-2]\\..*");
     private static final Pattern BEFORE_3_1 = Pattern.compile("([0-2]|3\\.0)\\..*");
@@ -43,12 +42,8 @@ final class Calendars {
             }
         }
         String spark = keys.getOrDefault("org.apache.spark.version", "");
-        hybrid =
-                BEFORE_3_0.matcher(spark).matches()
-                        || keys.containsKey("org.apache.spark.legacyDateTime");
-        hybridInt96 =
-                BEFORE_3_1.matcher(spark).matches()
-                        || keys.containsKey("org.apache.spark.legacyINT96");
+        hybrid = BEFORE_3_0.matcher(spark).matches() || keys.containsKey("org.apache.spark.legacyDateTime");
+        hybridInt96 = BEFORE_3_1.matcher(spark).matches() || keys.containsKey("org.apache.spark.legacyINT96");
         writerZone = keys.getOrDefault("org.apache.spark.timeZone", "UTC");
     }
 
@@ -58,11 +53,9 @@ final class Calendars {
             return Conversion.NONE;
         }
         Calendar calendar = hybridCalendar(ZoneOffset.UTC);
-        return Conversion.map(
-                days ->
-                        days >= FIRST_GREGORIAN_DAY
-                                ? days
-                                : dateAt(calendar, days * 86_400_000).toEpochDay());
+        return Conversion.map(days -> days >= FIRST_GREGORIAN_DAY
+                ? days
+                : dateAt(calendar, days * 86_400_000).toEpochDay());
     }
 
     /** Converts, in place, microseconds that were stored as INT64. */
@@ -79,19 +72,16 @@ final class Calendars {
     private Conversion rebaseMicros() {
         ZoneId zone = ZoneId.of(writerZone, ZoneId.SHORT_IDS);
         Calendar calendar = hybridCalendar(zone);
-        return Conversion.map(
-                micros -> {
-                    if (micros >= FIRST_AGREED_MICROS) {
-                        return micros;
-                    }
-                    long millis = Math.floorDiv(micros, Micros.PER_MILLI);
-                    LocalDate date = dateAt(calendar, millis);
-                    long local =
-                            micros + calendar.getTimeZone().getOffset(millis) * Micros.PER_MILLI;
-                    LocalTime time =
-                            LocalTime.ofNanoOfDay(Math.floorMod(local, Micros.PER_DAY) * 1000);
-                    return Micros.of(date.atTime(time).atZone(zone).toInstant());
-                });
+        return Conversion.map(micros -> {
+            if (micros >= FIRST_AGREED_MICROS) {
+                return micros;
+            }
+            long millis = Math.floorDiv(micros, Micros.PER_MILLI);
+            LocalDate date = dateAt(calendar, millis);
+            long local = micros + calendar.getTimeZone().getOffset(millis) * Micros.PER_MILLI;
+            LocalTime time = LocalTime.ofNanoOfDay(Math.floorMod(local, Micros.PER_DAY) * 1000);
+            return Micros.of(date.atTime(time).atZone(zone).toInstant());
+        });
     }
 
     private static Calendar hybridCalendar(ZoneId zone) {

@@ -43,9 +43,7 @@ interface Conversion {
     }
 
     static long numberAt(ValueVector vector, int index) {
-        return vector instanceof LongVector longs
-                ? longs.values()[index]
-                : ((IntVector) vector).values()[index];
+        return vector instanceof LongVector longs ? longs.values()[index] : ((IntVector) vector).values()[index];
     }
 
     /** Copies ints into longs. */

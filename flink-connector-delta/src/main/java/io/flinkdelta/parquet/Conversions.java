@@ -28,23 +28,18 @@ final class Conversions {
     Conversion between(SchemaNode leaf, Primitive wanted) {
         Type type = PhysicalType.of(leaf.element()).type();
         Annotation annotation = Annotation.of(leaf.element());
-        Conversion conversion =
-                switch (wanted.kind()) {
-                    case BOOLEAN -> type == Type.BOOLEAN ? Conversion.NONE : null;
-                    case BYTE, SHORT, INTEGER, LONG -> toInteger(type, annotation, wanted);
-                    case FLOAT, DOUBLE -> toFloatingPoint(type, annotation, wanted.kind());
-                    case DECIMAL -> DecimalConversion.of(type, annotation, wanted);
-                    case STRING, BINARY ->
-                            isBytes(type) && annotation.meaning() == Meaning.NONE
-                                    ? Conversion.NONE
-                                    : null;
-                    case DATE -> isDate(type, annotation) ? calendars.dates() : null;
-                    case TIMESTAMP, TIMESTAMP_NTZ -> toTimestamp(type, annotation, wanted);
-                    case VOID, VARIANT -> null;
-                };
+        Conversion conversion = switch (wanted.kind()) {
+            case BOOLEAN -> type == Type.BOOLEAN ? Conversion.NONE : null;
+            case BYTE, SHORT, INTEGER, LONG -> toInteger(type, annotation, wanted);
+            case FLOAT, DOUBLE -> toFloatingPoint(type, annotation, wanted.kind());
+            case DECIMAL -> DecimalConversion.of(type, annotation, wanted);
+            case STRING, BINARY -> isBytes(type) && annotation.meaning() == Meaning.NONE ? Conversion.NONE : null;
+            case DATE -> isDate(type, annotation) ? calendars.dates() : null;
+            case TIMESTAMP, TIMESTAMP_NTZ -> toTimestamp(type, annotation, wanted);
+            case VOID, VARIANT -> null;
+        };
         if (conversion == null) {
-            String meaning =
-                    annotation.meaning() == Meaning.NONE ? "" : " (" + annotation.meaning() + ")";
+            String meaning = annotation.meaning() == Meaning.NONE ? "" : " (" + annotation.meaning() + ")";
             throw SchemaMatcher.mismatch(leaf, type + meaning, wanted);
         }
         return conversion;
@@ -59,8 +54,7 @@ final class Conversions {
     }
 
     private static boolean isDate(Type type, Annotation annotation) {
-        return type == Type.INT32
-                && (annotation.meaning() == Meaning.DATE || annotation.meaning() == Meaning.NONE);
+        return type == Type.INT32 && (annotation.meaning() == Meaning.DATE || annotation.meaning() == Meaning.NONE);
     }
 
     /** Gives a stored integer's value, which for an unsigned one is not what its bits say. */
@@ -76,8 +70,7 @@ final class Conversions {
         };
     }
 
-    private static @Nullable Conversion toInteger(
-            Type type, Annotation annotation, Primitive wanted) {
+    private static @Nullable Conversion toInteger(Type type, Annotation annotation, Primitive wanted) {
         if (!isInteger(type, annotation)) {
             return null;
         }
@@ -89,38 +82,32 @@ final class Conversions {
                 return Conversion.NONE;
             }
         }
-        return Conversion.map(
-                integerValue(type, annotation)
-                        .andThen(
-                                value -> {
-                                    if (!kind.holds(value)) {
-                                        throw Conversion.doesNotFit(value, wanted);
-                                    }
-                                    return value;
-                                }));
+        return Conversion.map(integerValue(type, annotation).andThen(value -> {
+            if (!kind.holds(value)) {
+                throw Conversion.doesNotFit(value, wanted);
+            }
+            return value;
+        }));
     }
 
-    private static @Nullable Conversion toFloatingPoint(
-            Type type, Annotation annotation, Kind kind) {
+    private static @Nullable Conversion toFloatingPoint(Type type, Annotation annotation, Kind kind) {
         if (type == (kind == Kind.FLOAT ? Type.FLOAT : Type.DOUBLE)) {
             return Conversion.NONE;
         }
         if (type == Type.FLOAT) {
-            return Conversion.map(
-                    bits -> Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)));
+            return Conversion.map(bits -> Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)));
         }
         if (type != Type.INT32 || !annotation.isInteger()) {
             return null;
         }
-        LongUnaryOperator toBits =
-                value -> {
-                    if (kind == Kind.DOUBLE) {
-                        return Double.doubleToRawLongBits((double) value);
-                    } else if ((long) (float) value != value) {
-                        throw Conversion.doesNotFit(value, Primitive.of(kind));
-                    }
-                    return Float.floatToRawIntBits((float) value);
-                };
+        LongUnaryOperator toBits = value -> {
+            if (kind == Kind.DOUBLE) {
+                return Double.doubleToRawLongBits((double) value);
+            } else if ((long) (float) value != value) {
+                throw Conversion.doesNotFit(value, Primitive.of(kind));
+            }
+            return Float.floatToRawIntBits((float) value);
+        };
         return Conversion.map(integerValue(type, annotation).andThen(toBits));
     }
 
@@ -139,23 +126,19 @@ final class Conversions {
         }
         if (type == Type.INT32 && annotation.meaning() == Meaning.DATE) {
             Conversion widen = Conversion::widen;
-            return widen.then(calendars.dates())
-                    .then(Conversion.map(days -> Math.multiplyExact(days, Micros.PER_DAY)));
+            return widen.then(calendars.dates()).then(Conversion.map(days -> Math.multiplyExact(days, Micros.PER_DAY)));
         }
         // Without an annotation the unit would be a guess.
         if (type != Type.INT64 || annotation.meaning() != Meaning.TIMESTAMP) {
             return null;
         }
-        Conversion scaled =
-                switch (annotation.digits()) {
-                    case 3 -> Conversion.map(millis -> Math.multiplyExact(millis, 1000));
-                    case 6 -> Conversion.NONE;
-                    default -> Conversion.map(nanos -> Math.floorDiv(nanos, 1000));
-                };
+        Conversion scaled = switch (annotation.digits()) {
+            case 3 -> Conversion.map(millis -> Math.multiplyExact(millis, 1000));
+            case 6 -> Conversion.NONE;
+            default -> Conversion.map(nanos -> Math.floorDiv(nanos, 1000));
+        };
         // Spark never writes timestamp_ntz in the legacy calendar.
-        return kind == Kind.TIMESTAMP_NTZ || annotation.digits() > 6
-                ? scaled
-                : scaled.then(calendars.timestamps());
+        return kind == Kind.TIMESTAMP_NTZ || annotation.digits() > 6 ? scaled : scaled.then(calendars.timestamps());
     }
 
     /**

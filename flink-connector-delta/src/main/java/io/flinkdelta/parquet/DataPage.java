@@ -13,11 +13,7 @@ final class DataPage {
     private final Supplier<ValueDecoder> opener;
     private @Nullable ValueDecoder values;
 
-    DataPage(
-            int entries,
-            LevelDecoder repetitions,
-            LevelDecoder definitions,
-            Supplier<ValueDecoder> opener) {
+    DataPage(int entries, LevelDecoder repetitions, LevelDecoder definitions, Supplier<ValueDecoder> opener) {
         this.entries = entries;
         this.repetitions = repetitions;
         this.definitions = definitions;

@@ -23,8 +23,7 @@ final class DecimalConversion {
         Primitive stored;
         if (Conversions.isInteger(type, annotation)) {
             stored = Primitive.decimal(type == Type.INT32 ? 10 : 19, 0);
-        } else if (annotation.meaning() == Meaning.DECIMAL
-                && (isBytes || type == Type.INT32 || type == Type.INT64)) {
+        } else if (annotation.meaning() == Meaning.DECIMAL && (isBytes || type == Type.INT32 || type == Type.INT64)) {
             stored = Primitive.decimal(annotation.digits(), annotation.scale());
         } else {
             return null;
@@ -35,8 +34,7 @@ final class DecimalConversion {
         LongUnaryOperator value = Conversions.integerValue(type, annotation);
         if (!wanted.isShortDecimal()) {
             Conversion toBytes = isBytes ? Conversion.NONE : numbersToBytes(value);
-            return toBytes.then(
-                    (from, to, count) -> check((BytesVector) to, count, stored, wanted));
+            return toBytes.then((from, to, count) -> check((BytesVector) to, count, stored, wanted));
         }
         Conversion toLongs;
         if (isBytes) {
@@ -54,18 +52,15 @@ final class DecimalConversion {
     private static Conversion rescale(int storedScale, Primitive wanted) {
         long factor = BigInteger.TEN.pow(wanted.scale() - storedScale).longValueExact();
         long bound = BigInteger.TEN.pow(wanted.precision()).longValueExact() / factor;
-        return Conversion.map(
-                unscaled -> {
-                    if (unscaled <= -bound || unscaled >= bound) {
-                        throw Conversion.doesNotFit(
-                                BigDecimal.valueOf(unscaled, storedScale), wanted);
-                    }
-                    return unscaled * factor;
-                });
+        return Conversion.map(unscaled -> {
+            if (unscaled <= -bound || unscaled >= bound) {
+                throw Conversion.doesNotFit(BigDecimal.valueOf(unscaled, storedScale), wanted);
+            }
+            return unscaled * factor;
+        });
     }
 
-    private static void bytesToLongs(
-            ValueVector from, ValueVector to, int count, Primitive wanted) {
+    private static void bytesToLongs(ValueVector from, ValueVector to, int count, Primitive wanted) {
         BytesVector stored = (BytesVector) from;
         byte[] data = stored.data();
         long[] values = ((LongVector) to).values();
@@ -104,8 +99,7 @@ final class DecimalConversion {
         // Any value of up to this many bits fits, as 2^3.3 is below 10.
         int safeBits = digits * 33 / 10;
         for (int i = 0; i < count; i++) {
-            if (significantBits(values, i) > safeBits
-                    && values.getDecimal(i).precision() > digits) {
+            if (significantBits(values, i) > safeBits && values.getDecimal(i).precision() > digits) {
                 throw Conversion.doesNotFit(values.getDecimal(i), wanted);
             }
         }

@@ -57,10 +57,7 @@ final class GroupReader implements ColumnReader {
             levelsOnly.read(rows, null);
         }
         written = levels.writeNulls(into, slots, present);
-        int childSlots =
-                elements == null
-                        ? written
-                        : levels.writeOffsets((RepeatedVector) into, slots, elements);
+        int childSlots = elements == null ? written : levels.writeOffsets((RepeatedVector) into, slots, elements);
         for (ColumnReader child : children) {
             if (!child.wrote(childSlots)) {
                 throw new FormatException("the fields of a nested column differ in length");

@@ -33,8 +33,7 @@ final class LeafReader implements ColumnReader {
             into.reserve(levels.values);
             conversion.apply(decoded, into, levels.values);
         } catch (FormatException | ArithmeticException e) {
-            throw new FormatException(
-                    "in column `" + chunk.leaf().path() + "`, " + FormatException.clause(e), e);
+            throw new FormatException("in column `" + chunk.leaf().path() + "`, " + FormatException.clause(e), e);
         }
         written = levels.writeNulls(into, slots, chunk.leaf().definition());
         if (into.mayHaveNulls()) {

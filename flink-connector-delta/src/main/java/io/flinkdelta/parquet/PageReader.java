@@ -88,8 +88,7 @@ final class PageReader {
         try {
             return Util.readPageHeader(input);
         } catch (IOException e) {
-            throw new FormatException(
-                    "a page header is damaged, or names an encoding that is not supported", e);
+            throw new FormatException("a page header is damaged, or names an encoding that is not supported", e);
         }
     }
 
@@ -107,10 +106,8 @@ final class PageReader {
         int entries = claim(header.getNum_values());
         return new DataPage(
                 entries,
-                LevelDecoder.takeFrom(
-                        page, header.getRepetition_level_encoding(), leaf.repetition(), entries),
-                LevelDecoder.takeFrom(
-                        page, header.getDefinition_level_encoding(), leaf.definition(), entries),
+                LevelDecoder.takeFrom(page, header.getRepetition_level_encoding(), leaf.repetition(), entries),
+                LevelDecoder.takeFrom(page, header.getDefinition_level_encoding(), leaf.definition(), entries),
                 () -> ValueDecoder.of(header.getEncoding(), physical, page, dictionary));
     }
 
@@ -124,8 +121,7 @@ final class PageReader {
                 LevelDecoder.of(repetitions, leaf.repetition()),
                 LevelDecoder.of(definitions, leaf.definition()),
                 () -> {
-                    ByteCursor values =
-                            header.isIs_compressed() ? decompress(page, valuesSize) : page;
+                    ByteCursor values = header.isIs_compressed() ? decompress(page, valuesSize) : page;
                     return ValueDecoder.of(header.getEncoding(), physical, values, dictionary);
                 });
     }

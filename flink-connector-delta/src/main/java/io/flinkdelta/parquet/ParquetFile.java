@@ -64,8 +64,7 @@ final class ParquetFile implements Closeable {
             // The likeliest cause is a file cut short or overwritten, which shows in many ways.
             StoredFile actual = location.stat();
             if (actual != null && actual.size() != size) {
-                throw new FormatException(
-                        "it has %d bytes where the log says %d".formatted(actual.size(), size), e);
+                throw new FormatException("it has %d bytes where the log says %d".formatted(actual.size(), size), e);
             }
             throw e;
         }
@@ -113,10 +112,9 @@ final class ParquetFile implements Closeable {
     }
 
     /** The range, if it was fetched with the footer. */
-    @Nullable ByteCursor fetched(long from, long length) {
-        return from < tailStart
-                ? null
-                : new ByteCursor(tail, (int) (from - tailStart), (int) length);
+    @Nullable
+    ByteCursor fetched(long from, long length) {
+        return from < tailStart ? null : new ByteCursor(tail, (int) (from - tailStart), (int) length);
     }
 
     void read(long from, byte[] into, int offset, int length) throws IOException {

@@ -55,19 +55,18 @@ public final class ParquetReader implements Closeable {
 
         SchemaNode root = SchemaNode.parse(file.footer().getSchema());
         leafCount = root.leaves().count();
-        rowCount = file.footer().getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum();
+        rowCount = file.footer().getRow_groups().stream()
+                .mapToLong(RowGroup::getNum_rows)
+                .sum();
         rowGroups = file.footer().getRow_groups().iterator();
         Codecs codecs = new Codecs();
         SchemaMatcher matcher =
-                new SchemaMatcher(
-                        new Conversions(new Calendars(file.footer())),
-                        leaf -> openLeaf(leaf, codecs));
+                new SchemaMatcher(new Conversions(new Calendars(file.footer())), leaf -> openLeaf(leaf, codecs));
         columns = matcher.fields(wanted, root, Slots.ROWS);
     }
 
     /** Opens a file of a known size, to read it as the given type. */
-    public static ParquetReader open(Location location, long size, Struct wanted)
-            throws IOException {
+    public static ParquetReader open(Location location, long size, Struct wanted) throws IOException {
         ParquetFile file = ParquetFile.open(location, size);
         try {
             return new ParquetReader(file, wanted);
@@ -78,8 +77,7 @@ public final class ParquetReader implements Closeable {
     }
 
     private ChunkReader openLeaf(SchemaNode leaf, Codecs codecs) {
-        ChunkReader chunk =
-                new ChunkReader(leaf, new PageReader(leaf, new ChunkInput(file), codecs));
+        ChunkReader chunk = new ChunkReader(leaf, new PageReader(leaf, new ChunkInput(file), codecs));
         chunks.add(chunk);
         return chunk;
     }
@@ -167,13 +165,7 @@ public final class ParquetReader implements Closeable {
             chunk.moveTo(metadata, leftInGroup, Math.max(MIN_WINDOW, Math.min(window, MAX_WINDOW)));
             bytes += metadata.getTotal_uncompressed_size() + 16.0 * metadata.getNum_values();
         }
-        batchRows =
-                (int)
-                        Math.max(
-                                1,
-                                Math.min(
-                                        MAX_BATCH_ROWS,
-                                        leftInGroup * (BATCH_BYTES / Math.max(1, bytes))));
+        batchRows = (int) Math.max(1, Math.min(MAX_BATCH_ROWS, leftInGroup * (BATCH_BYTES / Math.max(1, bytes))));
     }
 
     private static ColumnMetaData metadata(RowGroup group, int column) {

@@ -43,8 +43,7 @@ final class SchemaMatcher {
             if (field.id() != null && byId.isEmpty() && !group.children().isEmpty()) {
                 throw new FormatException("the table maps columns by id, and the file has no ids");
             }
-            SchemaNode node =
-                    field.id() != null ? byId.get(field.id()) : byName.find(field.physicalName());
+            SchemaNode node = field.id() != null ? byId.get(field.id()) : byName.find(field.physicalName());
             readers.add(node == null ? ColumnReader.ABSENT : field(field.type(), node, slots));
         }
         return readers;
@@ -64,7 +63,9 @@ final class SchemaMatcher {
 
     /** Reads one occurrence of the node, whether or not it repeats. */
     private ColumnReader value(ColumnType wanted, SchemaNode node, Slots slots) {
-        if (wanted.is(Kind.VOID) || node.isAlwaysNull() || node.leaves().findAny().isEmpty()) {
+        if (wanted.is(Kind.VOID)
+                || node.isAlwaysNull()
+                || node.leaves().findAny().isEmpty()) {
             return ColumnReader.ABSENT;
         }
         if (wanted instanceof Primitive primitive && node.isLeaf()) {
@@ -85,11 +86,10 @@ final class SchemaMatcher {
 
     private ColumnReader list(ListOf wanted, SchemaNode node, Slots slots) {
         SchemaNode repeated = node.children().get(0);
-        boolean isElement =
-                repeated.children().size() != 1
-                        || repeated.children().get(0).isRepeated()
-                        || repeated.name().equals("array")
-                        || repeated.name().equals(node.name() + "_tuple");
+        boolean isElement = repeated.children().size() != 1
+                || repeated.children().get(0).isRepeated()
+                || repeated.name().equals("array")
+                || repeated.name().equals(node.name() + "_tuple");
         SchemaNode element = isElement ? repeated : repeated.children().get(0);
         ColumnReader reader = value(wanted.element(), element, Slots.of(repeated));
         return group(node, slots, node.definition(), Slots.of(repeated), List.of(reader));
@@ -103,19 +103,12 @@ final class SchemaMatcher {
         }
         Slots entries = Slots.of(repeated);
         ColumnReader keys = field(wanted.key(), entry.get(0), entries);
-        ColumnReader values =
-                entry.size() == 2
-                        ? field(wanted.value(), entry.get(1), entries)
-                        : ColumnReader.ABSENT;
+        ColumnReader values = entry.size() == 2 ? field(wanted.value(), entry.get(1), entries) : ColumnReader.ABSENT;
         return group(node, slots, node.definition(), entries, List.of(keys, values));
     }
 
     private ColumnReader group(
-            SchemaNode node,
-            Slots slots,
-            int present,
-            @Nullable Slots elements,
-            List<ColumnReader> children) {
+            SchemaNode node, Slots slots, int present, @Nullable Slots elements, List<ColumnReader> children) {
         return new GroupReader(
                 slots,
                 present,
@@ -130,7 +123,6 @@ final class SchemaMatcher {
 
     static FormatException mismatch(SchemaNode node, String stored, ColumnType wanted) {
         return new FormatException(
-                "its column `%s` is %s, which cannot be read as %s"
-                        .formatted(node.path(), stored, wanted.describe()));
+                "its column `%s` is %s, which cannot be read as %s".formatted(node.path(), stored, wanted.describe()));
     }
 }

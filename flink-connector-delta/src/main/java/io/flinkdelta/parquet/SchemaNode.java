@@ -17,12 +17,7 @@ import org.apache.parquet.format.SchemaElement;
  * @param column the index of its chunk in a row group, or of its first leaf's
  */
 record SchemaNode(
-        SchemaElement element,
-        String path,
-        int definition,
-        int repetition,
-        int column,
-        List<SchemaNode> children) {
+        SchemaElement element, String path, int definition, int repetition, int column, List<SchemaNode> children) {
 
     private static final int MAX_DEPTH = 500;
 
@@ -81,8 +76,7 @@ record SchemaNode(
             }
             SchemaElement element = elements.next();
             // Writers give the root any repetition; it has none.
-            FieldRepetitionType kind =
-                    depth == 0 ? FieldRepetitionType.REQUIRED : element.getRepetition_type();
+            FieldRepetitionType kind = depth == 0 ? FieldRepetitionType.REQUIRED : element.getRepetition_type();
             if (kind == null) {
                 throw new FormatException("field `" + element.getName() + "` has no repetition");
             }
@@ -94,8 +88,7 @@ record SchemaNode(
             for (int i = 0; i < element.getNum_children(); i++) {
                 children.add(next(path, definition, repetition, depth + 1));
             }
-            SchemaNode node =
-                    new SchemaNode(element, path, definition, repetition, column, children);
+            SchemaNode node = new SchemaNode(element, path, definition, repetition, column, children);
             leaves += node.isLeaf() ? 1 : 0;
             return node;
         }

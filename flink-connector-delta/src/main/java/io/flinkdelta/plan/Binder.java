@@ -35,8 +35,7 @@ public final class Binder {
         this.table = table;
         this.snapshot = snapshot;
         declared = new DeclaredTypes(table, snapshot.version()).match(ddl, snapshot.schema(), "");
-        snapshot.partitionColumns()
-                .forEach(field -> partitionColumns.put(field.physicalName(), field));
+        snapshot.partitionColumns().forEach(field -> partitionColumns.put(field.physicalName(), field));
     }
 
     /**
@@ -81,23 +80,21 @@ public final class Binder {
         throw new DeltaReadException(
                 table.toString(),
                 "In version %d, the partition column `%s` is %s, for which the protocol defines no values. Leave it out of the DDL."
-                        .formatted(snapshot.version(), field.name(), inTable.type().describe()));
+                        .formatted(
+                                snapshot.version(), field.name(), inTable.type().describe()));
     }
 
     /** The hidden file column in which rewritten rows keep their id or commit version. */
     private @Nullable String materializedName(MetadataColumn column) {
-        String property =
-                switch (column) {
-                    case ROW_ID -> "delta.rowTracking.materializedRowIdColumnName";
-                    case ROW_COMMIT_VERSION ->
-                            "delta.rowTracking.materializedRowCommitVersionColumnName";
-                    default -> null;
-                };
+        String property = switch (column) {
+            case ROW_ID -> "delta.rowTracking.materializedRowIdColumnName";
+            case ROW_COMMIT_VERSION -> "delta.rowTracking.materializedRowCommitVersionColumnName";
+            default -> null;
+        };
         if (property != null && !snapshot.tracksRows()) {
             throw new DeltaReadException(
                     table.toString(),
-                    ("The metadata column '%s' needs row tracking, which is off in version %d. Set"
-                         + " the table property delta.enableRowTracking, or leave the column out.")
+                    "The metadata column '%s' needs row tracking, which is off in version %d. Set the table property delta.enableRowTracking, or leave the column out."
                             .formatted(column.key(), snapshot.version()));
         }
         return property == null ? null : snapshot.metadata().configuration().get(property);

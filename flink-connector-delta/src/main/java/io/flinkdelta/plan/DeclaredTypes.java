@@ -42,17 +42,15 @@ final class DeclaredTypes {
             Field field = find(byName, wanted.getName());
             if (field == null) {
                 List<String> names = actual.fields().stream().map(Field::name).toList();
-                throw error(
-                        "Version %d has no column `%s`. The nearest are %s. Correct it, or leave it out of the DDL."
-                                .formatted(version, path, NearMatches.of(wanted.getName(), names)));
+                throw error("Version %d has no column `%s`. The nearest are %s. Correct it, or leave it out of the DDL."
+                        .formatted(version, path, NearMatches.of(wanted.getName(), names)));
             }
-            fields.add(
-                    new Field(
-                            wanted.getName(),
-                            field.physicalName(),
-                            field.id(),
-                            match(wanted.getType(), field.type(), path),
-                            wanted.getType().isNullable()));
+            fields.add(new Field(
+                    wanted.getName(),
+                    field.physicalName(),
+                    field.id(),
+                    match(wanted.getType(), field.type(), path),
+                    wanted.getType().isNullable()));
         }
         return new Struct(fields);
     }
@@ -61,9 +59,7 @@ final class DeclaredTypes {
         try {
             return byName.find(name);
         } catch (FormatException e) {
-            throw error(
-                    "In version %d, %s. Declare it in its exact letter case."
-                            .formatted(version, e.getMessage()));
+            throw error("In version %d, %s. Declare it in its exact letter case.".formatted(version, e.getMessage()));
         }
     }
 
@@ -81,8 +77,7 @@ final class DeclaredTypes {
         }
         if (declared instanceof ArrayType array && actual instanceof ListOf list) {
             LogicalType element = array.getElementType();
-            return new ListOf(
-                    match(element, list.element(), path + ".element"), element.isNullable());
+            return new ListOf(match(element, list.element(), path + ".element"), element.isNullable());
         }
         if (declared instanceof MapType wanted && actual instanceof MapOf map) {
             return new MapOf(
@@ -91,28 +86,18 @@ final class DeclaredTypes {
                     wanted.getValueType().isNullable());
         }
         Primitive wanted = primitive(declared);
-        if (wanted != null
-                && actual instanceof Primitive stored
-                && canRead(stored, wanted, declared)) {
+        if (wanted != null && actual instanceof Primitive stored && canRead(stored, wanted, declared)) {
             return wanted;
         }
-        throw error(
-                "Column `%s` is declared %s, but in version %d it is %s. Declare it %s."
-                        .formatted(
-                                path,
-                                declared.asSummaryString(),
-                                version,
-                                actual.describe(),
-                                advice(actual)));
+        throw error("Column `%s` is declared %s, but in version %d it is %s. Declare it %s."
+                .formatted(path, declared.asSummaryString(), version, actual.describe(), advice(actual)));
     }
 
     private static String advice(ColumnType actual) {
         if (actual instanceof Primitive) {
             return actual.toFlink() + " or a wider type, and cast it in the query";
         }
-        return actual instanceof Struct
-                ? "as a ROW"
-                : actual instanceof ListOf ? "as an ARRAY" : "as a MAP";
+        return actual instanceof Struct ? "as a ROW" : actual instanceof ListOf ? "as an ARRAY" : "as a MAP";
     }
 
     private static boolean canRead(Primitive stored, Primitive wanted, LogicalType declared) {
@@ -120,8 +105,7 @@ final class DeclaredTypes {
             return stored.equals(wanted);
         }
         // A timestamp declared TIMESTAMP is its UTC wall time, which is the same number.
-        return stored.widensTo(wanted)
-                || (stored.is(Kind.TIMESTAMP) && wanted.is(Kind.TIMESTAMP_NTZ));
+        return stored.widensTo(wanted) || (stored.is(Kind.TIMESTAMP) && wanted.is(Kind.TIMESTAMP_NTZ));
     }
 
     private static @Nullable Primitive primitive(LogicalType type) {
@@ -133,14 +117,9 @@ final class DeclaredTypes {
             case BIGINT -> Primitive.of(Kind.LONG);
             case FLOAT -> Primitive.of(Kind.FLOAT);
             case DOUBLE -> Primitive.of(Kind.DOUBLE);
-            case DECIMAL ->
-                    Primitive.decimal(
-                            LogicalTypeChecks.getPrecision(type), LogicalTypeChecks.getScale(type));
+            case DECIMAL -> Primitive.decimal(LogicalTypeChecks.getPrecision(type), LogicalTypeChecks.getScale(type));
             case CHAR, VARCHAR -> new Primitive(Kind.STRING, LogicalTypeChecks.getLength(type), 0);
-            case VARBINARY ->
-                    LogicalTypeChecks.getLength(type) == Integer.MAX_VALUE
-                            ? Primitive.of(Kind.BINARY)
-                            : null;
+            case VARBINARY -> LogicalTypeChecks.getLength(type) == Integer.MAX_VALUE ? Primitive.of(Kind.BINARY) : null;
             case DATE -> Primitive.of(Kind.DATE);
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp(Kind.TIMESTAMP, type);
             case TIMESTAMP_WITHOUT_TIME_ZONE -> timestamp(Kind.TIMESTAMP_NTZ, type);
@@ -149,10 +128,7 @@ final class DeclaredTypes {
     }
 
     private static Primitive timestamp(Kind kind, LogicalType type) {
-        return new Primitive(
-                kind,
-                Math.min(LogicalTypeChecks.getPrecision(type), Primitive.MICROS_PRECISION),
-                0);
+        return new Primitive(kind, Math.min(LogicalTypeChecks.getPrecision(type), Primitive.MICROS_PRECISION), 0);
     }
 
     private DeltaReadException error(String problem) {

@@ -41,22 +41,19 @@ public final class FilePlanner implements Closeable {
     /** Files, and the progress that includes them. The two must be adopted together. */
     public record Step(List<Slice> slices, Progress progress) {}
 
-    public FilePlanner(
-            Location table, BoundVersion snapshot, ZoneId partitionZone, Progress start) {
+    public FilePlanner(Location table, BoundVersion snapshot, ZoneId partitionZone, Progress start) {
         this.table = table;
         this.snapshot = snapshot;
-        this.partitionValues =
-                new PartitionValues(snapshot.binding().partitionColumns(), partitionZone);
+        this.partitionValues = new PartitionValues(snapshot.binding().partitionColumns(), partitionZone);
         this.start = start;
     }
 
     /** Must not be called once a step has finished the listing. */
     public synchronized Step next() throws IOException {
         if (segment == null || files == null) {
-            segment =
-                    start instanceof Progress.Replaying resumed
-                            ? resumed.segment()
-                            : DeltaLog.segment(table, snapshot.version());
+            segment = start instanceof Progress.Replaying resumed
+                    ? resumed.segment()
+                    : DeltaLog.segment(table, snapshot.version());
             boolean isPartitioned = !snapshot.binding().partitionColumns().isEmpty();
             files = new LiveFiles(table, segment, snapshot.tableId(), isPartitioned);
             if (start instanceof Progress.Replaying resumed) {

@@ -34,8 +34,7 @@ final class PartitionValues {
     private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
 
     /** The exponent is bounded, since BigDecimal would expand any. */
-    private static final Pattern NUMBER =
-            Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
 
     private final List<PartitionColumn> columns;
     private final ZoneId zone;
@@ -63,8 +62,7 @@ final class PartitionValues {
             if (parsed.size() > 4096) {
                 parsed.clear();
             }
-            constants[i] =
-                    parsed.computeIfAbsent(textOf(column, values), text -> parse(column, text));
+            constants[i] = parsed.computeIfAbsent(textOf(column, values), text -> parse(column, text));
         }
         return List.of(constants);
     }
@@ -83,9 +81,8 @@ final class PartitionValues {
         boolean isText = type.is(Kind.STRING) || type.is(Kind.BINARY);
         if (text.isEmpty() || (!isText && text.equals(HIVE_NULL))) {
             if (!column.field().nullable()) {
-                throw new FormatException(
-                        "the partition column `%s` is NULL, but is declared NOT NULL"
-                                .formatted(column.field().name()));
+                throw new FormatException("the partition column `%s` is NULL, but is declared NOT NULL"
+                        .formatted(column.field().name()));
             }
             return Constant.NULL;
         }
@@ -95,8 +92,7 @@ final class PartitionValues {
                 case BOOLEAN -> new Constant.OfInt(bool(text) ? 1 : 0);
                 case BYTE, SHORT, INTEGER, LONG, DECIMAL -> exact(exact(text, type), column.type());
                 case FLOAT, DOUBLE -> approximate(approximate(text, type), column.type());
-                case DATE, TIMESTAMP, TIMESTAMP_NTZ ->
-                        time(TimeText.parse(text), type, column.type());
+                case DATE, TIMESTAMP, TIMESTAMP_NTZ -> time(TimeText.parse(text), type, column.type());
                 case VOID, VARIANT -> throw new IllegalArgumentException("It has no values");
             };
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
@@ -122,8 +118,7 @@ final class PartitionValues {
     }
 
     private static BigDecimal exact(String text, Primitive type) {
-        BigDecimal value =
-                new BigDecimal(number(text)).setScale(type.scale(), RoundingMode.UNNECESSARY);
+        BigDecimal value = new BigDecimal(number(text)).setScale(type.scale(), RoundingMode.UNNECESSARY);
         if (type.is(Kind.DECIMAL)
                 ? value.precision() > type.precision()
                 : !type.kind().holds(value.longValueExact())) {
@@ -152,10 +147,7 @@ final class PartitionValues {
             case "nan" -> Double.NaN;
             case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
             case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
-            default ->
-                    type.is(Kind.FLOAT)
-                            ? Float.parseFloat(number(text))
-                            : Double.parseDouble(number(text));
+            default -> type.is(Kind.FLOAT) ? Float.parseFloat(number(text)) : Double.parseDouble(number(text));
         };
     }
 
@@ -173,9 +165,7 @@ final class PartitionValues {
             return new Constant.OfInt(Math.toIntExact(time.local().toLocalDate().toEpochDay()));
         }
         Instant instant =
-                type.is(Kind.TIMESTAMP)
-                        ? time.toInstant(zone)
-                        : time.local().toInstant(ZoneOffset.UTC);
+                type.is(Kind.TIMESTAMP) ? time.toInstant(zone) : time.local().toInstant(ZoneOffset.UTC);
         return new Constant.OfLong(Micros.truncate(Micros.of(instant), declared.precision()));
     }
 }

@@ -29,7 +29,8 @@ final class Selection {
             whole = true;
             return;
         }
-        fields.computeIfAbsent(path.get(0), at -> new Selection(struct.fields().get(at).type()))
+        fields.computeIfAbsent(
+                        path.get(0), at -> new Selection(struct.fields().get(at).type()))
                 .add(path.subList(1, path.size()));
     }
 
@@ -52,7 +53,8 @@ final class Selection {
                 break;
             }
             keepsAll |= current.whole;
-            translated.add(keepsAll ? position : current.fields.headMap(position).size());
+            translated.add(
+                    keepsAll ? position : current.fields.headMap(position).size());
             current = requireNonNull(current.fields.get(position));
         }
         return translated;

@@ -46,7 +46,8 @@ public final class Batch {
 
     private Vector vectorOf(Output output) {
         if (output instanceof FromPartition partition) {
-            return ValueVector.of(binding.partitionColumns().get(partition.position()).type());
+            return ValueVector.of(
+                    binding.partitionColumns().get(partition.position()).type());
         } else if (output instanceof FromMetadata metadata) {
             return ValueVector.of(metadata.column().type());
         }

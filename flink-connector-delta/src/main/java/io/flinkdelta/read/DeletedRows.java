@@ -26,8 +26,7 @@ final class DeletedRows {
     private DeletedRows() {}
 
     /** Loads the vector of a file with so many rows, and checks it against both. */
-    static DeletedRows load(Location table, DataFile file, DeletionVector vector, long rowCount)
-            throws IOException {
+    static DeletedRows load(Location table, DataFile file, DeletionVector vector, long rowCount) throws IOException {
         Location location = null;
         try {
             location = DeletionVectorStore.locate(table, vector);
@@ -52,9 +51,8 @@ final class DeletedRows {
     private void parse(ByteBuffer bytes) {
         try {
             boolean isBigEndian = bytes.order(ByteOrder.BIG_ENDIAN).getInt(0) == NATIVE_MAGIC;
-            int magic =
-                    bytes.order(isBigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
-                            .getInt();
+            int magic = bytes.order(isBigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
+                    .getInt();
             if (magic != PORTABLE_MAGIC && magic != NATIVE_MAGIC) {
                 throw new FormatException("its format " + magic + " is unknown");
             }
@@ -80,14 +78,17 @@ final class DeletedRows {
     }
 
     private void check(long cardinality, long rowCount) {
-        long count = bitmaps.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+        long count = bitmaps.values().stream()
+                .mapToLong(RoaringBitmap::getLongCardinality)
+                .sum();
         if (count != cardinality) {
-            throw new FormatException(
-                    "it deletes %d rows where the log says %d".formatted(count, cardinality));
+            throw new FormatException("it deletes %d rows where the log says %d".formatted(count, cardinality));
         }
         if (count > 0
                 && (bitmaps.firstKey() < 0
-                        || index(bitmaps.lastKey(), bitmaps.lastEntry().getValue().last())
+                        || index(
+                                        bitmaps.lastKey(),
+                                        bitmaps.lastEntry().getValue().last())
                                 >= rowCount)) {
             throw new FormatException("it deletes a row that the file does not have");
         }
@@ -106,9 +107,7 @@ final class DeletedRows {
             PeekableIntIterator deleted = bitmap.getIntIterator();
             deleted.advanceIfNeeded((int) Math.max(first, index(high, 0)));
             while (deleted.hasNext() && index(high, deleted.peekNext()) <= last) {
-                for (int skipped = (int) (index(high, deleted.next()) - first);
-                        row < skipped;
-                        row++) {
+                for (int skipped = (int) (index(high, deleted.next()) - first); row < skipped; row++) {
                     live[count++] = row;
                 }
                 row++;

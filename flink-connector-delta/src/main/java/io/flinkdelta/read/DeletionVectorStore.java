@@ -31,12 +31,9 @@ final class DeletionVectorStore {
                 }
                 ByteBuffer bits = Z85.decode(text.substring(prefixLength));
                 UUID id = new UUID(bits.getLong(), bits.getLong());
-                yield table.child(
-                        text.substring(0, prefixLength) + "/deletion_vector_" + id + ".bin");
+                yield table.child(text.substring(0, prefixLength) + "/deletion_vector_" + id + ".bin");
             }
-            default ->
-                    throw new FormatException(
-                            "its storage type '" + vector.storageType() + "' is unknown");
+            default -> throw new FormatException("its storage type '" + vector.storageType() + "' is unknown");
         };
     }
 

@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class SliceReader implements Closeable {
     static final String IF_MISSING =
-            "VACUUM may have removed it. Read a newer version, or restore the file and keep removed"
-                    + " files for longer (delta.deletedFileRetentionDuration).";
+            "VACUUM may have removed it. Read a newer version, or restore the file and keep removed files for longer (delta.deletedFileRetentionDuration).";
     static final String IF_DAMAGED = "Restore it from a backup, or read a version without it.";
 
     private final Location table;
@@ -55,11 +54,10 @@ public final class SliceReader implements Closeable {
         int rows;
         try {
             if (parquet == null) {
-                parquet =
-                        ParquetReader.open(
-                                table.resolve(file.path()),
-                                file.size(),
-                                snapshot.binding().fileColumns());
+                parquet = ParquetReader.open(
+                        table.resolve(file.path()),
+                        file.size(),
+                        snapshot.binding().fileColumns());
                 parquet.restrictTo(slice.start(), slice.end());
                 parquet.skipTo(firstRow);
             }
@@ -77,9 +75,8 @@ public final class SliceReader implements Closeable {
         for (NotNullCheck check : batch.notNullChecks) {
             String violation = check.violation(batch);
             if (violation != null) {
-                throw error(
-                        "Column %s of %s, but it is declared NOT NULL. Declare it nullable."
-                                .formatted(violation, describe()));
+                throw error("Column %s of %s, but it is declared NOT NULL. Declare it nullable."
+                        .formatted(violation, describe()));
             }
         }
         fillOtherColumns(batch, rows);
@@ -102,27 +99,18 @@ public final class SliceReader implements Closeable {
         DataFile file = slice.file();
         switch (output.column()) {
             case FILE_PATH ->
-                    into.setConstant(Constant.utf8(table.resolve(file.path()).toUriString()));
-            case FILE_NAME -> into.setConstant(Constant.utf8(table.resolve(file.path()).name()));
+                into.setConstant(Constant.utf8(table.resolve(file.path()).toUriString()));
+            case FILE_NAME ->
+                into.setConstant(Constant.utf8(table.resolve(file.path()).name()));
             case FILE_SIZE -> into.setConstant(new Constant.OfLong(file.size()));
             case FILE_MODIFICATION_TIME -> into.setConstant(timestamp(file.modificationTime()));
             case COMMIT_VERSION -> into.setConstant(new Constant.OfLong(snapshot.version()));
-            case COMMIT_TIMESTAMP ->
-                    into.setConstant(timestamp(requireNonNull(snapshot.commitTime())));
+            case COMMIT_TIMESTAMP -> into.setConstant(timestamp(requireNonNull(snapshot.commitTime())));
             case CHANGE_TYPE -> into.setConstant(Constant.utf8("insert"));
             case ROW_INDEX -> sequence(into, batch.firstRowIndex, 1, rows);
-            case ROW_ID ->
-                    sequence(
-                            into,
-                            tracked(file.baseRowId(), "baseRowId") + batch.firstRowIndex,
-                            1,
-                            rows);
+            case ROW_ID -> sequence(into, tracked(file.baseRowId(), "baseRowId") + batch.firstRowIndex, 1, rows);
             case ROW_COMMIT_VERSION ->
-                    sequence(
-                            into,
-                            tracked(file.defaultRowCommitVersion(), "defaultRowCommitVersion"),
-                            0,
-                            rows);
+                sequence(into, tracked(file.defaultRowCommitVersion(), "defaultRowCommitVersion"), 0, rows);
         }
         if (output.materialized() != null) {
             LongVector materialized = (LongVector) batch.fileColumns.child(output.materialized());

@@ -38,9 +38,8 @@ final class BatchFetcher implements SplitReader<FetchedRows, Split> {
             for (; slice < split.slices().size(); slice++) {
                 if (reader == null) {
                     long firstRow = slice == 0 ? split.firstRow() : 0;
-                    reader =
-                            new SliceReader(
-                                    table, split.snapshot(), split.slices().get(slice), firstRow);
+                    reader = new SliceReader(
+                            table, split.snapshot(), split.slices().get(slice), firstRow);
                 }
                 while (reader.read(batch)) {
                     if (batch.size() > 0) {

@@ -32,8 +32,7 @@ public final class DeltaSource implements Source<RowData, Split, EnumeratorState
     }
 
     @Override
-    public SplitEnumerator<Split, EnumeratorState> createEnumerator(
-            SplitEnumeratorContext<Split> context) {
+    public SplitEnumerator<Split, EnumeratorState> createEnumerator(SplitEnumeratorContext<Split> context) {
         return new SnapshotEnumerator(context, spec, EnumeratorState.initial(spec.snapshot()));
     }
 

@@ -9,9 +9,7 @@ import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSource
 import org.apache.flink.table.data.RowData;
 
 /** Emits the rows that a {@link BatchFetcher} decodes, and keeps each split's position. */
-final class RowReader
-        extends SingleThreadMultiplexSourceReaderBase<
-                FetchedRows, RowData, Split, RowReader.Position> {
+final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows, RowData, Split, RowReader.Position> {
     private final ScanSpec spec;
 
     /** Where a split would resume. The task thread owns it, and moves it as rows are emitted. */
@@ -31,11 +29,7 @@ final class RowReader
     }
 
     private RowReader(SourceReaderContext context, ScanSpec spec, BatchPool pool) {
-        super(
-                () -> new BatchFetcher(spec.table(), pool),
-                RowReader::emit,
-                context.getConfiguration(),
-                context);
+        super(() -> new BatchFetcher(spec.table(), pool), RowReader::emit, context.getConfiguration(), context);
         this.spec = spec;
     }
 

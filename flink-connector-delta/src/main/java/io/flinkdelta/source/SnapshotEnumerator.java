@@ -26,8 +26,7 @@ import org.slf4j.LoggerFactory;
  * and each call's files are adopted together with its cursor. So a Flink checkpoint never holds a
  * cursor without the files before it.
  */
-final class SnapshotEnumerator
-        implements SplitEnumerator<Split, EnumeratorState>, SupportsBatchSnapshot {
+final class SnapshotEnumerator implements SplitEnumerator<Split, EnumeratorState>, SupportsBatchSnapshot {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotEnumerator.class);
 
     private final SplitEnumeratorContext<Split> context;
@@ -39,8 +38,7 @@ final class SnapshotEnumerator
     private Progress progress;
     private boolean isPlanning;
 
-    SnapshotEnumerator(
-            SplitEnumeratorContext<Split> context, ScanSpec spec, EnumeratorState state) {
+    SnapshotEnumerator(SplitEnumeratorContext<Split> context, ScanSpec spec, EnumeratorState state) {
         this.context = context;
         this.spec = spec;
         snapshot = state.snapshot();
@@ -96,9 +94,7 @@ final class SnapshotEnumerator
     }
 
     private void planAhead() {
-        if (!isPlanning
-                && !(progress instanceof Progress.Finished)
-                && queue.plannedCount() < FilePlanner.MAX_FILES) {
+        if (!isPlanning && !(progress instanceof Progress.Finished) && queue.plannedCount() < FilePlanner.MAX_FILES) {
             isPlanning = true;
             context.callAsync(planner::next, this::adopt);
         }
@@ -117,8 +113,7 @@ final class SnapshotEnumerator
 
     @Override
     public EnumeratorState snapshotState(long checkpointId) {
-        return new EnumeratorState(
-                snapshot, progress, queue.planned(), queue.returned(), queue.nextId());
+        return new EnumeratorState(snapshot, progress, queue.planned(), queue.returned(), queue.nextId());
     }
 
     @Override

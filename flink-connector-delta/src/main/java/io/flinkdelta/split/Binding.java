@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputs where each field of a produced row comes from
  */
 @Internal
-public record Binding(
-        Struct fileColumns, List<PartitionColumn> partitionColumns, List<Output> outputs)
+public record Binding(Struct fileColumns, List<PartitionColumn> partitionColumns, List<Output> outputs)
         implements Serializable {
 
     public Binding {
@@ -57,8 +56,8 @@ public record Binding(
      *
      * @param materialized the file column that overrides a row id or row commit version, if any
      */
-    public record FromMetadata(MetadataColumn column, @Nullable Integer materialized)
-            implements Output {}
+    public record FromMetadata(
+            MetadataColumn column, @Nullable Integer materialized) implements Output {}
 
     /** The produced fields, by name and type. Two bindings with equal ones can serve one job. */
     public List<String> describeOutputs() {

@@ -10,5 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param commitTime epoch milliseconds; looked up only if the query reads it
  */
 @Internal
-public record BoundVersion(String tableId, long version, @Nullable Long commitTime, Binding binding)
-        implements Serializable {}
+public record BoundVersion(
+        String tableId, long version, @Nullable Long commitTime, Binding binding) implements Serializable {}

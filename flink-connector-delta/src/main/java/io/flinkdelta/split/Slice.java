@@ -12,8 +12,7 @@ import org.apache.flink.annotation.Internal;
 public record Slice(DataFile file, long start, long end) {
     public Slice {
         if (start < 0 || end < start || end > file.size()) {
-            throw new IllegalArgumentException(
-                    "Bytes %d to %d are not in %s".formatted(start, end, file.path()));
+            throw new IllegalArgumentException("Bytes %d to %d are not in %s".formatted(start, end, file.path()));
         }
     }
 

@@ -11,15 +11,13 @@ import org.apache.flink.api.connector.source.SourceSplit;
  *     deleted rows too, so it does not depend on which rows were emitted.
  */
 @Internal
-public record Split(long id, BoundVersion snapshot, List<Slice> slices, long firstRow)
-        implements SourceSplit {
+public record Split(long id, BoundVersion snapshot, List<Slice> slices, long firstRow) implements SourceSplit {
 
     public Split {
         slices = List.copyOf(slices);
         if (slices.isEmpty() || firstRow < 0) {
             throw new IllegalArgumentException(
-                    "Split %d has %d slices and starts at row %d"
-                            .formatted(id, slices.size(), firstRow));
+                    "Split %d has %d slices and starts at row %d".formatted(id, slices.size(), firstRow));
         }
     }
 

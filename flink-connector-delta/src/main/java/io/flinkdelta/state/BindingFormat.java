@@ -27,12 +27,10 @@ final class BindingFormat {
         out.writeLong(snapshot.version());
         out.writeOptional(snapshot.commitTime(), StateWriter::writeLong);
         writeType(out, snapshot.binding().fileColumns());
-        out.writeList(
-                snapshot.binding().partitionColumns(),
-                (to, column) -> {
-                    writeField(to, column.field());
-                    writeType(to, column.tableType());
-                });
+        out.writeList(snapshot.binding().partitionColumns(), (to, column) -> {
+            writeField(to, column.field());
+            writeType(to, column.tableType());
+        });
         out.writeList(snapshot.binding().outputs(), BindingFormat::writeOutput);
     }
 
@@ -43,10 +41,7 @@ final class BindingFormat {
                 in.readOptional(StateReader::readLong),
                 new Binding(
                         (Struct) readType(in),
-                        in.readList(
-                                from ->
-                                        new PartitionColumn(
-                                                readField(from), (Primitive) readType(from))),
+                        in.readList(from -> new PartitionColumn(readField(from), (Primitive) readType(from))),
                         in.readList(BindingFormat::readOutput)));
     }
 
@@ -69,10 +64,7 @@ final class BindingFormat {
         return switch (in.readByte()) {
             case 'F' -> new FromFile(in.readList(StateReader::readInt));
             case 'P' -> new FromPartition(in.readInt());
-            case 'M' ->
-                    new FromMetadata(
-                            MetadataColumn.withKey(in.readText()),
-                            in.readOptional(StateReader::readInt));
+            case 'M' -> new FromMetadata(MetadataColumn.withKey(in.readText()), in.readOptional(StateReader::readInt));
             default -> throw new IOException("An output of an unknown kind");
         };
     }
@@ -87,11 +79,7 @@ final class BindingFormat {
 
     private static Field readField(StateReader in) throws IOException {
         return new Field(
-                in.readText(),
-                in.readText(),
-                in.readOptional(StateReader::readInt),
-                readType(in),
-                in.readBoolean());
+                in.readText(), in.readText(), in.readOptional(StateReader::readInt), readType(in), in.readBoolean());
     }
 
     private static void writeType(StateWriter out, ColumnType type) throws IOException {
@@ -122,10 +110,7 @@ final class BindingFormat {
             case 'A' -> new ListOf(readType(in), in.readBoolean());
             case 'M' -> new MapOf(readType(in), readType(in), in.readBoolean());
             case 'P' ->
-                    new Primitive(
-                            Kind.valueOf(in.readText().toUpperCase(Locale.ROOT)),
-                            in.readInt(),
-                            in.readByte());
+                new Primitive(Kind.valueOf(in.readText().toUpperCase(Locale.ROOT)), in.readInt(), in.readByte());
             default -> throw new IOException("A type of an unknown kind");
         };
     }

@@ -15,11 +15,7 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public record EnumeratorState(
-        BoundVersion snapshot,
-        Progress progress,
-        List<Slice> planned,
-        List<Split> returned,
-        long nextSplitId) {
+        BoundVersion snapshot, Progress progress, List<Slice> planned, List<Split> returned, long nextSplitId) {
 
     public EnumeratorState {
         planned = List.copyOf(planned);

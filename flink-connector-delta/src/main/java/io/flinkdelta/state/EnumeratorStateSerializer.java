@@ -38,13 +38,12 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
                 version,
                 VERSION,
                 bytes,
-                in ->
-                        new EnumeratorState(
-                                BindingFormat.read(in),
-                                readProgress(in),
-                                in.readList(SliceFormat::read),
-                                in.readList(SplitSerializer::read),
-                                in.readLong()));
+                in -> new EnumeratorState(
+                        BindingFormat.read(in),
+                        readProgress(in),
+                        in.readList(SliceFormat::read),
+                        in.readList(SplitSerializer::read),
+                        in.readLong()));
     }
 
     private static void writeProgress(StateWriter out, Progress progress) throws IOException {
@@ -62,10 +61,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     private static Progress readProgress(StateReader in) throws IOException {
         return switch (in.readByte()) {
             case 'N' -> new Progress.NotStarted();
-            case 'R' ->
-                    new Progress.Replaying(
-                            readSegment(in),
-                            new Cursor(in.readInt(), in.readLong(), in.readLong()));
+            case 'R' -> new Progress.Replaying(readSegment(in), new Cursor(in.readInt(), in.readLong(), in.readLong()));
             case 'F' -> new Progress.Finished();
             default -> throw new IOException("Progress of an unknown kind");
         };
@@ -74,12 +70,10 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     private static void writeSegment(StateWriter out, LogSegment segment) throws IOException {
         out.writeLong(segment.version());
         out.writeOptional(segment.checkpoint(), EnumeratorStateSerializer::writeCheckpoint);
-        out.writeList(
-                segment.compactions(),
-                (to, compaction) -> {
-                    to.writeLong(compaction.first());
-                    to.writeLong(compaction.last());
-                });
+        out.writeList(segment.compactions(), (to, compaction) -> {
+            to.writeLong(compaction.first());
+            to.writeLong(compaction.last());
+        });
     }
 
     private static LogSegment readSegment(StateReader in) throws IOException {
@@ -91,16 +85,13 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
 
     private static void writeCheckpoint(StateWriter out, Checkpoint checkpoint) throws IOException {
         out.writeLong(checkpoint.version());
-        out.writeList(
-                checkpoint.parts(),
-                (to, part) -> {
-                    to.writeText(part.name());
-                    to.writeLong(part.size());
-                });
+        out.writeList(checkpoint.parts(), (to, part) -> {
+            to.writeText(part.name());
+            to.writeLong(part.size());
+        });
     }
 
     private static Checkpoint readCheckpoint(StateReader in) throws IOException {
-        return new Checkpoint(
-                in.readLong(), in.readList(from -> new Part(from.readText(), from.readLong())));
+        return new Checkpoint(in.readLong(), in.readList(from -> new Part(from.readText(), from.readLong())));
     }
 }

@@ -24,15 +24,14 @@ final class SliceFormat {
     }
 
     static Slice read(StateReader in) throws IOException {
-        DataFile file =
-                new DataFile(
-                        in.readText(),
-                        in.readLong(),
-                        in.readLong(),
-                        in.readList(SliceFormat::readConstant),
-                        in.readOptional(SliceFormat::readDeletionVector),
-                        in.readOptional(StateReader::readLong),
-                        in.readOptional(StateReader::readLong));
+        DataFile file = new DataFile(
+                in.readText(),
+                in.readLong(),
+                in.readLong(),
+                in.readList(SliceFormat::readConstant),
+                in.readOptional(SliceFormat::readDeletionVector),
+                in.readOptional(StateReader::readLong),
+                in.readOptional(StateReader::readLong));
         return new Slice(file, in.readLong(), in.readLong());
     }
 
@@ -61,8 +60,7 @@ final class SliceFormat {
         };
     }
 
-    private static void writeDeletionVector(StateWriter out, DeletionVector vector)
-            throws IOException {
+    private static void writeDeletionVector(StateWriter out, DeletionVector vector) throws IOException {
         out.writeText(vector.storageType());
         out.writeText(vector.pathOrInlineDv());
         out.writeOptional(vector.offset(), StateWriter::writeInt);
@@ -72,10 +70,6 @@ final class SliceFormat {
 
     private static DeletionVector readDeletionVector(StateReader in) throws IOException {
         return new DeletionVector(
-                in.readText(),
-                in.readText(),
-                in.readOptional(StateReader::readInt),
-                in.readInt(),
-                in.readLong());
+                in.readText(), in.readText(), in.readOptional(StateReader::readInt), in.readInt(), in.readLong());
     }
 }

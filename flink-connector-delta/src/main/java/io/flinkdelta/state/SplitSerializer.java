@@ -35,10 +35,6 @@ public final class SplitSerializer implements SimpleVersionedSerializer<Split> {
     }
 
     static Split read(StateReader in) throws IOException {
-        return new Split(
-                in.readLong(),
-                BindingFormat.read(in),
-                in.readList(SliceFormat::read),
-                in.readLong());
+        return new Split(in.readLong(), BindingFormat.read(in), in.readList(SliceFormat::read), in.readLong());
     }
 }

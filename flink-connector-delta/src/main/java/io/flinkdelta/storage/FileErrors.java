@@ -26,8 +26,7 @@ public record FileErrors(Location table, String file, String ifMissing, String i
         }
         String subject = Character.toUpperCase(file.charAt(0)) + file.substring(1);
         if (failure instanceof FileNotFoundException) {
-            throw new DeltaReadException(
-                    table.toString(), subject + " is missing. " + ifMissing, failure);
+            throw new DeltaReadException(table.toString(), subject + " is missing. " + ifMissing, failure);
         }
         if (failure instanceof FormatException) {
             throw new DeltaReadException(
@@ -36,7 +35,6 @@ public record FileErrors(Location table, String file, String ifMissing, String i
                     failure);
         }
         return new IOException(
-                "Reading %s of the Delta table at %s failed: %s".formatted(file, table, failure),
-                failure);
+                "Reading %s of the Delta table at %s failed: %s".formatted(file, table, failure), failure);
     }
 }

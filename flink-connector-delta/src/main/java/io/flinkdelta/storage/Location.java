@@ -138,8 +138,7 @@ public final class Location implements Serializable {
     }
 
     private static StoredFile stored(FileStatus status) {
-        return new StoredFile(
-                status.getPath().getName(), status.getLen(), status.getModificationTime());
+        return new StoredFile(status.getPath().getName(), status.getLen(), status.getModificationTime());
     }
 
     /** A URI as it may be shown. */

@@ -43,11 +43,9 @@ record LogUri(@Nullable String scheme, @Nullable String authority, String path) 
 
     /** Unlike {@link java.net.URLDecoder}, this leaves a plus sign as it is. */
     private static String decode(String text) {
-        return ESCAPES.matcher(text)
-                .replaceAll(
-                        escapes -> {
-                            byte[] bytes = HexFormat.of().withPrefix("%").parseHex(escapes.group());
-                            return Matcher.quoteReplacement(new String(bytes, UTF_8));
-                        });
+        return ESCAPES.matcher(text).replaceAll(escapes -> {
+            byte[] bytes = HexFormat.of().withPrefix("%").parseHex(escapes.group());
+            return Matcher.quoteReplacement(new String(bytes, UTF_8));
+        });
     }
 }

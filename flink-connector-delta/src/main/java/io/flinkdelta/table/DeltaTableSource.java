@@ -16,8 +16,7 @@ import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata
 import org.apache.flink.table.types.DataType;
 
 /** Collects what the planner pushes into a scan. The planner's thread owns it. */
-final class DeltaTableSource
-        implements ScanTableSource, SupportsProjectionPushDown, SupportsReadingMetadata {
+final class DeltaTableSource implements ScanTableSource, SupportsProjectionPushDown, SupportsReadingMetadata {
     private final PinnedTable table;
     private List<List<Integer>> projection;
     private List<MetadataColumn> metadata = List.of();
@@ -35,7 +34,8 @@ final class DeltaTableSource
     @Override
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
         return SourceProvider.of(
-                new DeltaSource(table.scan(projection, metadata)), table.options().parallelism());
+                new DeltaSource(table.scan(projection, metadata)),
+                table.options().parallelism());
     }
 
     @Override
@@ -46,7 +46,9 @@ final class DeltaTableSource
     /** The paths always refer to the DDL, also when the planner merges scans and calls again. */
     @Override
     public void applyProjection(int[][] paths, DataType producedType) {
-        projection = Stream.of(paths).map(path -> IntStream.of(path).boxed().toList()).toList();
+        projection = Stream.of(paths)
+                .map(path -> IntStream.of(path).boxed().toList())
+                .toList();
     }
 
     @Override
@@ -73,6 +75,7 @@ final class DeltaTableSource
 
     @Override
     public String asSummaryString() {
-        return "Delta table at " + table.location() + ", version " + table.snapshot().version();
+        return "Delta table at " + table.location() + ", version "
+                + table.snapshot().version();
     }
 }

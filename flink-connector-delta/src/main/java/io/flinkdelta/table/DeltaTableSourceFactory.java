@@ -24,18 +24,19 @@ import org.apache.flink.table.types.logical.RowType;
  */
 @PublicEvolving
 public final class DeltaTableSourceFactory implements DynamicTableSourceFactory {
+    static final String IDENTIFIER = "delta";
+
     /** Options of Delta's sink and of the retired source, so that one DDL can serve them too. */
-    private static final Pattern IGNORED =
-            Pattern.compile(
-                    "connector|property-version|partitions|uid|name|endpoint|token|primary_key|mergeSchema|write\\.mode"
-                        + "|checkpoint\\.frequency|checksum\\.enable|credentials\\.source|updateCheckDelayMillis"
-                        + "|(delta|sink|file_rolling|schema_evolution|unitycatalog|io\\.unitycatalog)\\..+");
+    private static final Pattern IGNORED = Pattern.compile(
+            "connector|property-version|partitions|uid|name|endpoint|token|primary_key|mergeSchema|write\\.mode"
+                    + "|checkpoint\\.frequency|checksum\\.enable|credentials\\.source|updateCheckDelayMillis"
+                    + "|(delta|sink|file_rolling|schema_evolution|unitycatalog|io\\.unitycatalog)\\..+");
 
     private static final Pattern FIELD_SOURCE = Pattern.compile("fields\\..+\\.source");
 
     @Override
     public String factoryIdentifier() {
-        return "delta";
+        return IDENTIFIER;
     }
 
     @Override
@@ -53,12 +54,15 @@ public final class DeltaTableSourceFactory implements DynamicTableSourceFactory 
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        Map<String, String> typed = context.getCatalogTable().getOptions();
+        // A compiled plan has the hints merged in, and the catalog's options beside it.
+        Map<String, String> ddl = context.getEnrichmentOptions().isEmpty()
+                ? DdlWitness.optionsOf(context.getObjectIdentifier())
+                : context.getEnrichmentOptions();
+        Map<String, String> typed = Hints.resolve(context.getCatalogTable().getOptions(), ddl);
         checkKeys(typed.keySet());
         ScanOptions options = ScanOptions.parse(typed);
         boolean isStreamingRuntime =
-                context.getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
-                        != RuntimeExecutionMode.BATCH;
+                context.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH;
         RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
         return new DeltaTableSource(PinnedTable.open(options, isStreamingRuntime, columns));
     }

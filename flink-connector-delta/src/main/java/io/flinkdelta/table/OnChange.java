@@ -1,8 +1,11 @@
 package io.flinkdelta.table;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a stream does with a commit that deletes or updates rows. */
@@ -21,6 +24,14 @@ enum OnChange {
         this.sparkSwitch = sparkSwitch;
     }
 
+    /** The option's own name, and Spark's switches. */
+    static List<String> spellings() {
+        return Stream.concat(Stream.of(Option.ON_CHANGE), Stream.of(values()).map(mode -> mode.sparkSwitch))
+                .filter(Objects::nonNull)
+                .map(Option::key)
+                .toList();
+    }
+
     static OnChange parse(OptionValues values) {
         Map<String, OnChange> byName = new HashMap<>();
         for (OnChange mode : values()) {
@@ -29,9 +40,7 @@ enum OnChange {
         Setting<OnChange> chosen = values.find(Option.ON_CHANGE, OptionValues.choice(byName));
         for (OnChange mode : values()) {
             Setting<Boolean> flag =
-                    mode.sparkSwitch == null
-                            ? null
-                            : values.find(mode.sparkSwitch, OptionValues.SWITCH);
+                    mode.sparkSwitch == null ? null : values.find(mode.sparkSwitch, OptionValues.SWITCH);
             if (flag == null) {
                 continue;
             }

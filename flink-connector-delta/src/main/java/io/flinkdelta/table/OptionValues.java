@@ -20,28 +20,22 @@ final class OptionValues {
     /** A way to write a value. The parser throws an unchecked exception on any other text. */
     record Syntax<T>(String expected, Function<String, T> parser) {}
 
-    static final Syntax<String> PATH =
-            new Syntax<>("a URI or a local path", text -> require(text, !text.isEmpty()));
+    static final Syntax<String> PATH = new Syntax<>("a URI or a local path", text -> require(text, !text.isEmpty()));
     static final Syntax<Long> VERSION = number("a version number, 0 or more", 0, Long.MAX_VALUE);
     static final Syntax<Long> POSITIVE = number("a whole number, 1 or more", 1, Integer.MAX_VALUE);
     static final Syntax<Boolean> SWITCH = choice(Map.of("true", true, "false", false));
-    static final Syntax<ZoneId> ZONE =
-            new Syntax<>("a time zone, such as UTC or Europe/Paris", ZoneId::of);
-    static final Syntax<Instant> TIME =
-            new Syntax<>(
-                    "a time in ISO 8601 or as yyyy-MM-dd[ HH:mm:ss[.fraction]]",
-                    text -> TimeText.parse(text).toInstant(ZoneOffset.UTC));
-    static final Syntax<Long> SIZE =
-            new Syntax<>(
-                    "a size above 0, such as 128 mb",
-                    text -> require(MemorySize.parseBytes(text), MemorySize.parseBytes(text) > 0));
-    static final Syntax<Duration> INTERVAL =
-            new Syntax<>(
-                    "a duration above 0, such as 1 s",
-                    text ->
-                            require(
-                                    TimeUtils.parseDuration(text),
-                                    !TimeUtils.parseDuration(text).isZero()));
+    static final Syntax<ZoneId> ZONE = new Syntax<>("a time zone, such as UTC or Europe/Paris", ZoneId::of);
+    static final Syntax<Instant> TIME = new Syntax<>(
+            "a time in ISO 8601 or as yyyy-MM-dd[ HH:mm:ss[.fraction]]",
+            text -> TimeText.parse(text).toInstant(ZoneOffset.UTC));
+    static final Syntax<Long> SIZE = new Syntax<>(
+            "a size above 0, such as 128 mb",
+            text -> require(MemorySize.parseBytes(text), MemorySize.parseBytes(text) > 0));
+    static final Syntax<Duration> INTERVAL = new Syntax<>(
+            "a duration above 0, such as 1 s",
+            text -> require(
+                    TimeUtils.parseDuration(text),
+                    !TimeUtils.parseDuration(text).isZero()));
 
     private final Map<String, String> typed;
 
@@ -51,24 +45,20 @@ final class OptionValues {
 
     /** Enumerated values, which match in any letter case. */
     static <T> Syntax<T> choice(Map<String, T> values) {
-        return new Syntax<>(
-                "one of " + String.join(", ", new TreeSet<>(values.keySet())),
-                text -> {
-                    T value = values.get(text.toLowerCase(Locale.ROOT));
-                    if (value == null) {
-                        throw new IllegalArgumentException("No such choice");
-                    }
-                    return value;
-                });
+        return new Syntax<>("one of " + String.join(", ", new TreeSet<>(values.keySet())), text -> {
+            T value = values.get(text.toLowerCase(Locale.ROOT));
+            if (value == null) {
+                throw new IllegalArgumentException("No such choice");
+            }
+            return value;
+        });
     }
 
     private static Syntax<Long> number(String expected, long min, long max) {
-        return new Syntax<>(
-                expected,
-                text -> {
-                    long value = Long.parseLong(text);
-                    return require(value, min <= value && value <= max);
-                });
+        return new Syntax<>(expected, text -> {
+            long value = Long.parseLong(text);
+            return require(value, min <= value && value <= max);
+        });
     }
 
     private static <T> T require(T value, boolean isInRange) {
@@ -89,9 +79,7 @@ final class OptionValues {
             Setting<T> setting = parse(key, text, syntax);
             if (found != null && !found.value().equals(setting.value())) {
                 throw new ValidationException(
-                        ("The options %s and %s are two spellings of one option, with different"
-                             + " values. Remove one. To override the DDL in a hint, spell the"
-                             + " option as the DDL does.")
+                        "The options %s and %s are two spellings of one option, with different values. Remove one. To override the DDL in a hint, spell the option as the DDL does."
                                 .formatted(found, setting));
             }
             found = found == null ? setting : found;
@@ -109,9 +97,7 @@ final class OptionValues {
             return new Setting<>(key, text, syntax.parser().apply(text.strip()));
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             throw new ValidationException(
-                    "The option '%s' is '%s', but it must be %s."
-                            .formatted(key, text, syntax.expected()),
-                    e);
+                    "The option '%s' is '%s', but it must be %s.".formatted(key, text, syntax.expected()), e);
         }
     }
 }

@@ -17,21 +17,15 @@ import org.apache.flink.table.types.logical.RowType;
  * A declared table, pinned to the version that planning found. All copies of a table source share
  * it, so they read the same version.
  */
-record PinnedTable(
-        Location location, ScanOptions options, Snapshot snapshot, Binder binder, int columnCount) {
+record PinnedTable(Location location, ScanOptions options, Snapshot snapshot, Binder binder, int columnCount) {
 
     static PinnedTable open(ScanOptions options, boolean isStreamingRuntime, RowType columns) {
         Location location = locate(options.path());
         try {
             DeltaLog log = new DeltaLog(location, options.useChecksums());
-            Snapshot snapshot =
-                    new VersionResolver(location, log, options, isStreamingRuntime).resolve();
+            Snapshot snapshot = new VersionResolver(location, log, options, isStreamingRuntime).resolve();
             return new PinnedTable(
-                    location,
-                    options,
-                    snapshot,
-                    new Binder(location, snapshot, columns),
-                    columns.getFieldCount());
+                    location, options, snapshot, new Binder(location, snapshot, columns), columns.getFieldCount());
         } catch (IOException e) {
             throw logFailure(location, e);
         }
@@ -49,12 +43,11 @@ record PinnedTable(
     }
 
     ScanSpec scan(List<List<Integer>> projection, List<MetadataColumn> metadata) {
-        BoundVersion bound =
-                new BoundVersion(
-                        snapshot.metadata().id(),
-                        snapshot.version(),
-                        metadata.contains(MetadataColumn.COMMIT_TIMESTAMP) ? commitTime() : null,
-                        binder.bind(projection, metadata));
+        BoundVersion bound = new BoundVersion(
+                snapshot.metadata().id(),
+                snapshot.version(),
+                metadata.contains(MetadataColumn.COMMIT_TIMESTAMP) ? commitTime() : null,
+                binder.bind(projection, metadata));
         return new ScanSpec(location, bound, options.partitionZone(), options.splitSize());
     }
 

@@ -17,8 +17,6 @@ sealed interface Point {
     /** Whether this is known, without the log, to come after the other. */
     default boolean isAfter(Point other) {
         return (this instanceof Version a && other instanceof Version b && a.number > b.number)
-                || (this instanceof Time c
-                        && other instanceof Time d
-                        && c.instant.isAfter(d.instant));
+                || (this instanceof Time c && other instanceof Time d && c.instant.isAfter(d.instant));
     }
 }

@@ -33,47 +33,33 @@ record ScanOptions(
 
     private static final long DEFAULT_SPLIT_SIZE = 128L << 20;
 
-    private static final Syntax<Mode> MODE =
-            OptionValues.choice(
-                    Map.of(
-                            "auto", Mode.AUTO,
-                            "bounded", Mode.BOUNDED,
-                            "batch", Mode.BOUNDED,
-                            "continuous", Mode.CONTINUOUS,
-                            "streaming", Mode.CONTINUOUS));
-    private static final Syntax<Point> VERSION =
-            new Syntax<>(
-                    OptionValues.VERSION.expected(),
-                    OptionValues.VERSION.parser().andThen(Point.Version::new));
-    private static final Syntax<Point> TIME =
-            new Syntax<>(
-                    OptionValues.TIME.expected(),
-                    OptionValues.TIME.parser().andThen(Point.Time::new));
-    private static final Syntax<Point> START =
-            new Syntax<>(
-                    VERSION.expected() + ", or latest",
-                    text ->
-                            text.equalsIgnoreCase("latest")
-                                    ? new Point.Latest()
-                                    : VERSION.parser().apply(text));
+    private static final Syntax<Mode> MODE = OptionValues.choice(Map.of(
+            "auto", Mode.AUTO,
+            "bounded", Mode.BOUNDED,
+            "batch", Mode.BOUNDED,
+            "continuous", Mode.CONTINUOUS,
+            "streaming", Mode.CONTINUOUS));
+    private static final Syntax<Point> VERSION = new Syntax<>(
+            OptionValues.VERSION.expected(), OptionValues.VERSION.parser().andThen(Point.Version::new));
+    private static final Syntax<Point> TIME = new Syntax<>(
+            OptionValues.TIME.expected(), OptionValues.TIME.parser().andThen(Point.Time::new));
+    private static final Syntax<Point> START = new Syntax<>(
+            VERSION.expected() + ", or latest",
+            text -> text.equalsIgnoreCase("latest")
+                    ? new Point.Latest()
+                    : VERSION.parser().apply(text));
 
     static ScanOptions parse(Map<String, String> typed) {
         OptionValues values = new OptionValues(typed);
         Setting<String> path = values.find(Option.PATH, OptionValues.PATH);
         if (path == null) {
-            throw new ValidationException(
-                    "The option 'path' is missing. Set it to the root of the Delta table.");
+            throw new ValidationException("The option 'path' is missing. Set it to the root of the Delta table.");
         }
-        Setting<Point> snapshot =
-                either(values.find(Option.VERSION, VERSION), values.find(Option.TIMESTAMP, TIME));
+        Setting<Point> snapshot = either(values.find(Option.VERSION, VERSION), values.find(Option.TIMESTAMP, TIME));
         Setting<Point> start =
-                either(
-                        values.find(Option.STARTING_VERSION, START),
-                        values.find(Option.STARTING_TIMESTAMP, TIME));
+                either(values.find(Option.STARTING_VERSION, START), values.find(Option.STARTING_TIMESTAMP, TIME));
         Setting<Point> end =
-                either(
-                        values.find(Option.ENDING_VERSION, VERSION),
-                        values.find(Option.ENDING_TIMESTAMP, TIME));
+                either(values.find(Option.ENDING_VERSION, VERSION), values.find(Option.ENDING_TIMESTAMP, TIME));
         Setting<Point> first = either(snapshot, start);
         if (first != null && end != null && first.value().isAfter(end.value())) {
             throw first.contradicts(end);
@@ -95,13 +81,10 @@ record ScanOptions(
     /** Whether commits after the snapshot are asked for, when no end is named. */
     boolean followsLog(boolean isStreamingRuntime) {
         Mode chosen = mode == null ? Mode.AUTO : mode.value();
-        return chosen == Mode.AUTO
-                ? isStreamingRuntime && snapshot == null
-                : chosen == Mode.CONTINUOUS;
+        return chosen == Mode.AUTO ? isStreamingRuntime && snapshot == null : chosen == Mode.CONTINUOUS;
     }
 
-    private static <T> @Nullable Setting<T> either(
-            @Nullable Setting<T> one, @Nullable Setting<T> other) {
+    private static <T> @Nullable Setting<T> either(@Nullable Setting<T> one, @Nullable Setting<T> other) {
         if (one != null && other != null) {
             throw one.contradicts(other);
         }
@@ -113,16 +96,12 @@ record ScanOptions(
         values.find(Option.POLL_INTERVAL, OptionValues.INTERVAL);
         values.find(Option.SKIPPING, OptionValues.SWITCH);
         values.find(Option.PARTITION_LIKE_SKIPPING, OptionValues.SWITCH);
-        values.find(
-                Option.VARIANT_MISMATCH, OptionValues.choice(Map.of("null", false, "fail", true)));
+        values.find(Option.VARIANT_MISMATCH, OptionValues.choice(Map.of("null", false, "fail", true)));
         OnChange.parse(values);
         Setting<Long> rateLimit = values.find(Option.RATE_LIMIT, OptionValues.POSITIVE);
         if (rateLimit != null) {
             throw new ValidationException(
-                    "The option "
-                            + rateLimit
-                            + " is not supported: this connector cannot limit its rate. Remove"
-                            + " it.");
+                    "The option " + rateLimit + " is not supported: this connector cannot limit its rate. Remove it.");
         }
     }
 }

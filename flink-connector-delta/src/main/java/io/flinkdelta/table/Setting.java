@@ -8,8 +8,7 @@ record Setting<T>(String key, String text, T value) {
 
     ValidationException contradicts(Setting<?> other) {
         return new ValidationException(
-                "The options %s and %s contradict each other. Remove one of them."
-                        .formatted(this, other));
+                "The options %s and %s contradict each other. Remove one of them.".formatted(this, other));
     }
 
     <U> Setting<U> withValue(U other) {

@@ -23,57 +23,56 @@ final class VersionResolver {
         this.isStreamingRuntime = isStreamingRuntime;
     }
 
+    /** Faults of the table come before the refusal, as no change of options would get past them. */
     Snapshot resolve() throws IOException {
+        Setting<Point> named = options.snapshot();
+        Setting<Point> end = options.end();
+        Long first = named == null ? null : version(named);
+        boolean isOpenEnded =
+                end == null ? options.followsLog(isStreamingRuntime) : isStreamingRuntime && liesAhead(end);
+        long last;
+        if (end != null && !isOpenEnded) {
+            last = lastVersion(end);
+        } else {
+            last = first == null || isOpenEnded ? log.newestVersion() : first;
+        }
+        if (named != null && end != null && first != null && first > last) {
+            throw named.contradicts(end);
+        }
+        Snapshot snapshot = log.snapshot(last);
+
         if (options.start() != null) {
             throw needsCommits("The option " + options.start(), "Remove it");
+        } else if (end != null && (isOpenEnded || (first != null && first < last))) {
+            throw needsCommits("The option " + end, "Remove it");
+        } else if (isOpenEnded) {
+            String cause = options.mode() == null ? "The streaming runtime" : "The option " + options.mode();
+            throw needsCommits(cause, "Set 'scan.mode' to 'bounded'");
         }
-        Setting<Point> end = options.end();
-        if (end == null && options.followsLog(isStreamingRuntime)) {
-            throw needsCommits(
-                    options.mode() == null
-                            ? "The streaming runtime"
-                            : "The option " + options.mode(),
-                    "Set 'scan.mode' to 'bounded'");
-        }
-        Setting<Point> named = options.snapshot();
-        if (named == null) {
-            return log.snapshot(end == null ? log.newestVersion() : lastVersion(end));
-        }
-        long version = named.value() instanceof Point.Version v ? v.number() : versionAt(named);
-        if (end != null) {
-            long last = lastVersion(end);
-            if (last != version) {
-                throw last < version
-                        ? named.contradicts(end)
-                        : needsCommits("The option " + end, "Remove it");
-            }
-        }
-        return log.snapshot(version);
+        return snapshot;
     }
 
-    /** An end that lies ahead is waited for in a stream, and is an error otherwise. */
+    private boolean liesAhead(Setting<Point> end) throws IOException {
+        return end.value() instanceof Point.Time time
+                ? time.instant().isAfter(times().last())
+                : version(end) > log.newestVersion();
+    }
+
     private long lastVersion(Setting<Point> end) throws IOException {
-        long newest = log.newestVersion();
-        boolean liesAhead =
-                end.value() instanceof Point.Version version
-                        ? version.number() > newest
-                        : ((Point.Time) end.value()).instant().isAfter(times().last());
-        if (liesAhead && isStreamingRuntime) {
-            throw needsCommits("The option " + end, "Name an end that is in the log");
-        }
-        if (!(end.value() instanceof Point.Version version)) {
-            return versionAt(end);
-        }
-        if (liesAhead) {
+        long version = version(end);
+        if (version > log.newestVersion()) {
             throw new DeltaReadException(
                     table.toString(),
                     "The option %s is past the newest version, %d. Choose that or an earlier one."
-                            .formatted(end, newest));
+                            .formatted(end, log.newestVersion()));
         }
-        return version.number();
+        return version;
     }
 
-    private long versionAt(Setting<Point> setting) throws IOException {
+    private long version(Setting<Point> setting) throws IOException {
+        if (setting.value() instanceof Point.Version version) {
+            return version.number();
+        }
         Instant time = ((Point.Time) setting.value()).instant();
         CommitTimes times = times();
         Long version = time.isAfter(times.last()) ? null : times.lastAtOrBefore(time);

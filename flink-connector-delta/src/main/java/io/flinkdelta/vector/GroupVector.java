@@ -10,9 +10,7 @@ public abstract sealed class GroupVector extends Vector permits StructVector, Re
 
     GroupVector(ColumnType type) {
         children =
-                type.children().stream()
-                        .map(child -> Vector.of(child.type()))
-                        .toArray(Vector[]::new);
+                type.children().stream().map(child -> Vector.of(child.type())).toArray(Vector[]::new);
     }
 
     /** A struct's field; an array's elements (0); a map's keys (0) or values (1). */

@@ -23,10 +23,9 @@ public final class MapVector extends RepeatedVector {
      */
     MapData get(int index) {
         if (serializer == null) {
-            serializer =
-                    new MapDataSerializer(
-                            type.key().toFlink().getLogicalType(),
-                            type.value().toFlink().getLogicalType());
+            serializer = new MapDataSerializer(
+                    type.key().toFlink().getLogicalType(),
+                    type.value().toFlink().getLogicalType());
         }
         return serializer.toBinaryMap(new Entries(entries(0, index), entries(1, index)));
     }

@@ -16,8 +16,7 @@ public abstract sealed class ValueVector extends Vector permits IntVector, LongV
             case BOOLEAN, BYTE, SHORT, INTEGER, DATE, FLOAT, VOID -> new IntVector();
             case LONG, DOUBLE, TIMESTAMP, TIMESTAMP_NTZ -> new LongVector();
             case STRING, BINARY -> new BytesVector(0);
-            case DECIMAL ->
-                    type.isShortDecimal() ? new LongVector() : new BytesVector(type.scale());
+            case DECIMAL -> type.isShortDecimal() ? new LongVector() : new BytesVector(type.scale());
             case VARIANT -> throw new IllegalArgumentException("A variant is not one value");
         };
     }

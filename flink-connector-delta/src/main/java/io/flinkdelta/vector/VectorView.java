@@ -71,8 +71,7 @@ abstract class VectorView {
 
     public final TimestampData getTimestamp(int position, int precision) {
         long micros = getLong(position);
-        return TimestampData.fromEpochMillis(
-                Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * 1000);
+        return TimestampData.fromEpochMillis(Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * 1000);
     }
 
     public final ArrayData getArray(int position) {

@@ -1,0 +1,2 @@
+/** A local Flink cluster of separate processes, and the quickstart that runs on it. */
+package io.flinkdelta.e2e;
