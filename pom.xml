@@ -93,10 +93,6 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
-          <configuration>
-            <!-- Test tables hold files that look like editors' leftovers. -->
-            <addDefaultExcludes>false</addDefaultExcludes>
-          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

@@ -10,6 +10,7 @@ public final class Quickstart {
             SET 'execution.runtime-mode' = 'batch';
             SET 'sql-client.execution.result-mode' = 'tableau';
             SET 'table.dml-sync' = 'true';
+            SET 'table.local-time-zone' = 'UTC';
             """;
 
     private Quickstart() {}

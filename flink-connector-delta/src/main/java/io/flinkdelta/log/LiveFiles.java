@@ -61,7 +61,8 @@ public final class LiveFiles implements Closeable {
         if (!cursor().equals(target)) {
             throw new DeltaReadException(
                     table.toString(),
-                    "The log of version %d has been rewritten since the scan began, so the scan cannot tell which files it has read. Start the job without its state."
+                    ("The log of version %d has been rewritten since the scan began, so the scan"
+                                    + " cannot tell which files it has read. Start the job without its state.")
                             .formatted(version));
         }
     }
@@ -123,7 +124,9 @@ public final class LiveFiles implements Closeable {
         if (!newest.id().equals(tableId)) {
             throw new DeltaReadException(
                     table.toString(),
-                    "The query was planned for table id %s, but version %d has id %s: the table was dropped and created again. Submit the query again. If this recurs, the checksum file is a leftover: set 'log.checksum.enabled' to 'false'."
+                    ("The query was planned for table id %s, but version %d has id %s: the table was"
+                                    + " dropped and created again. Submit the query again. If this recurs, the checksum"
+                                    + " file is a leftover: set 'log.checksum.enabled' to 'false'.")
                             .formatted(tableId, version, newest.id()));
         }
     }

@@ -67,8 +67,8 @@ record LogFile(Location table, Role role, String name, long size) {
             case CHECKPOINT -> "the log checkpoint " + name;
             case SIDECAR -> "the checkpoint sidecar " + name;
         };
-        String ifMissing =
-                "Log cleanup may have removed it, or the table was dropped. Restore it, or start again from a version that the log still has.";
+        String ifMissing = "Log cleanup may have removed it, or the table was dropped. Restore it, or start"
+                + " again from a version that the log still has.";
         return new FileErrors(table, description, ifMissing, RESTORE).explain(failure);
     }
 }

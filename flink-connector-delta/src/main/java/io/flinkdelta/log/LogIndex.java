@@ -62,8 +62,8 @@ final class LogIndex {
             listing = new LogListing(folder.list());
         }
         if (listing.isEmpty()) {
-            throw error(
-                    "There is no _delta_log folder with commits in it. Set 'path' to the table's root, the folder that holds _delta_log.");
+            throw error("There is no _delta_log folder with commits in it. Set 'path' to the table's"
+                    + " root, the folder that holds _delta_log.");
         }
         return listing;
     }

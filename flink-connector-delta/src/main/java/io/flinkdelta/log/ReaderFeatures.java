@@ -48,7 +48,8 @@ final class ReaderFeatures {
         for (String feature : protocol.readerFeatures()) {
             String finalName = feature.replaceFirst("-preview$", "");
             if (CATALOG_MANAGED.contains(finalName)) {
-                return "is managed by a catalog (reader feature %s), so its newest commits may not be in the log. It cannot be read by path: use an engine that talks to that catalog."
+                return ("is managed by a catalog (reader feature %s), so its newest commits may not be in the"
+                                + " log. It cannot be read by path: use an engine that talks to that catalog.")
                         .formatted(feature);
             } else if (!SUPPORTED.contains(finalName)) {
                 unknown.add(feature);
@@ -56,7 +57,8 @@ final class ReaderFeatures {
         }
         return unknown.isEmpty()
                 ? null
-                : "needs reader features that this connector does not support: %s. Upgrade the connector, or drop them from the table."
+                : ("needs reader features that this connector does not support: %s. Upgrade the"
+                                + " connector, or drop them from the table.")
                         .formatted(String.join(", ", unknown));
     }
 }

@@ -96,9 +96,9 @@ final class SegmentFinder {
         Long oldest = listing.oldestVersion();
         long newest = listing.newestVersion();
         if (oldest == null) {
-            return index.error(
-                    "Version %d cannot be built: the log has neither the commit of version %d nor a complete checkpoint after it. Restore the missing files."
-                            .formatted(version, commit));
+            return index.error(("Version %d cannot be built: the log has neither the commit of version %d nor a"
+                            + " complete checkpoint after it. Restore the missing files.")
+                    .formatted(version, commit));
         }
         if (version < oldest || version > newest) {
             String fate = version > newest ? "does not exist" : "was removed by log cleanup";
@@ -112,8 +112,8 @@ final class SegmentFinder {
         String gap = firstMissing == commit
                 ? "the commit of version %d is missing".formatted(commit)
                 : "the commits of versions %d to %d are missing".formatted(firstMissing, commit);
-        return index.error(
-                "Version %d cannot be built, because the log has a gap: %s. Restore the log, or read a version before the gap with 'scan.version'."
-                        .formatted(version, gap));
+        return index.error(("Version %d cannot be built, because the log has a gap: %s. Restore the log, or read"
+                        + " a version before the gap with 'scan.version'.")
+                .formatted(version, gap));
     }
 }

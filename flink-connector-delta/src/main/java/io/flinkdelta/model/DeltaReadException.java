@@ -17,7 +17,14 @@ public final class DeltaReadException extends RuntimeException {
      * @param problem sentences that name the version or file, the cause and what to do
      */
     public DeltaReadException(String table, String problem, @Nullable Throwable cause) {
-        super("Cannot read the Delta table at " + table + ". " + problem, cause);
+        super("Cannot read the Delta table at " + table + ". " + problem);
+        // Flink's SQL client prints only the last "Caused by" of a stack trace, and that must be
+        // this error. So its causes are kept side by side, as suppressed exceptions.
+        for (Throwable link = cause; link != null; link = link.getCause()) {
+            Exception copy = new Exception(link.toString());
+            copy.setStackTrace(link.getStackTrace());
+            addSuppressed(copy);
+        }
     }
 
     public DeltaReadException(String table, String problem) {

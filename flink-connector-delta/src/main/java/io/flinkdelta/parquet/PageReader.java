@@ -13,6 +13,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.InvalidParquetMetadataException;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
@@ -85,11 +86,22 @@ final class PageReader {
     }
 
     private PageHeader readHeader() {
+        PageHeader header;
         try {
-            return Util.readPageHeader(input);
-        } catch (IOException e) {
+            header = Util.readPageHeader(input);
+        } catch (IOException | InvalidParquetMetadataException e) {
             throw new FormatException("a page header is damaged, or names an encoding that is not supported", e);
         }
+        boolean isWhole = switch (header.getType()) {
+            case DATA_PAGE -> header.isSetData_page_header();
+            case DATA_PAGE_V2 -> header.isSetData_page_header_v2();
+            case DICTIONARY_PAGE -> header.isSetDictionary_page_header();
+            case INDEX_PAGE -> true;
+        };
+        if (!isWhole) {
+            throw new FormatException("a page header does not match its page's type");
+        }
+        return header;
     }
 
     private static void verifyChecksum(PageHeader header, ByteCursor stored) {

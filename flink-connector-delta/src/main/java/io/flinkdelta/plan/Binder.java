@@ -79,7 +79,8 @@ public final class Binder {
         }
         throw new DeltaReadException(
                 table.toString(),
-                "In version %d, the partition column `%s` is %s, for which the protocol defines no values. Leave it out of the DDL."
+                ("In version %d, the partition column `%s` is %s, for which the protocol defines no"
+                                + " values. Leave it out of the DDL.")
                         .formatted(
                                 snapshot.version(), field.name(), inTable.type().describe()));
     }
@@ -94,7 +95,8 @@ public final class Binder {
         if (property != null && !snapshot.tracksRows()) {
             throw new DeltaReadException(
                     table.toString(),
-                    "The metadata column '%s' needs row tracking, which is off in version %d. Set the table property delta.enableRowTracking, or leave the column out."
+                    ("The metadata column '%s' needs row tracking, which is off in version %d. Set the"
+                                    + " table property delta.enableRowTracking, or leave the column out.")
                             .formatted(column.key(), snapshot.version()));
         }
         return property == null ? null : snapshot.metadata().configuration().get(property);

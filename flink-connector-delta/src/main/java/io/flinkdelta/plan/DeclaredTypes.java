@@ -68,9 +68,9 @@ final class DeclaredTypes {
             return actual;
         }
         if (actual instanceof Unknown || actual.is(Kind.VARIANT)) {
-            throw error(
-                    "In version %d, column `%s` has a type that this connector cannot read: %s. Leave it out of the DDL."
-                            .formatted(version, path, actual.describe()));
+            throw error(("In version %d, column `%s` has a type that this connector cannot read: %s. Leave"
+                            + " it out of the DDL.")
+                    .formatted(version, path, actual.describe()));
         }
         if (declared instanceof RowType row && actual instanceof Struct struct) {
             return match(row, struct, path + ".");

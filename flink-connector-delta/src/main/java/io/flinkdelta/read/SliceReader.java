@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class SliceReader implements Closeable {
     static final String IF_MISSING =
-            "VACUUM may have removed it. Read a newer version, or restore the file and keep removed files for longer (delta.deletedFileRetentionDuration).";
+            "VACUUM may have removed it. Read a newer version, or restore the file and keep removed"
+                    + " files for longer (delta.deletedFileRetentionDuration).";
     static final String IF_DAMAGED = "Restore it from a backup, or read a version without it.";
 
     private final Location table;

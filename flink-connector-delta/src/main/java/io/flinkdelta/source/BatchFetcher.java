@@ -20,14 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** Decodes the assigned splits, one after another. Flink's fetching thread owns it. */
 final class BatchFetcher implements SplitReader<FetchedRows, Split> {
     private final Location table;
-    private final BatchPool pool;
+    private final BatchPool pool = new BatchPool();
     private final Deque<Split> splits = new ArrayDeque<>();
     private int slice;
     private @Nullable SliceReader reader;
 
-    BatchFetcher(Location table, BatchPool pool) {
+    BatchFetcher(Location table) {
         this.table = table;
-        this.pool = pool;
     }
 
     @Override

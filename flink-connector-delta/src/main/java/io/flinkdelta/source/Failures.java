@@ -27,13 +27,14 @@ final class Failures {
         List<String> before = restored.binding().describeOutputs();
         List<String> now = job.snapshot().binding().describeOutputs();
         if (!restored.tableId().equals(job.snapshot().tableId())) {
-            problem =
-                    "The restored state belongs to table id %s, but this table has id %s: it was dropped and created again, or it is another table. Start the job without the state."
-                            .formatted(restored.tableId(), job.snapshot().tableId());
+            problem = ("The restored state belongs to table id %s, but this table has id %s: it was"
+                            + " dropped and created again, or it is another table. Start the job without the"
+                            + " state.")
+                    .formatted(restored.tableId(), job.snapshot().tableId());
         } else if (!before.equals(now)) {
-            problem =
-                    "The restored scan of version %d reads %s, but this query reads %s. Finish it with the same columns, or start the job without the state."
-                            .formatted(restored.version(), before, now);
+            problem = ("The restored scan of version %d reads %s, but this query reads %s. Finish it"
+                            + " with the same columns, or start the job without the state.")
+                    .formatted(restored.version(), before, now);
         }
         if (problem != null) {
             throw toJobFailure(new DeltaReadException(job.table().toString(), problem));

@@ -11,6 +11,7 @@ import org.apache.flink.table.data.RowData;
 /** Emits the rows that a {@link BatchFetcher} decodes, and keeps each split's position. */
 final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows, RowData, Split, RowReader.Position> {
     private final ScanSpec spec;
+    private final FetchingThread fetchingThread;
 
     /** Where a split would resume. The task thread owns it, and moves it as rows are emitted. */
     static final class Position {
@@ -25,12 +26,13 @@ final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows,
     }
 
     RowReader(SourceReaderContext context, ScanSpec spec) {
-        this(context, spec, new BatchPool());
+        this(context, spec, new FetchingThread(spec.table(), context.getConfiguration()));
     }
 
-    private RowReader(SourceReaderContext context, ScanSpec spec, BatchPool pool) {
-        super(() -> new BatchFetcher(spec.table(), pool), RowReader::emit, context.getConfiguration(), context);
+    private RowReader(SourceReaderContext context, ScanSpec spec, FetchingThread fetchingThread) {
+        super(fetchingThread, RowReader::emit, context.getConfiguration(), context);
         this.spec = spec;
+        this.fetchingThread = fetchingThread;
     }
 
     private static void emit(FetchedRows rows, SourceOutput<RowData> output, Position position) {
@@ -47,6 +49,12 @@ final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows,
     @Override
     protected void onSplitFinished(Map<String, Position> finished) {
         requestSplitIfIdle();
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+        fetchingThread.expectNoMoreSplits();
+        super.notifyNoMoreSplits();
     }
 
     private void requestSplitIfIdle() {

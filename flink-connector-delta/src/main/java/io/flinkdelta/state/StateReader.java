@@ -23,9 +23,9 @@ final class StateReader extends DataInputDeserializer {
     /** Reads one whole value, of a format version from 1 to {@code newestVersion}. */
     static <T> T readAll(String what, int version, int newestVersion, byte[] bytes, Part<T> part) throws IOException {
         if (version < 1 || version > newestVersion) {
-            throw new IOException(
-                    "The Delta source's %s has format version %d, and this connector reads up to %d. Restore it with the connector that wrote it, or a later one."
-                            .formatted(what, version, newestVersion));
+            throw new IOException(("The Delta source's %s has format version %d, and this connector reads up to %d."
+                            + " Restore it with the connector that wrote it, or a later one.")
+                    .formatted(what, version, newestVersion));
         }
         try {
             StateReader in = new StateReader(bytes);

@@ -76,7 +76,8 @@ public final class DeltaTableSourceFactory implements DynamicTableSourceFactory 
         for (String key : new TreeSet<>(keys)) {
             if (FIELD_SOURCE.matcher(key).matches()) {
                 throw new ValidationException(
-                        "The option '%s' is not supported: this connector cannot feed a column from a path. Use a computed column."
+                        ("The option '%s' is not supported: this connector cannot feed a column from a"
+                                        + " path. Use a computed column.")
                                 .formatted(key));
             }
             if (!known.contains(key) && !IGNORED.matcher(key).matches()) {

@@ -78,9 +78,10 @@ final class OptionValues {
             }
             Setting<T> setting = parse(key, text, syntax);
             if (found != null && !found.value().equals(setting.value())) {
-                throw new ValidationException(
-                        "The options %s and %s are two spellings of one option, with different values. Remove one. To override the DDL in a hint, spell the option as the DDL does."
-                                .formatted(found, setting));
+                throw new ValidationException(("The options %s and %s are two spellings of one option, with different"
+                                + " values. Remove one. To override the DDL in a hint, spell the option as the"
+                                + " DDL does.")
+                        .formatted(found, setting));
             }
             found = found == null ? setting : found;
         }
@@ -96,8 +97,9 @@ final class OptionValues {
         try {
             return new Setting<>(key, text, syntax.parser().apply(text.strip()));
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            // No cause: the SQL client would print it in place of this.
             throw new ValidationException(
-                    "The option '%s' is '%s', but it must be %s.".formatted(key, text, syntax.expected()), e);
+                    "The option '%s' is '%s', but it must be %s.".formatted(key, text, syntax.expected()));
         }
     }
 }

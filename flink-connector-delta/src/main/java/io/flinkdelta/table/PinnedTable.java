@@ -35,10 +35,8 @@ record PinnedTable(Location location, ScanOptions options, Snapshot snapshot, Bi
         try {
             return Location.of(path.value());
         } catch (IOException | IllegalArgumentException e) {
-            throw new ValidationException(
-                    "The option %s is not a path in a file system that Flink has. Correct it, or install the file system's plugin."
-                            .formatted(path),
-                    e);
+            throw new ValidationException("The option %s is not a path that Flink can open: %s"
+                    .formatted(path, Location.withoutPassword(String.valueOf(e.getMessage()))));
         }
     }
 

@@ -1,0 +1,73 @@
+package io.flinkdelta.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the script itself. */
+@Timeout(300)
+class QuickstartTest {
+    @TempDir
+    Path folder;
+
+    private record Run(int status, String output) {}
+
+    /** Also checks that it leaves no process and no file behind. */
+    private Run quickstart(String... arguments) throws Exception {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of("../quickstart").toAbsolutePath().toString()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().put("TMPDIR", folder.toString());
+        Process process = builder.start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        Run run = new Run(process.waitFor(), output);
+
+        assertThat(ProcessHandle.allProcesses().flatMap(other -> other.info().commandLine().stream()))
+                .noneMatch(line -> line.contains(folder.toString()));
+        assertThat(folder).isEmptyDirectory();
+        return run;
+    }
+
+    @Test
+    void withoutArgumentsItPrintsTheBundledTable() throws Exception {
+        Run run = quickstart();
+
+        assertThat(run.status()).as(run.output()).isZero();
+        assertThat(Tableau.rows(run.output()))
+                .hasSize(10)
+                .contains("1, 2026-03-01, (shop-2, Osaka), [rice, figs], 10.25, 2026-03-01 02:15:00.000000");
+    }
+
+    @Test
+    void itTakesTheColumnsOfAUsersTableFromTheLog() throws Exception {
+        Run run = quickstart(
+                "../flink-connector-delta/src/test/tables/spark-legacy-format/",
+                "SELECT COUNT(*), MAX(label) FROM t -- a comment");
+
+        assertThat(run.status()).as(run.output()).isZero();
+        assertThat(Tableau.rows(run.output())).containsExactly("20, xyz");
+    }
+
+    @Test
+    void aFailedQueryIsAFailure() throws Exception {
+        Run run = quickstart("../examples/orders", "SELECT nothing FROM t;");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.output()).contains("Column 'nothing' not found");
+    }
+
+    @Test
+    void aPathThatIsNoTableIsAFailure() throws Exception {
+        Run run = quickstart("../examples");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.output()).contains("no _delta_log folder").doesNotContain("\tat ");
+    }
+}

@@ -1,0 +1,28 @@
+package io.flinkdelta.source;
+
+import io.flinkdelta.split.Split;
+import io.flinkdelta.storage.Location;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.base.source.reader.fetcher.SingleThreadFetcherManager;
+
+/**
+ * Keeps one thread for all of a reader's splits. Flink would retire it after each split, and a
+ * retiring thread that competes with its successor can stall a cancellation for 30 seconds.
+ */
+final class FetchingThread extends SingleThreadFetcherManager<FetchedRows, Split> {
+    /** Only the task thread uses it. */
+    private boolean expectsSplits = true;
+
+    FetchingThread(Location table, Configuration configuration) {
+        super(() -> new BatchFetcher(table), configuration);
+    }
+
+    void expectNoMoreSplits() {
+        expectsSplits = false;
+    }
+
+    @Override
+    public boolean maybeShutdownFinishedFetchers() {
+        return !expectsSplits && super.maybeShutdownFinishedFetchers();
+    }
+}

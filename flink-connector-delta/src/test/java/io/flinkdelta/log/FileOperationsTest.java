@@ -1,0 +1,246 @@
+package io.flinkdelta.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.testing.RecordingFileSystem;
+import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
+import io.flinkdelta.testing.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Lists every request that planning makes of the storage. The table has a log checkpoint at 3. */
+class FileOperationsTest {
+    /** The hint, its commit, a galloping search for the newest (6), and a look past that for a gap. */
+    private static final List<String> FINDING_THE_NEWEST = List.of(
+            "open _last_checkpoint",
+            "stat 3.json",
+            "stat 4.json",
+            "stat 6.json",
+            "stat 10.json",
+            "stat 8.json",
+            "stat 7.json",
+            "stat 9.json",
+            "stat 11.json",
+            "stat 12.json",
+            "stat 13.json",
+            "stat 14.json",
+            "stat 15.json",
+            "stat 16.json");
+
+    private static final List<String> REPLAY = List.of(
+            "stat 5.json",
+            "stat 3.checkpoint.parquet",
+            "open 6.json",
+            "open 5.json",
+            "open 4.json",
+            "open 3.checkpoint.parquet");
+
+    @TempDir
+    Path table;
+
+    @BeforeEach
+    void copyTable() throws IOException {
+        Tables.copy("spark-checksum", table);
+    }
+
+    private Snapshot plan(boolean useChecksums) throws IOException {
+        return plan(RecordingFileSystem.watch(table), useChecksums);
+    }
+
+    private static Snapshot plan(Location location, boolean useChecksums) throws IOException {
+        DeltaLog log = new DeltaLog(location, useChecksums);
+        return log.snapshot(log.newestVersion());
+    }
+
+    @SafeVarargs
+    private static void assertOperations(List<String>... parts) {
+        List<String> expected = new ArrayList<>();
+        for (List<String> part : parts) {
+            expected.addAll(part);
+        }
+        assertThat(RecordingFileSystem.operations()).isEqualTo(expected);
+    }
+
+    private static void assertIsNewest(Snapshot snapshot) {
+        assertThat(snapshot.version()).isEqualTo(6);
+        assertThat(snapshot.schema().describe()).isEqualTo("struct<id:long,p:string,added:integer>");
+    }
+
+    @Test
+    void theChecksumSparesCheckpointAndCommits() throws IOException {
+        assertIsNewest(plan(true));
+
+        assertOperations(FINDING_THE_NEWEST, List.of("open 6.crc"));
+    }
+
+    @Test
+    void aNamedVersionTakesTwoRequests() throws IOException {
+        Snapshot snapshot = new DeltaLog(RecordingFileSystem.watch(table), true).snapshot(2);
+
+        assertThat(snapshot.schema().describe()).isEqualTo("struct<id:long,p:string>");
+        assertOperations(List.of("stat 2.json", "open 2.crc"));
+    }
+
+    @Test
+    void withChecksumsOffTheLogIsReplayed() throws IOException {
+        assertIsNewest(plan(false));
+
+        assertOperations(FINDING_THE_NEWEST, REPLAY);
+    }
+
+    @Test
+    void aMissingChecksumIsNotReplacedByAnOlderOne() throws IOException {
+        Files.delete(Tables.logFile(table, 6, "crc"));
+
+        assertIsNewest(plan(true));
+
+        assertOperations(FINDING_THE_NEWEST, List.of("open 6.crc"), REPLAY);
+    }
+
+    static Stream<UnaryOperator<String>> damage() {
+        return Stream.of(
+                text -> "",
+                text -> "\0".repeat(text.length()),
+                text -> text.strip().substring(0, text.strip().length() - 1),
+                text -> text.replace("\"metadata\":{\"id\"", "\"other\":{\"id\""),
+                text -> text.replace("\"protocol\"", "\"other\""),
+                text -> text.replace("\"schemaString\":\"{", "\"schemaString\":\""),
+                text -> text.replace("\"partitionColumns\"", "\"other\""));
+    }
+
+    @ParameterizedTest
+    @MethodSource("damage")
+    void anIncompleteOrCorruptChecksumFallsBackToReplay(UnaryOperator<String> damage) throws IOException {
+        Path checksum = Tables.logFile(table, 6, "crc");
+        Files.writeString(checksum, damage.apply(Files.readString(checksum)));
+
+        assertIsNewest(plan(true));
+
+        assertOperations(FINDING_THE_NEWEST, List.of("open 6.crc"), REPLAY);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "{}", "{\"version\":\"x\"}", "[3]"})
+    void anUnusableHintCostsOneListing(String hint) throws IOException {
+        Files.writeString(table.resolve("_delta_log/_last_checkpoint"), hint);
+
+        assertIsNewest(plan(true));
+
+        assertOperations(List.of("open _last_checkpoint", "list _delta_log", "open 6.crc"));
+    }
+
+    @Test
+    void aHintPastTheLogCostsOneListing() throws IOException {
+        Files.writeString(table.resolve("_delta_log/_last_checkpoint"), "{\"version\":50}");
+
+        assertIsNewest(plan(true));
+
+        assertOperations(List.of("open _last_checkpoint", "stat 50.json", "list _delta_log", "open 6.crc"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSecondQueryOnlyChecksForNewCommits(boolean useChecksums) throws IOException {
+        plan(useChecksums);
+
+        assertIsNewest(plan(useChecksums));
+
+        assertOperations(FINDING_THE_NEWEST);
+    }
+
+    @Test
+    void slashesDoNotMakeAnotherTable() throws IOException {
+        plan(true);
+        RecordingFileSystem.watch(table);
+
+        assertIsNewest(plan(Location.of("recorded://" + table.toString().replace("/", "//") + "//"), true));
+
+        assertOperations(FINDING_THE_NEWEST);
+    }
+
+    @Test
+    void aRecreatedTableIsNotServedFromTheCache() throws IOException {
+        plan(true);
+        // The same path, version and even size of the commit: only its time tells.
+        Path checksum = Tables.logFile(table, 6, "crc");
+        Files.writeString(checksum, Files.readString(checksum).replace("added", "other"));
+        Files.setLastModifiedTime(
+                Tables.logFile(table, 6, "json"), FileTime.from(Instant.now().minusSeconds(60)));
+
+        assertThat(plan(true).schema().describe()).contains("other:integer");
+
+        assertOperations(FINDING_THE_NEWEST, List.of("open 6.crc"));
+    }
+
+    @Test
+    void aCommitWhoseTimeCouldRecurIsNotCached() throws IOException {
+        Files.setLastModifiedTime(
+                Tables.logFile(table, 6, "json"), FileTime.from(Instant.now().plusSeconds(600)));
+        plan(true);
+
+        plan(true);
+
+        assertOperations(FINDING_THE_NEWEST, List.of("open 6.crc"));
+    }
+
+    @Test
+    void anOutageIsNotTakenForTheEndOfTheLog() throws IOException {
+        Location location = RecordingFileSystem.watch(table);
+        RecordingFileSystem.fail("stat 6.json");
+
+        assertThatThrownBy(() -> plan(location, true))
+                .isInstanceOf(IOException.class)
+                .hasMessage("The storage is down");
+    }
+
+    @Test
+    void listingFilesOpensEachLogFileOnce() throws IOException {
+        ScanSpec spec = Scans.spec(RecordingFileSystem.watch(table), 6, 1);
+        RecordingFileSystem.watch(table);
+
+        assertThat(Scans.files(spec)).isNotEmpty();
+
+        assertOperations(List.of(
+                "open _last_checkpoint",
+                "stat 4.json",
+                "stat 5.json",
+                "stat 6.json",
+                "stat 3.checkpoint.parquet",
+                "open 6.json",
+                "open 5.json",
+                "open 4.json",
+                "open 3.checkpoint.parquet"));
+    }
+
+    @Test
+    void aLongTailTakesFewProbes(@TempDir Path other) throws IOException {
+        TestTable longLog = TestTable.create(other);
+        for (int version = 1; version <= 1000; version++) {
+            longLog.commit(TestTable.add("f" + version));
+        }
+        Files.writeString(other.resolve("_delta_log/_last_checkpoint"), "{\"version\":0}");
+
+        assertThat(new DeltaLog(RecordingFileSystem.watch(other), true).newestVersion())
+                .isEqualTo(1000);
+
+        assertThat(RecordingFileSystem.operations()).hasSizeLessThan(32).doesNotContain("list _delta_log");
+    }
+}

@@ -1,0 +1,228 @@
+package io.flinkdelta.log;
+
+import static io.flinkdelta.testing.TestTable.add;
+import static io.flinkdelta.testing.TestTable.remove;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.flinkdelta.model.AddFile;
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.testing.Tables;
+import io.flinkdelta.testing.TestTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LiveFilesTest {
+    @TempDir
+    Path folder;
+
+    private static LiveFiles open(Path table, long version) throws IOException {
+        Location location = Location.of(table.toString());
+        String id = new DeltaLog(location, true).snapshot(version).metadata().id();
+        return new LiveFiles(location, DeltaLog.segment(location, version), id, true);
+    }
+
+    private static List<String> rest(LiveFiles files) throws IOException {
+        try (files) {
+            List<String> names = new ArrayList<>();
+            for (AddFile add = files.next(); add != null; add = files.next()) {
+                names.add(add.path()
+                        + (add.deletionVector() == null
+                                ? ""
+                                : "#" + add.deletionVector().pathOrInlineDv()));
+            }
+            return names;
+        }
+    }
+
+    private List<String> live(long version) throws IOException {
+        return rest(open(folder, version));
+    }
+
+    private static String withVector(String action, String vector) {
+        return vector.isEmpty()
+                ? action
+                : action.replace(
+                        "'dataChange'",
+                        "'deletionVector':{'storageType':'i','pathOrInlineDv':'%s','sizeInBytes':1,'cardinality':1},'dataChange'"
+                                .formatted(vector));
+    }
+
+    /** Compares the backward replay with the obvious forward one. */
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {1, 2, 3, 4, 5})
+    void randomHistoriesReplayAsTheyWereWritten(long seed) throws IOException {
+        Random random = new Random(seed);
+        TestTable table = TestTable.create(folder);
+        Map<String, String> vectorByPath = new HashMap<>();
+        for (int version = 1; version <= 30; version++) {
+            List<String> actions = new ArrayList<>(List.of("{'commitInfo':{}}"));
+            for (int file : random.ints(12, 0, 60).distinct().toArray()) {
+                String path = "f" + file;
+                String old = vectorByPath.remove(path);
+                String vector = List.of("", "a", "b").get(random.nextInt(3));
+                if (old == null || random.nextBoolean()) {
+                    actions.add(withVector(add(path), vector));
+                    vectorByPath.put(path, vector);
+                }
+                if (old != null && !old.equals(vectorByPath.get(path))) {
+                    actions.add(withVector(remove(path), old));
+                }
+            }
+            Collections.shuffle(actions, random);
+            table.commit(actions.toArray(String[]::new));
+
+            assertThat(live(version))
+                    .containsExactlyInAnyOrderElementsOf(vectorByPath.entrySet().stream()
+                            .map(file -> file.getKey() + (file.getValue().isEmpty() ? "" : "#" + file.getValue()))
+                            .toList());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "spark-checksum,6",
+        "spark-checkpoint-v2,3",
+        "spark-checkpoint-v2,5",
+        "spark-log-compaction,7",
+        "pyarrow-multi-part-checkpoint,14"
+    })
+    void resumesAfterAnyFile(String name, long version) throws IOException {
+        List<String> all = rest(open(Tables.named(name), version));
+        assertThat(all).hasSizeGreaterThan(2);
+        try (LiveFiles files = open(Tables.named(name), version)) {
+            for (int done = 1; files.next() != null; done++) {
+                LiveFiles resumed = open(Tables.named(name), version);
+                resumed.skipTo(files.cursor());
+
+                assertThat(rest(resumed)).isEqualTo(all.subList(done, all.size()));
+            }
+        }
+    }
+
+    @Test
+    void doesNotResumeInALogThatWasRewritten() throws IOException {
+        TestTable.create(folder).commit(add("a"), add("b"), add("c"));
+        Cursor cursor;
+        try (LiveFiles files = open(folder, 1)) {
+            files.next();
+            cursor = files.cursor();
+        }
+        TestTable.write(Tables.logFile(folder, 1, "json"), add("b"), add("a"), add("c"));
+
+        try (LiveFiles files = open(folder, 1)) {
+            assertThatThrownBy(() -> files.skipTo(cursor)).hasMessageContaining("version 1 has been rewritten");
+        }
+    }
+
+    @Test
+    void noticesThatTheTableWasReplacedAfterPlanning() throws IOException {
+        Location table = TestTable.create(folder).location();
+
+        assertThatThrownBy(() -> rest(new LiveFiles(table, DeltaLog.segment(table, 0), "older-table", false)))
+                .hasMessageContainingAll("older-table", "first-table", "dropped and created again");
+    }
+
+    @Test
+    void aFileIsTheSameUnderAnySpellingOfItsPath() throws IOException {
+        TestTable.create(folder)
+                .commit(add("a%20b"), add("c"), add("d"), add("e+f"), add("g%2541"))
+                .commit(
+                        remove("a b"),
+                        remove(folder + "/c"),
+                        remove("file://" + folder + "/./d"),
+                        remove("e%20f"),
+                        remove("g%41"));
+
+        assertThat(live(2)).containsExactly("e+f", "g%2541");
+    }
+
+    @Test
+    void aPathIsLiveOnceEvenIfItsOldVectorWasNeverRemoved() throws IOException {
+        TestTable.create(folder).commit(add("a"), add("a")).commit(withVector(add("a"), "new"));
+
+        assertThat(live(1)).containsExactly("a");
+        assertThat(live(2)).containsExactly("a#new");
+    }
+
+    @Test
+    void withinACommitAnAddMayFollowItsRemoveButNotPrecedeIt() throws IOException {
+        TestTable.create(folder).commit(add("a")).commit(remove("a"), add("a")).commit(add("b"), remove("b"));
+
+        assertThat(live(2)).containsExactly("a");
+        assertThatThrownBy(() -> live(3)).hasMessageContainingAll("version 3", "adds b and then removes it");
+    }
+
+    @Test
+    void anEmptyVectorDescriptorMeansNone() throws IOException {
+        assertThat(rest(open(Tables.named("pyarrow-absent-vector-in-checkpoint"), 2)))
+                .isNotEmpty()
+                .noneMatch(name -> name.contains("#"));
+    }
+
+    @Test
+    void aCompactionStandsInForItsCommitsUnlessItIsDamaged() throws IOException {
+        Location table = TestTable.create(folder)
+                .commit(add("a"))
+                .commit(add("b"))
+                .commit(remove("a"))
+                .location();
+        Path compaction = Tables.logFile(folder, 1, "00000000000000000003.compacted.json");
+
+        TestTable.write(compaction, add("b"), remove("a"));
+        assertThat(DeltaLog.segment(table, 3).compactions()).containsExactly(new LogSegment.Compaction(1, 3));
+        assertThat(live(3)).containsExactly("b");
+        assertThat(live(2)).containsExactlyInAnyOrder("a", "b");
+
+        for (String damaged : List.of("", add("x") + "\n{'add':")) {
+            TestTable.write(compaction, damaged);
+            assertThat(live(3)).containsExactly("b");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "\0\0\0\0\0\0",
+                "{'add':{'path':'b','size':1",
+                "oops",
+                "17",
+                "{'add':{'size':1}}",
+                "{'add':{'path':'b'}}",
+                "{'add':[]}",
+                "{'remove':{}}"
+            })
+    void aDamagedCommitIsNamedAndSparesEarlierVersions(String line) throws IOException {
+        TestTable.create(folder).commit(add("a")).commit(line).commit(add("c"));
+
+        assertThatThrownBy(() -> live(3))
+                .isInstanceOf(DeltaReadException.class)
+                .hasMessageContainingAll(folder.toString(), "commit of version 2", "'scan.version'");
+        assertThat(live(1)).containsExactly("a");
+    }
+
+    @Test
+    void unknownActionsAndHugeStringsAreSteppedOver() throws IOException {
+        TestTable.create(folder)
+                .commit(
+                        "{'future':{'add':{'path':'x'}}}\r",
+                        "",
+                        "{'add':null,'commitInfo':{'text':'" + "x".repeat(21_000_000) + "'}}",
+                        add("a"));
+
+        assertThat(live(1)).containsExactly("a");
+    }
+}

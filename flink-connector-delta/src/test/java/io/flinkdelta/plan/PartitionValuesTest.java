@@ -1,0 +1,102 @@
+package io.flinkdelta.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.Field;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.Micros;
+import io.flinkdelta.split.Binding.PartitionColumn;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class PartitionValuesTest {
+    private static final Primitive TIMESTAMP = Primitive.of(Kind.TIMESTAMP);
+    private static final long MICROS = Micros.of(Instant.parse("2021-01-02T03:04:06.000003Z"));
+
+    private static Constant parse(String text, Primitive table, Primitive declared, String zone) {
+        PartitionColumn column = new PartitionColumn(Field.of("p", declared), table);
+        return new PartitionValues(List.of(column), ZoneId.of(zone))
+                .parse(Map.of("P", text))
+                .get(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2021-01-02 03:04:06.000003, UTC",
+        "2021-01-02 12:04:06.000003, Asia/Tokyo",
+        "2021-01-02 03:04:06.000003Z, Asia/Tokyo",
+        "2021-01-02T03:04:06.000003Z, Asia/Tokyo",
+        "2021-01-02T08:34:06.000003999+05:30, Asia/Tokyo"
+    })
+    void oneInstantHasManySpellings(String text, String zone) {
+        assertThat(parse(text, TIMESTAMP, TIMESTAMP, zone)).isEqualTo(new Constant.OfLong(MICROS));
+    }
+
+    static Stream<Arguments> widenings() {
+        return Stream.of(
+                Arguments.of("-7", Primitive.of(Kind.BYTE), Primitive.of(Kind.LONG), new Constant.OfLong(-7)),
+                Arguments.of("-7", Primitive.of(Kind.INTEGER), Primitive.decimal(12, 2), new Constant.OfLong(-700)),
+                Arguments.of(
+                        "1E+1", Primitive.decimal(3, 1), Primitive.decimal(30, 1), new Constant.OfBytes(new byte[] {100
+                        })),
+                Arguments.of(
+                        "0.1",
+                        Primitive.of(Kind.FLOAT),
+                        Primitive.of(Kind.DOUBLE),
+                        new Constant.OfLong(Double.doubleToLongBits((double) 0.1f))),
+                Arguments.of(
+                        "-inf", Primitive.of(Kind.FLOAT), Primitive.of(Kind.FLOAT), new Constant.OfInt(0xFF80_0000)),
+                Arguments.of(
+                        "1970-01-02",
+                        Primitive.of(Kind.DATE),
+                        Primitive.of(Kind.TIMESTAMP_NTZ),
+                        new Constant.OfLong(86_400_000_000L)),
+                Arguments.of(
+                        "1970-01-01 00:00:01",
+                        Primitive.of(Kind.TIMESTAMP_NTZ),
+                        Primitive.of(Kind.TIMESTAMP_NTZ),
+                        new Constant.OfLong(1_000_000)),
+                Arguments.of(
+                        "1969-12-31T23:59:59.9999Z",
+                        TIMESTAMP,
+                        new Primitive(Kind.TIMESTAMP, 3, 0),
+                        new Constant.OfLong(-1000)),
+                Arguments.of("", Primitive.of(Kind.STRING), Primitive.of(Kind.STRING), Constant.NULL),
+                Arguments.of("null", Primitive.of(Kind.STRING), Primitive.of(Kind.STRING), Constant.utf8("null")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("widenings")
+    void valuesTakeTheDeclaredType(String text, Primitive table, Primitive declared, Constant expected) {
+        assertThat(parse(text, table, declared, "Asia/Tokyo")).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "12x,INTEGER",
+        "128,BYTE",
+        "1.5,LONG",
+        "1e999999999,LONG",
+        "1.0f,FLOAT",
+        "yes,BOOLEAN",
+        "2023-02-29,DATE",
+        "2023-02-01 10:00,DATE",
+        "2023-02-01 25:00:00,TIMESTAMP"
+    })
+    void nothingIsGuessed(String text, Kind kind) {
+        assertThatThrownBy(() -> parse(text, Primitive.of(kind), Primitive.of(kind), "UTC"))
+                .isInstanceOf(FormatException.class)
+                .hasMessage("the value '%s' of the partition column `p` is not a valid %s", text, kind.deltaName());
+    }
+}

@@ -1,0 +1,76 @@
+package io.flinkdelta.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.split.Binding;
+import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.Slice;
+import io.flinkdelta.split.Split;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SplitQueueTest {
+    private static final long MB = 1 << 20;
+    private static final BoundVersion SNAPSHOT =
+            new BoundVersion("t", 0, null, new Binding(Struct.of(), List.of(), List.of()));
+
+    private static SplitQueue queueOf(long targetSize, LongStream sizes) {
+        SplitQueue queue = new SplitQueue(SNAPSHOT, targetSize, 0);
+        queue.addPlanned(sizes.mapToObj(size -> Slice.whole(new DataFile("f", size, 0, List.of(), null, null, null)))
+                .toList());
+        return queue;
+    }
+
+    private static List<Split> drain(SplitQueue queue, int readers) {
+        return Stream.generate(() -> queue.poll(readers))
+                .takeWhile(Objects::nonNull)
+                .toList();
+    }
+
+    @Test
+    void aLargeFileIsCutIntoEqualPiecesThatMeet() {
+        List<Split> splits = drain(queueOf(128 * MB, LongStream.of(400 * MB + 1)), 1);
+
+        List<Slice> slices =
+                splits.stream().flatMap(split -> split.slices().stream()).toList();
+        assertThat(splits).hasSize(3);
+        assertThat(slices).extracting(slice -> slice.length() / MB).containsExactly(133L, 133L, 133L);
+        assertThat(slices)
+                .extracting(Slice::start)
+                .containsExactly(0L, slices.get(0).end(), slices.get(1).end());
+        assertThat(slices.get(2).end()).isEqualTo(400 * MB + 1);
+    }
+
+    @Test
+    void smallFilesAreBundled() {
+        List<Split> splits =
+                drain(queueOf(128 * MB, LongStream.generate(() -> 7 * MB).limit(40)), 1);
+
+        assertThat(splits).extracting(split -> split.slices().size()).containsExactly(16, 16, 8);
+    }
+
+    @Test
+    void aSmallTableStillFeedsEveryReader() {
+        List<Split> splits =
+                drain(queueOf(128 * MB, LongStream.generate(() -> 7 * MB).limit(8)), 4);
+
+        assertThat(splits).extracting(split -> split.slices().size()).containsExactly(2, 1, 1, 1, 1, 1, 1);
+    }
+
+    @Test
+    void returnedSplitsComeFirstAndInTheirOrder() {
+        SplitQueue queue = queueOf(1, LongStream.of(1, 1, 1));
+        Split first = queue.poll(1);
+        Split second = queue.poll(1);
+
+        queue.addReturned(List.of(second));
+        queue.addReturned(List.of(first));
+
+        assertThat(drain(queue, 1)).extracting(Split::id).containsExactly(0L, 1L, 2L);
+    }
+}

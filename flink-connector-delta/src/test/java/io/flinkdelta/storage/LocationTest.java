@@ -1,0 +1,41 @@
+package io.flinkdelta.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LocationTest {
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"/lake/t", "/lake/t/", "//lake//t//", "file:/lake/t", "file:///lake//t/", "file:////lake/x/../t"
+            })
+    void spellingsOfOneFolderAreEqual(String typed) throws IOException {
+        assertThat(Location.of(typed)).isEqualTo(Location.of("/lake/t")).hasToString("file:/lake/t");
+    }
+
+    @Test
+    void aRelativePathIsFixedWhereItWasTyped() throws IOException {
+        assertThat(Location.of("lake")).hasToString("file:" + Path.of("lake").toAbsolutePath());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ts=13%253A00%20x/f,   file:/lake/t/ts=13%3A00 x/f",
+        "a+b/100%25/%C3%A9,    file:/lake/t/a+b/100%/é",
+        "raw blank[1]/50%/f,   file:/lake/t/raw blank[1]/50%/f",
+        "ts=13:00/f?x#y,       file:/lake/t/ts=13:00/f?x#y",
+        "/elsewhere/f,         file:/elsewhere/f",
+        "s3://bucket/a%20b/f,  s3://bucket/a b/f",
+        "s3://key:secret@bucket/f,  s3://bucket/f",
+        "abfss://box@account/f,  abfss://box@account/f"
+    })
+    void logPathsAreDecodedOnce(String logPath, String shown) throws IOException {
+        assertThat(Location.of("/lake/t").resolve(logPath)).hasToString(shown);
+    }
+}

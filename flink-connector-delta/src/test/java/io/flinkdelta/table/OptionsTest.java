@@ -1,0 +1,175 @@
+package io.flinkdelta.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Sql;
+import io.flinkdelta.testing.Tables;
+import io.flinkdelta.testing.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.flink.table.api.PlanReference;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OptionsTest {
+    @RegisterExtension
+    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
+
+    private static final Instant NOON = Instant.parse("2024-03-02T12:00:00Z");
+
+    @TempDir
+    Path folder;
+
+    /** Versions 1 to 3 each add their number as a row, that many hours after noon. */
+    @BeforeEach
+    void createTable() throws IOException {
+        TestTable table = TestTable.create(folder);
+        for (int version = 1; version <= 3; version++) {
+            table.commit(table.addIds("f" + version, version, version + 1));
+        }
+        for (int version = 0; version <= 3; version++) {
+            Files.setLastModifiedTime(
+                    Tables.logFile(folder, version, "json"), FileTime.from(NOON.plusSeconds(3600L * version)));
+        }
+    }
+
+    private Sql declare(Sql sql, String options) {
+        return sql.declare(folder, "id BIGINT", options.split(";"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "scan.version=0, 0",
+        "versionAsOf=2;scan.version= 2, 2",
+        "scan.timestamp=2024-03-02 14:00:00, 2",
+        "scan.timestamp=2024-03-02 13:59:59.999999, 1",
+        "timestampAsOf=2024-03-02T22:30+09:00, 1",
+        "scan.timestamp=2024-03-02T15:00:00Z, 3",
+        "endingVersion=1, 1",
+        "scan.ending-timestamp=2024-03-02 14:30:00, 2",
+        "scan.version=2;scan.ending-version=2;scan.mode=continuous, 2",
+        "mode=BATCH;scan.mode=Bounded;scan.parallelism=3, 3",
+        "scan.mode=bounded;delta.appendOnly=true;sink.parallelism=9;write.mode=upsert;updateCheckDelayMillis=1, 3",
+        "scan.mode=bounded;scan.on-change=Skip-Commit;skipChangeCommits=true;ignoreDeletes=false;upda"
+                + " teCheckIntervalMillis=50, 3"
+    })
+    void optionsNameOneVersionInEitherRuntime(String options, int version) {
+        for (Sql sql : List.of(Sql.batch(), Sql.streaming())) {
+            assertThat(declare(sql, options).query("SELECT * FROM t"))
+                    .containsExactlyInAnyOrderElementsOf(Scans.range(1, version + 1L).stream()
+                            .map(String::valueOf)
+                            .toList());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "scan.verison=1 | no option 'scan.verison'. The nearest are `scan.version`",
+                "versionAsOf=1;scan.version=2 | 'scan.version' = '2' and 'versionAsOf' = '1'",
+                "table-path=/other | 'table-path' = '/other'",
+                "versionAsOf=1;timestampAsOf=2024-03-02 | 'versionAsOf' = '1' and 'timestampAsOf' ="
+                        + " '2024-03-02' contradict",
+                "scan.version=1;startingVersion=2 | 'scan.version' = '1' and 'startingVersion' = '2' contradict",
+                "scan.version=2;scan.ending-timestamp=2024-03-02 13:00:00 | contradict",
+                "ignoreDeletes=true;readChangeFeed=true | 'readChangeFeed' = 'true' and"
+                        + " 'ignoreDeletes' = 'true' contradict",
+                "scan.version=-1 | 'scan.version' is '-1', but it must be a version number",
+                "scan.timestamp=2024-02-31 | 'scan.timestamp' is '2024-02-31'",
+                "scan.split.target-size=0 | must be a size above 0",
+                "scan.on-change=shrug | must be one of change-feed, changelog, fail",
+                "partition.time-zone=Europe/Atlantis | must be a time zone",
+                "scan.version=4 | Version 4 does not exist. Choose a version from 0 to 3.",
+                "scan.ending-version=4 | past the newest version, 3",
+                "scan.timestamp=2024-03-02 | from 2024-03-02T12:00:00Z to 2024-03-02T15:00:00Z",
+                "scan.timestamp=2024-03-02 15:00:00.001 | from 2024-03-02T12:00:00Z to 2024-03-02T15:00:00Z",
+                "scan.starting-version=1 | reads only snapshots",
+                "scan.version=1;scan.ending-version=2 | reads only snapshots",
+                "scan.mode=continuous | reads only snapshots",
+                "scan.rate-limit.rows-per-second=5 | is not supported",
+                "fields.id.source=payload.id | is not supported"
+            })
+    void mistakesAreQuotedAsTyped(String options, String message) {
+        declare(Sql.batch(), options).assertFails("EXPLAIN SELECT * FROM t").contains(message);
+    }
+
+    @Test
+    void aStreamThatWouldHaveToFollowTheLogDoesNotEndInSilence() {
+        Sql.streaming()
+                .declare(folder, "id BIGINT")
+                .assertFails("SELECT * FROM t")
+                .contains("Set 'scan.mode' to 'bounded'");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"scan.version,scan.version", "scan.version,versionAsOf", "versionAsOf,scan.version"})
+    void aHintOverridesTheDdlUnderAnySpelling(String inDdl, String inHint) {
+        Sql sql = declare(Sql.batch(), inDdl + "=2");
+
+        assertThat(sql.query("SELECT id FROM t /*+ OPTIONS('%s' = '3') */ EXCEPT SELECT id FROM t".formatted(inHint)))
+                .containsExactly("3");
+        assertThat(sql.query("SELECT id FROM t /*+ OPTIONS('%s' = '1') */".formatted(inHint)))
+                .containsExactly("1");
+    }
+
+    @Test
+    void aCompiledPlanKeepsItsHintAndProjection(@TempDir Path output) throws Exception {
+        Sql sql = Sql.streaming()
+                .declare(folder, "pos BIGINT METADATA FROM 'row-index' VIRTUAL, id BIGINT", "scan.version=3");
+        sql.session()
+                .executeSql(
+                        "CREATE TABLE sink (id BIGINT) WITH ('connector' = 'filesystem', 'format' = 'raw', 'path' = '"
+                                + output + "')");
+        String plan = sql.session()
+                .compilePlanSql("INSERT INTO sink SELECT id FROM t /*+ OPTIONS('versionAsOf' = '1') */")
+                .asJsonString();
+
+        sql.session().loadPlan(PlanReference.fromJsonString(plan)).execute().await();
+
+        assertThat(sql.query("SELECT * FROM sink")).containsExactly("1");
+    }
+
+    /** The table has file times up to version 2, which the copy makes later than the timestamps that follow. */
+    @Test
+    void inCommitTimestampsOutrankFileTimes(@TempDir Path copy) throws IOException {
+        Tables.copy("spark-time-travel-in-commit", copy);
+        for (int version = 0; version <= 6; version++) {
+            Files.setLastModifiedTime(
+                    Tables.logFile(copy, version, "json"), FileTime.from(NOON.plusSeconds(3600L * version)));
+        }
+        String columns = "id BIGINT, v BIGINT METADATA FROM 'commit-version' VIRTUAL, ts TIMESTAMP_LTZ(3)"
+                + " METADATA FROM 'commit-timestamp' VIRTUAL";
+        Function<String, List<String>> asOf = time ->
+                Sql.batch().declare(copy, columns, "scan.timestamp=" + time).query("SELECT DISTINCT v, ts FROM t");
+
+        assertThat(asOf.apply("2024-03-02 13:30:00")).containsExactly("1, 2024-03-02T13:00:00Z");
+        assertThat(asOf.apply("2024-03-02 17:30:00")).containsExactly("2, 2024-03-02T14:00:00Z");
+        assertThat(asOf.apply("2026-12-25T08:45:19.812Z")).containsExactly("4, 2026-12-25T08:45:19.178Z");
+        assertThat(asOf.apply("2026-12-25T08:45:19.813Z")).containsExactly("5, 2026-12-25T08:45:19.813Z");
+    }
+
+    @Test
+    void theDocsListEveryOptionAndMetadataColumn() throws IOException {
+        String options = Files.readString(Path.of("../docs/options.md"));
+        String columns = Files.readString(Path.of("../docs/columns.md"));
+
+        assertThat(new DeltaTableSourceFactory().optionalOptions())
+                .allSatisfy(option -> assertThat(options).contains("`" + option.key() + "`"));
+        assertThat(MetadataColumn.values())
+                .allSatisfy(column -> assertThat(columns).contains("`" + column.key() + "`"));
+    }
+}

@@ -1,0 +1,124 @@
+package io.flinkdelta.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
+import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.api.TableResult;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.conversion.DataStructureConverter;
+import org.apache.flink.table.data.conversion.DataStructureConverters;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.CloseableIterator;
+import org.assertj.core.api.AbstractStringAssert;
+import org.assertj.core.api.Assertions;
+
+/** A SQL session on the test's MiniCluster. */
+public final class Sql {
+    private final TableEnvironment session;
+
+    private Sql(EnvironmentSettings settings) {
+        session = TableEnvironment.create(settings);
+        set("parallelism.default", "2");
+        set("table.local-time-zone", "UTC");
+    }
+
+    /** A cluster that listens on the loopback interface only. */
+    public static MiniClusterResourceConfiguration.Builder cluster() {
+        Configuration settings = new Configuration();
+        Stream.of(
+                        "rest.address",
+                        "rest.bind-address",
+                        "jobmanager.rpc.address",
+                        "jobmanager.bind-host",
+                        "taskmanager.host",
+                        "taskmanager.bind-host")
+                .forEach(key -> settings.setString(key, "127.0.0.1"));
+        return new MiniClusterResourceConfiguration.Builder()
+                .setConfiguration(settings)
+                .setNumberSlotsPerTaskManager(4);
+    }
+
+    public static MiniClusterExtension sharedCluster() {
+        return new MiniClusterExtension(cluster().build());
+    }
+
+    public static Sql batch() {
+        return new Sql(EnvironmentSettings.inBatchMode());
+    }
+
+    public static Sql streaming() {
+        return new Sql(EnvironmentSettings.inStreamingMode());
+    }
+
+    public TableEnvironment session() {
+        return session;
+    }
+
+    public Sql set(String key, String value) {
+        session.getConfig().set(key, value);
+        return this;
+    }
+
+    /** Declares the table {@code t}. Options are given as {@code key=value}. */
+    public Sql declare(Object path, String columns, String... options) {
+        StringBuilder with = new StringBuilder("'connector' = 'delta', 'path' = '" + path + "'");
+        for (String option : options) {
+            with.append(", '").append(option.replaceFirst("=", "' = '")).append("'");
+        }
+        session.executeSql("DROP TABLE IF EXISTS t");
+        session.executeSql("CREATE TABLE t (" + columns + ") WITH (" + with + ")");
+        return this;
+    }
+
+    /** Each row as Flink prints it, without its brackets. */
+    public List<String> query(String sql) {
+        return collect(session.executeSql(sql)).stream()
+                .map(row -> row.toString().replaceAll("(?s)^\\+I\\[|]$", ""))
+                .toList();
+    }
+
+    /** The rows as {@link Values}. */
+    public List<List<Object>> values(String sql) {
+        TableResult result = session.executeSql(sql);
+        DataType type = result.getResolvedSchema().toSinkRowDataType();
+        DataStructureConverter<Object, Object> converter = DataStructureConverters.getConverter(type);
+        converter.open(getClass().getClassLoader());
+        return collect(result).stream()
+                .map(row -> Values.ofRow((RowData) converter.toInternal(row), type.getLogicalType()))
+                .toList();
+    }
+
+    /** Asserts that the query fails, and goes on to the message of the connector's own error. */
+    public AbstractStringAssert<?> assertFails(String sql) {
+        Throwable thrown = Assertions.catchThrowable(() -> query(sql));
+        assertThat(thrown).as("the failure of %s", sql).isNotNull();
+        return assertThat(ownMessage(thrown));
+    }
+
+    /** The last cause, which is all that Flink's SQL client prints. */
+    public static String ownMessage(Throwable thrown) {
+        Throwable root = thrown;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        assertThat(root.getStackTrace()[0].getClassName())
+                .as("who threw %s", root)
+                .startsWith("io.flinkdelta.");
+        return root.getMessage();
+    }
+
+    private static List<Row> collect(TableResult result) {
+        List<Row> rows = new ArrayList<>();
+        CloseableIterator<Row> iterator = result.collect();
+        iterator.forEachRemaining(rows::add);
+        return rows;
+    }
+}

@@ -1,0 +1,39 @@
+package io.flinkdelta.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The tables under {@code src/test/tables}, which real writers made. */
+public final class Tables {
+    private static final Path ROOT = Path.of("src/test/tables").toAbsolutePath();
+
+    private Tables() {}
+
+    /** For reading only. */
+    public static Path named(String name) {
+        return ROOT.resolve(name);
+    }
+
+    /** A copy to change. Its files are dated an hour back, as those of a settled table are. */
+    public static Path copy(String name, Path to) throws IOException {
+        FileTime time = FileTime.from(Instant.now().minusSeconds(3600));
+        try (Stream<Path> tree = Files.walk(named(name))) {
+            for (Path file : tree.filter(Files::isRegularFile).toList()) {
+                Path copy = to.resolve(named(name).relativize(file));
+                Files.createDirectories(copy.getParent());
+                Files.setLastModifiedTime(Files.copy(file, copy), time);
+            }
+        }
+        return to;
+    }
+
+    /** The log file of a version, such as {@code logFile(table, 3, "json")}. */
+    public static Path logFile(Path table, long version, String suffix) {
+        return table.resolve("_delta_log").resolve(String.format(Locale.ROOT, "%020d.%s", version, suffix));
+    }
+}

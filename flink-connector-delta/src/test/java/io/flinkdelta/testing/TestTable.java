@@ -1,0 +1,105 @@
+package io.flinkdelta.testing;
+
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.StringJoiner;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+
+/**
+ * A table whose log a test spells out, for states that no writer leaves on request. It has the
+ * column {@code id BIGINT}, and any partition columns. In actions, single quotes stand for double.
+ */
+public final class TestTable {
+    public static final String PROTOCOL = "{'protocol':{'minReaderVersion':1,'minWriterVersion':2}}";
+
+    private static final MessageType IDS = MessageTypeParser.parseMessageType("message m { optional int64 id; }");
+
+    private final Path root;
+    private long nextVersion;
+
+    public TestTable(Path root) {
+        this.root = root;
+    }
+
+    /** A table at version 0, without files. Partition columns are given as {@code name:type}. */
+    public static TestTable create(Path root, String... partitionColumns) throws IOException {
+        return new TestTable(root).commit(PROTOCOL, metadata("first-table", partitionColumns));
+    }
+
+    public static String metadata(String id, String... partitionColumns) {
+        StringBuilder fields = new StringBuilder("{'name':'id','type':'long','nullable':true,'metadata':{}}");
+        StringJoiner names = new StringJoiner(",");
+        for (String column : partitionColumns) {
+            String[] parts = column.split(":", 2);
+            fields.append(",{'name':'%s','type':'%s','nullable':true,'metadata':{}}".formatted(parts[0], parts[1]));
+            names.add("'" + parts[0] + "'");
+        }
+        return metadataWith(id, fields.toString(), names.toString(), "");
+    }
+
+    public static String metadataWith(String id, String fields, String partitionColumns, String configuration) {
+        String schema = ("{'type':'struct','fields':[" + fields + "]}").replace("'", "\\'");
+        return ("{'metaData':{'id':'%s','format':{'provider':'parquet','options':{}},'schemaString':'%s',"
+                        + "'partitionColumns':[%s],'configuration':{%s}}}")
+                .formatted(id, schema, partitionColumns, configuration);
+    }
+
+    /** An add of a file that need not exist. */
+    public static String add(String path) {
+        return add(path, 1, "'partitionValues':{}");
+    }
+
+    public static String add(String path, long size, String moreFields) {
+        return "{'add':{'path':'%s','size':%d,'modificationTime':0,'dataChange':true,%s}}"
+                .formatted(path, size, moreFields);
+    }
+
+    public static String remove(String path) {
+        return "{'remove':{'path':'%s','dataChange':true}}".formatted(path);
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    public Location location() throws IOException {
+        return Location.of(root.toString());
+    }
+
+    public TestTable commit(String... actions) throws IOException {
+        write(Tables.logFile(root, nextVersion++, "json"), actions);
+        return this;
+    }
+
+    public static void write(Path file, String... actions) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, String.join("\n", actions).replace('\'', '"') + "\n");
+    }
+
+    /** Writes a file of the ids in a range, in row groups of 1,000, and returns its size. */
+    public long writeIds(String name, long from, long to) throws IOException {
+        Path file = root.resolve(name);
+        Files.createDirectories(file.getParent());
+        try (var writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
+                .withType(IDS)
+                .withRowGroupRowCountLimit(1000)
+                .withPageRowCountLimit(300)
+                .build()) {
+            for (long id = from; id < to; id++) {
+                writer.write(new SimpleGroup(IDS).append("id", id));
+            }
+        }
+        return Files.size(file);
+    }
+
+    /** Writes a file of the ids in a range, and returns its add. */
+    public String addIds(String name, long from, long to) throws IOException {
+        return add(name, writeIds(name, from, to), "'partitionValues':{}");
+    }
+}
