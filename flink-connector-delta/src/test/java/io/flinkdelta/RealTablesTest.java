@@ -10,6 +10,7 @@ import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.apache.flink.table.utils.EncodingUtils;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -84,6 +86,16 @@ class RealTablesTest {
                                 "log.checksum.enabled=false")
                         .values("SELECT * FROM t"))
                 .containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    @Test
+    void sparksCompactionsSpareTheirCommits(@TempDir Path copy) throws IOException {
+        Tables.copy("spark-log-compaction", copy);
+        Files.delete(Tables.logFile(copy, 5, "json"));
+        Files.delete(Tables.logFile(copy, 6, "json"));
+
+        assertThat(Scans.rows(copy, 7))
+                .containsExactlyInAnyOrderElementsOf(KernelOracle.rows(Tables.named("spark-log-compaction"), 7));
     }
 
     /** Kernel is no oracle for one value: it moves 1582-10-10 by ten days, where Spark reads it as written. */

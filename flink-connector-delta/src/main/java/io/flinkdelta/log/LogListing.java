@@ -7,6 +7,7 @@ import io.flinkdelta.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -20,7 +21,7 @@ final class LogListing {
     final NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
 
     /** By their last version, the widest first. */
-    private final Map<Long, List<Compaction>> compactions = new HashMap<>();
+    private final Map<Long, Map<Compaction, StoredFile>> compactions = new HashMap<>();
 
     private final Map<PartSet, List<Part>> partsSoFar = new HashMap<>();
 
@@ -45,8 +46,8 @@ final class LogListing {
             addPart(new PartSet(number(name, 1), number(name, 3)), number(name, 2), file);
         } else if (name.usePattern(LogNames.COMPACTION).matches() && number(name, 1) < number(name, 2)) {
             compactions
-                    .computeIfAbsent(number(name, 2), unused -> new ArrayList<>())
-                    .add(new Compaction(number(name, 1), number(name, 2)));
+                    .computeIfAbsent(number(name, 2), unused -> new LinkedHashMap<>())
+                    .put(new Compaction(number(name, 1), number(name, 2)), file);
         }
     }
 
@@ -79,7 +80,12 @@ final class LogListing {
         return commits.containsKey(0L) ? Long.valueOf(0) : checkpoints.ceilingKey(0L);
     }
 
+    /** One that is older than its last commit may be left from an earlier table at this path. */
     List<Compaction> compactionsEndingAt(long version) {
-        return compactions.getOrDefault(version, List.of());
+        StoredFile commit = commits.get(version);
+        return compactions.getOrDefault(version, Map.of()).entrySet().stream()
+                .filter(entry -> commit == null || entry.getValue().modificationTime() >= commit.modificationTime())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 }

@@ -7,8 +7,8 @@ final class LogNames {
     static final String LAST_CHECKPOINT = "_last_checkpoint";
     static final String SIDECARS = "_sidecars";
 
-    /** A leading zero keeps the number inside a long. */
-    private static final String VERSION = "(0\\d{19})";
+    /** The leading zeros keep the number inside a long. */
+    private static final String VERSION = "(00\\d{18})";
 
     static final Pattern COMMIT = Pattern.compile(VERSION + "\\.json");
     static final Pattern COMPACTION = Pattern.compile(VERSION + "\\." + VERSION + "\\.compacted\\.json");

@@ -1,17 +1,10 @@
 package io.flinkdelta.log;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.flinkdelta.log.KeySet.Hash;
 import io.flinkdelta.model.AddFile;
-import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.RemoveFile;
 import io.flinkdelta.storage.Location;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which adds are live, given the commits newest first and then the checkpoint ("Action
@@ -19,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  * removes its path with the same deletion vector. Memory grows with the commits, not the table.
  */
 final class Reconciler {
-    private final Location table;
-    private final MessageDigest sha256;
+    private final FileKeys keys;
 
     private KeySet pathsAddedLater = new KeySet();
     private KeySet filesRemovedLater = new KeySet();
@@ -29,12 +21,7 @@ final class Reconciler {
     private KeySet filesRemovedHere = new KeySet();
 
     Reconciler(Location table) {
-        this.table = table;
-        try {
-            sha256 = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
+        keys = new FileKeys(table);
     }
 
     /** For an add in the checkpoint, which cancels nothing and so need not be remembered. */
@@ -42,14 +29,14 @@ final class Reconciler {
         if (pathsAddedLater.isEmpty() && filesRemovedLater.isEmpty()) {
             return true;
         }
-        Hash path = pathKey(add.path());
-        return isLive(path, fileKey(path, add.deletionVector()));
+        Hash path = keys.ofPath(add.path());
+        return isLive(path, keys.ofFile(path, add.deletionVector()));
     }
 
     /** Takes an add of the current commit, and returns whether it is live. */
     boolean add(AddFile add) {
-        Hash path = pathKey(add.path());
-        Hash file = fileKey(path, add.deletionVector());
+        Hash path = keys.ofPath(add.path());
+        Hash file = keys.ofFile(path, add.deletionVector());
         boolean isNewPath = pathsAddedHere.add(path);
         if (filesAddedHere.add(file) && !isNewPath) {
             throw new FormatException("it adds " + add.path() + " with two deletion vectors");
@@ -62,7 +49,7 @@ final class Reconciler {
      * counts. The other order is refused, as readers disagree on it and the protocol forbids it.
      */
     void remove(RemoveFile remove) {
-        Hash file = fileKey(pathKey(remove.path()), remove.deletionVector());
+        Hash file = keys.ofFile(keys.ofPath(remove.path()), remove.deletionVector());
         if (filesAddedHere.contains(file)) {
             throw new FormatException("it adds " + remove.path() + " and then removes it");
         }
@@ -79,18 +66,5 @@ final class Reconciler {
 
     private boolean isLive(Hash path, Hash file) {
         return !pathsAddedLater.contains(path) && !filesRemovedLater.contains(file);
-    }
-
-    private Hash pathKey(String logPath) {
-        return hash(table.identify(logPath));
-    }
-
-    private Hash fileKey(Hash path, @Nullable DeletionVector vector) {
-        return vector == null ? path : hash(path.high() + "/" + path.low() + "\0" + vector.uniqueId());
-    }
-
-    private Hash hash(String text) {
-        ByteBuffer digest = ByteBuffer.wrap(sha256.digest(text.getBytes(UTF_8)));
-        return new Hash(digest.getLong(), digest.getLong());
     }
 }

@@ -39,6 +39,9 @@ final class SchemaParser {
     }
 
     static Struct parse(Metadata metadata, Protocol protocol) {
+        if (metadata.schemaString().isBlank()) {
+            throw new FormatException("the table has no schema");
+        }
         try {
             JsonNode root = Json.MAPPER.readTree(metadata.schemaString());
             if (new SchemaParser(metadata, protocol).type(root) instanceof Struct schema) {

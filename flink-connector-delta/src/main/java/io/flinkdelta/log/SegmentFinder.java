@@ -5,17 +5,12 @@ import io.flinkdelta.log.LogSegment.Compaction;
 import io.flinkdelta.model.DeltaReadException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Chooses the log files that a version is built from, and fails if the log has a gap there. */
 final class SegmentFinder {
-    private static final Logger LOG = LoggerFactory.getLogger(SegmentFinder.class);
-
     /** A longer tail than this suggests a newer checkpoint, or compactions, worth listing for. */
     private static final int SHORT_TAIL = 20;
 
@@ -66,30 +61,14 @@ final class SegmentFinder {
         return new LogSegment(version, newest == null ? null : newest.getValue(), compactions);
     }
 
-    /**
-     * A compaction is parsed once before it is relied on: in the middle of a replay, with files
-     * already handed out, it would be too late to turn to the commits.
-     */
     private @Nullable Compaction soundCompaction(LogListing listing, long firstCommit, long last) {
         for (Compaction compaction : listing.compactionsEndingAt(last)) {
-            if (compaction.first() >= firstCommit && parses(compaction)) {
+            if (compaction.first() >= firstCommit
+                    && CompactionCheck.isSound(LogFile.compaction(index.table(), compaction))) {
                 return compaction;
             }
         }
         return null;
-    }
-
-    private boolean parses(Compaction compaction) {
-        LogFile file = LogFile.compaction(index.table(), compaction);
-        try (ActionReader actions = file.open(EnumSet.allOf(ActionKind.class))) {
-            while (actions.next() != null) {
-                // Only its errors matter.
-            }
-            return true;
-        } catch (IOException | DeltaReadException e) {
-            LOG.warn("Reading the commits instead of a log compaction. {}", e.getMessage());
-            return false;
-        }
     }
 
     private DeltaReadException missing(LogListing listing, long version, long commit) {

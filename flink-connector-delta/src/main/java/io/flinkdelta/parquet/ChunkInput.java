@@ -15,6 +15,9 @@ import java.io.UncheckedIOException;
  * not pass for a damaged header.
  */
 final class ChunkInput extends InputStream {
+    /** Early parquet-mr left the dictionary page's header out of a chunk's length (PARQUET-816). */
+    private static final int UNCOUNTED_HEADER = 100;
+
     private final ParquetFile file;
     private int windowSize;
     private byte[] buffer = new byte[0];
@@ -31,8 +34,8 @@ final class ChunkInput extends InputStream {
             throw new FormatException("a column chunk lies outside the file");
         }
         this.windowSize = windowSize;
-        end = start + length;
-        ByteCursor fetched = file.fetched(start, length);
+        end = Math.min(start + length + UNCOUNTED_HEADER, file.footerStart());
+        ByteCursor fetched = file.fetched(start, end - start);
         window = fetched != null ? fetched : new ByteCursor(buffer, 0, 0);
         unfetchedStart = start + window.remaining();
     }

@@ -72,7 +72,7 @@ final class SchemaMatcher {
             Conversion conversion = conversions.between(node, primitive);
             return new LeafReader(openLeaf.apply(node), slots, conversion);
         }
-        if (wanted instanceof ListOf list && node.isList() && wrapsRepeated(node)) {
+        if (wanted instanceof ListOf list && wrapsRepeated(node) && (node.isList() || isKeySet(node))) {
             return list(list, node, slots);
         }
         if (wanted instanceof MapOf map && node.isMap() && wrapsRepeated(node)) {
@@ -115,6 +115,11 @@ final class SchemaMatcher {
                 elements,
                 children,
                 () -> openLeaf.apply(node.leaves().findFirst().orElseThrow()));
+    }
+
+    /** A map without values, which Arrow reads, and so describes, as a list of its keys. */
+    private static boolean isKeySet(SchemaNode node) {
+        return node.isMap() && node.children().get(0).children().size() == 1;
     }
 
     private static boolean wrapsRepeated(SchemaNode node) {

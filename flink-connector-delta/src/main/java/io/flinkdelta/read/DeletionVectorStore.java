@@ -52,9 +52,10 @@ final class DeletionVectorStore {
         byte[] bytes;
         try (InputFile input = new InputFile(file)) {
             // The length comes first, so that a wrong one in the log allocates nothing.
-            byte[] length = new byte[Integer.BYTES];
-            input.read(offset, length, 0, length.length);
-            if (ByteBuffer.wrap(length).getInt() != size) {
+            if (offset == 0 && intAt(input, 0) != size) {
+                offset = 1; // Without an offset, the vector follows the file's version byte.
+            }
+            if (intAt(input, offset) != size) {
                 throw new FormatException("its length differs from the log's");
             }
             bytes = new byte[Math.addExact(size, Integer.BYTES)];
@@ -68,5 +69,11 @@ final class DeletionVectorStore {
             throw new FormatException("it does not match its checksum");
         }
         return ByteBuffer.wrap(bytes, 0, size);
+    }
+
+    private static int intAt(InputFile input, long offset) throws IOException {
+        byte[] bytes = new byte[Integer.BYTES];
+        input.read(offset, bytes, 0, bytes.length);
+        return ByteBuffer.wrap(bytes).getInt();
     }
 }

@@ -7,16 +7,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
+import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.DataType;
 
 /** Collects what the planner pushes into a scan. The planner's thread owns it. */
-final class DeltaTableSource implements ScanTableSource, SupportsProjectionPushDown, SupportsReadingMetadata {
+final class DeltaTableSource
+        implements ScanTableSource, SupportsProjectionPushDown, SupportsReadingMetadata, SupportsWatermarkPushDown {
     private final PinnedTable table;
     private List<List<Integer>> projection;
     private List<MetadataColumn> metadata = List.of();
@@ -64,6 +68,13 @@ final class DeltaTableSource implements ScanTableSource, SupportsProjectionPushD
     public void applyReadableMetadata(List<String> keys, DataType producedType) {
         metadata = keys.stream().map(MetadataColumn::withKey).toList();
     }
+
+    /**
+     * Files are read in no order of time, so any watermark before the end would make rows late.
+     * Taking it over and emitting none leaves the one that Flink sends when the input ends.
+     */
+    @Override
+    public void applyWatermark(WatermarkStrategy<RowData> strategy) {}
 
     @Override
     public DynamicTableSource copy() {

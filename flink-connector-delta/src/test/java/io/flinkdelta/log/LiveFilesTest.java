@@ -11,7 +11,9 @@ import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -173,7 +175,7 @@ class LiveFilesTest {
     }
 
     @Test
-    void aCompactionStandsInForItsCommitsUnlessItIsDamaged() throws IOException {
+    void aCompactionStandsInForItsCommitsUnlessItIsStaleDamagedOrUnreconciled() throws IOException {
         Location table = TestTable.create(folder)
                 .commit(add("a"))
                 .commit(add("b"))
@@ -186,7 +188,11 @@ class LiveFilesTest {
         assertThat(live(3)).containsExactly("b");
         assertThat(live(2)).containsExactlyInAnyOrder("a", "b");
 
-        for (String damaged : List.of("", add("x") + "\n{'add':")) {
+        TestTable.write(compaction, add("of-an-earlier-table"));
+        Files.setLastModifiedTime(compaction, FileTime.fromMillis(1000));
+        assertThat(live(3)).containsExactly("b");
+
+        for (String damaged : List.of("", add("x") + "\n{'add':", String.join("\n", remove("a"), add("b"), add("a")))) {
             TestTable.write(compaction, damaged);
             assertThat(live(3)).containsExactly("b");
         }

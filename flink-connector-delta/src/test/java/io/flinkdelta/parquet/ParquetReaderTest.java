@@ -3,8 +3,10 @@ package io.flinkdelta.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.encoding.ByteCursor;
 import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.ColumnType.ListOf;
+import io.flinkdelta.model.ColumnType.MapOf;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
@@ -12,11 +14,15 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -31,6 +37,8 @@ import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
@@ -126,6 +134,38 @@ class ParquetReaderTest {
                 .isEqualTo(IntStream.range(0, 3)
                         .mapToObj(i -> List.of(large + i, Scans.range(i, 50_000L + i)))
                         .toList());
+    }
+
+    @Test
+    void aMapWithoutValuesIsAMapOfNullsOrAListOfKeys() throws IOException {
+        Path file = write(
+                "required group m (MAP) { repeated group key_value { required int64 key; } }",
+                1,
+                (row, i) -> row.addGroup("m").addGroup("key_value").add("key", 7L));
+        Primitive number = Primitive.of(Kind.LONG);
+
+        assertThat(ParquetFiles.read(
+                        file,
+                        Struct.of(
+                                Field.of("m", new MapOf(number, number, true)),
+                                Field.of("M", new ListOf(number, true)))))
+                .containsExactly(List.of(Collections.singletonMap(7L, null), List.of(7L)));
+    }
+
+    @Test
+    void aChunkMayBeALittleLongerThanItsFooterSays() throws IOException {
+        Path file = write("required int64 id;", 2, (row, i) -> row.add("id", (long) i));
+        byte[] bytes = Files.readAllBytes(file);
+        int start = bytes.length - 8 - ByteCursor.intAt(bytes, bytes.length - 8);
+        FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
+        footer.getRow_groups().get(0).getColumns().get(0).getMeta_data().total_compressed_size -= 13;
+        ByteArrayOutputStream rewritten = new ByteArrayOutputStream();
+        Util.writeFileMetaData(footer, rewritten);
+        Files.write(
+                file, ByteBuffer.wrap(bytes).put(start, rewritten.toByteArray()).array());
+
+        assertThat(ParquetFiles.read(file, Struct.of(Field.of("id", Kind.LONG))))
+                .containsExactly(List.of(0L), List.of(1L));
     }
 
     @Test

@@ -109,6 +109,17 @@ class SliceReaderTest {
     }
 
     @Test
+    void aVectorWithoutAnOffsetIsTheFirstInItsFile() throws IOException {
+        Path vector = folder.resolve("vector.bin");
+        create(
+                3,
+                "'storageType':'p','pathOrInlineDv':'" + vector + "'"
+                        + stored(vector, 2).replace("'offset':1,", ""));
+
+        assertThat(Scans.ids(folder, 1)).containsExactly(0L, 1L);
+    }
+
+    @Test
     void aShallowCloneReadsItsFileAndVectorElsewhere(@TempDir Path origin) throws IOException {
         long size = new TestTable(origin).writeIds("a b/data.parquet", 0, 3);
         String rest = stored(origin.resolve("a b/vector.bin"), 0);

@@ -234,6 +234,27 @@ class ColumnsTest {
                 .containsExactlyInAnyOrder("0, 0, 1", "1, 1, 2", "10, 10, 5", "12, 20, 5", "20, 27, 7", "22, 29, 7");
     }
 
+    /** The newest commit is read first, so a watermark that followed the rows would drop the rest. */
+    @Test
+    void theOrderOfFilesMakesNoRowLate() throws IOException {
+        TestTable table = TestTable.create(folder);
+        for (long first = 0; first < 9000; first += 3000) {
+            table.commit(table.addIds("f" + first, first, first + 3000));
+        }
+        Sql sql = Sql.streaming()
+                .set("parallelism.default", "1")
+                .set("pipeline.auto-watermark-interval", "1 ms")
+                .declare(
+                        folder,
+                        "id BIGINT, ts AS TO_TIMESTAMP_LTZ(id, 3), WATERMARK FOR ts AS ts",
+                        "scan.mode=bounded");
+
+        assertThat(
+                        sql.query(
+                                "SELECT COUNT(*) FROM TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '3' SECOND) GROUP BY window_start, window_end"))
+                .containsExactly("3000", "3000", "3000");
+    }
+
     @Test
     void partitionTimestampsFollowTheirOptionAndNotTheSession() {
         Sql sql = Sql.batch()

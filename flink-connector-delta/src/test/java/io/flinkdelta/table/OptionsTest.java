@@ -62,8 +62,8 @@ class OptionsTest {
         "scan.version=2;scan.ending-version=2;scan.mode=continuous, 2",
         "mode=BATCH;scan.mode=Bounded;scan.parallelism=3, 3",
         "scan.mode=bounded;delta.appendOnly=true;sink.parallelism=9;write.mode=upsert;updateCheckDelayMillis=1, 3",
-        "scan.mode=bounded;scan.on-change=Skip-Commit;skipChangeCommits=true;ignoreDeletes=false;upda"
-                + " teCheckIntervalMillis=50, 3"
+        "scan.mode=bounded;scan.on-change=Skip-Commit;skipChangeCommits=true;ignoreDeletes=false, 3",
+        "scan.mode=bounded;updateCheckIntervalMillis=50;scan.skipping.enabled=FALSE, 3"
     })
     void optionsNameOneVersionInEitherRuntime(String options, int version) {
         for (Sql sql : List.of(Sql.batch(), Sql.streaming())) {

@@ -1,0 +1,41 @@
+package io.flinkdelta.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.flinkdelta.log.KeySet.Hash;
+import io.flinkdelta.model.DeletionVector;
+import io.flinkdelta.storage.Location;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes what identifies a file in the log. Owned by one thread. */
+final class FileKeys {
+    private final Location table;
+    private final MessageDigest sha256;
+
+    FileKeys(Location table) {
+        this.table = table;
+        try {
+            sha256 = MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256", e);
+        }
+    }
+
+    /** The same for every spelling of one path. */
+    Hash ofPath(String logPath) {
+        return hash(table.identify(logPath));
+    }
+
+    /** A logical file: a path with its deletion vector. */
+    Hash ofFile(Hash path, @Nullable DeletionVector vector) {
+        return vector == null ? path : hash(path.high() + "/" + path.low() + "\0" + vector.uniqueId());
+    }
+
+    private Hash hash(String text) {
+        ByteBuffer digest = ByteBuffer.wrap(sha256.digest(text.getBytes(UTF_8)));
+        return new Hash(digest.getLong(), digest.getLong());
+    }
+}
