@@ -150,6 +150,7 @@
                   <version>2.103.0</version>
                 </palantirJavaFormat>
                 <removeUnusedImports/>
+                <formatAnnotations/>
               </java>
             </configuration>
             <executions>

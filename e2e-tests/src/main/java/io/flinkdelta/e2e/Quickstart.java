@@ -31,7 +31,9 @@ public final class Quickstart {
         String query = sql.strip().endsWith(";") ? sql : sql + "\n;";
         System.err.println("Starting a local Flink cluster...");
         try (LocalCluster cluster = LocalCluster.start(lib)) {
-            return cluster.sql(SETTINGS + ddl + "\n" + query + "\n", System.out::println)
+            return cluster.sql(
+                            SETTINGS + ddl + "\n" + query + "\n",
+                            line -> SqlOutput.tidy(line).ifPresent(System.out::println))
                     .succeeded();
         }
     }

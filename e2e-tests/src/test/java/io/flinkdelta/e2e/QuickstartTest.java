@@ -57,7 +57,7 @@ class QuickstartTest {
 
     @Test
     void aFailedQueryIsAFailure() throws Exception {
-        Run run = quickstart("../examples/orders", "SELECT nothing FROM t;");
+        Run run = quickstart("../examples/orders", "SELECT 'a' || nothing || 'b' FROM t;");
 
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.output()).contains("Column 'nothing' not found");

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 interface ActionReader extends Closeable {
 
     /** Returns null at the end. */
-    @Nullable
-    Action next() throws IOException;
+    @Nullable Action next() throws IOException;
 
     /**
      * How many of the file's entries, of any kind, have been passed. Stored state holds this and

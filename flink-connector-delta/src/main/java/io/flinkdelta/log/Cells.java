@@ -26,8 +26,7 @@ record Cells(StructVector vector, int row) {
         return isNull(field) ? ifNull : ((LongVector) vector.child(field)).get(row);
     }
 
-    @Nullable
-    Long optionalNumber(int field) {
+    @Nullable Long optionalNumber(int field) {
         return isNull(field) ? null : number(field, 0);
     }
 

@@ -28,13 +28,18 @@ final class KeySet {
         }
         slots[slot] = key.high();
         slots[slot + 1] = key.low();
-        if (++size > slots.length / 3) {
+        reserve(++size);
+        return true;
+    }
+
+    /** Keeps a third of the slots free. */
+    private void reserve(int keys) {
+        if (keys > slots.length / 3) {
             long[] old = slots;
-            slots = new long[2 * old.length];
+            slots = new long[4 * Integer.highestOneBit(keys + keys / 2)];
             size = 0;
             addAll(old);
         }
-        return true;
     }
 
     /** Returns the union, which is one of the two sets. Neither may be used for anything else. */
@@ -42,6 +47,8 @@ final class KeySet {
         if (size < other.size) {
             return other.absorb(this);
         }
+        // Keys come in slot order, so without room made first they would pile up in one run.
+        reserve(size + other.size);
         addAll(other.slots);
         return this;
     }

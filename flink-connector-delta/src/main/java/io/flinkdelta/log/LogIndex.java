@@ -43,8 +43,7 @@ final class LogIndex {
         return folder;
     }
 
-    @Nullable
-    CheckpointHint hint() {
+    @Nullable CheckpointHint hint() {
         if (!hintWasRead) {
             hint = CheckpointHint.read(folder);
             hintWasRead = true;
@@ -71,8 +70,7 @@ final class LogIndex {
     /**
      * A commit that a listing lacks is probed too: a listing can miss a file that is being added.
      */
-    @Nullable
-    StoredFile commit(long version) throws IOException {
+    @Nullable StoredFile commit(long version) throws IOException {
         StoredFile listed = listing == null ? null : listing.commits.get(version);
         if (listed != null) {
             return listed;

@@ -75,8 +75,7 @@ final class LogListing {
     }
 
     /** The first version that has something to be built on, or null if none has. */
-    @Nullable
-    Long oldestVersion() {
+    @Nullable Long oldestVersion() {
         return commits.containsKey(0L) ? Long.valueOf(0) : checkpoints.ceilingKey(0L);
     }
 

@@ -30,8 +30,7 @@ final class SnapshotLoader {
     }
 
     /** Returns null when the checksum file does not serve. */
-    @Nullable
-    Snapshot fromChecksum(long version) {
+    @Nullable Snapshot fromChecksum(long version) {
         ChecksumFile checksum = ChecksumFile.read(index.folder(), version);
         try {
             return checksum == null

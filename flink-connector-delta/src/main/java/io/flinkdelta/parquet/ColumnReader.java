@@ -28,8 +28,7 @@ interface ColumnReader {
     void read(int rows, Vector into);
 
     /** The last batch's levels of some leaf at or below the field; null if it reads no leaf. */
-    @Nullable
-    Levels levels();
+    @Nullable Levels levels();
 
     /** Whether the last batch had this many slots. Only damage makes siblings disagree. */
     boolean wrote(int slots);

@@ -112,8 +112,7 @@ final class ParquetFile implements Closeable {
     }
 
     /** The range, if it was fetched with the footer. */
-    @Nullable
-    ByteCursor fetched(long from, long length) {
+    @Nullable ByteCursor fetched(long from, long length) {
         return from < tailStart ? null : new ByteCursor(tail, (int) (from - tailStart), (int) length);
     }
 

@@ -40,8 +40,7 @@ final class NotNullCheck {
     }
 
     /** Describes this column's first forbidden NULL in a live row, or returns null. */
-    @Nullable
-    String violation(Batch batch) {
+    @Nullable String violation(Batch batch) {
         if (isSuspect(batch.fileColumns)) {
             for (int n = 0; n < batch.size(); n++) {
                 String found = findNull(batch.fileColumns, batch.slot(n));

@@ -26,11 +26,11 @@ import org.apache.flink.table.types.logical.RowType;
 public final class DeltaTableSourceFactory implements DynamicTableSourceFactory {
     static final String IDENTIFIER = "delta";
 
-    /** Options of Delta's sink and of the retired source, so that one DDL can serve them too. */
+    /** Flink's own options, and those of Delta's sink and the retired source, which may share the DDL. */
     private static final Pattern IGNORED = Pattern.compile(
             "connector|property-version|partitions|uid|name|endpoint|token|primary_key|mergeSchema|write\\.mode"
                     + "|checkpoint\\.frequency|checksum\\.enable|credentials\\.source|updateCheckDelayMillis"
-                    + "|(delta|sink|file_rolling|schema_evolution|unitycatalog|io\\.unitycatalog)\\..+");
+                    + "|(delta|scan\\.watermark|sink|file_rolling|schema_evolution|unitycatalog|io\\.unitycatalog)\\..+");
 
     private static final Pattern FIELD_SOURCE = Pattern.compile("fields\\..+\\.source");
 

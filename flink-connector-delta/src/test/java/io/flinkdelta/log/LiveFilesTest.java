@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +113,22 @@ class LiveFilesTest {
                 assertThat(rest(resumed)).isEqualTo(all.subList(done, all.size()));
             }
         }
+    }
+
+    @Test
+    void largeCommitsCancelEachOther() throws IOException {
+        TestTable.create(folder)
+                .commit(IntStream.range(0, 30_000).mapToObj(i -> add("f" + i)).toArray(String[]::new))
+                .commit(IntStream.range(0, 10_000)
+                        .mapToObj(i -> remove("f" + i))
+                        .toArray(String[]::new))
+                .commit(IntStream.range(10_000, 20_000)
+                        .mapToObj(i -> remove("f" + i))
+                        .toArray(String[]::new));
+
+        assertThat(live(3))
+                .isEqualTo(
+                        IntStream.range(20_000, 30_000).mapToObj(i -> "f" + i).toList());
     }
 
     @Test

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.table.api.TableResult;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.test.junit5.InjectMiniCluster;
@@ -126,6 +127,12 @@ class FailoverTest {
         assertThat(ids.equals(Scans.range(0, ROWS))).as("each id once").isTrue();
     }
 
+    /** One reader may get there before another has started, and Flink would decline a checkpoint. */
+    private static void awaitGate(MiniCluster cluster, JobClient job) throws Exception {
+        Gate.reached.await();
+        CommonTestUtils.waitForAllTaskRunning(cluster, job.getJobID(), true);
+    }
+
     private void killTaskManager(MiniCluster cluster) throws Exception {
         // A later commit must not show in the restarted scan.
         table.commit(
@@ -142,8 +149,9 @@ class FailoverTest {
     void aStreamingJobResumesFromItsCheckpoint(String splitSize, @InjectMiniCluster MiniCluster cluster)
             throws Exception {
         TableResult job = submit(checkpointed(), splitSize);
-        Gate.reached.await();
-        cluster.triggerCheckpoint(job.getJobClient().orElseThrow().getJobID()).get();
+        JobClient client = job.getJobClient().orElseThrow();
+        awaitGate(cluster, client);
+        cluster.triggerCheckpoint(client.getJobID()).get();
 
         killTaskManager(cluster);
         job.await();
@@ -168,11 +176,12 @@ class FailoverTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"2", "4"})
-    void aSavepointResumesItsVersionAtAnotherParallelism(String parallelism) throws Exception {
+    void aSavepointResumesItsVersionAtAnotherParallelism(String parallelism, @InjectMiniCluster MiniCluster cluster)
+            throws Exception {
         JobClient first = submit(checkpointed().set("parallelism.default", "3"), "128 mb")
                 .getJobClient()
                 .orElseThrow();
-        Gate.reached.await();
+        awaitGate(cluster, first);
         String savepoint = first.stopWithSavepoint(
                         false, folder.resolve("savepoints").toUri().toString(), SavepointFormatType.CANONICAL)
                 .get();

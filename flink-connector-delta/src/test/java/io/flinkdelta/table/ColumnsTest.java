@@ -247,7 +247,8 @@ class ColumnsTest {
                 .declare(
                         folder,
                         "id BIGINT, ts AS TO_TIMESTAMP_LTZ(id, 3), WATERMARK FOR ts AS ts",
-                        "scan.mode=bounded");
+                        "scan.mode=bounded",
+                        "scan.watermark.emit.strategy=on-event");
 
         assertThat(
                         sql.query(
