@@ -31,6 +31,7 @@ public final class Quickstart {
         String query = sql.strip().endsWith(";") ? sql : sql + "\n;";
         System.err.println("Starting a local Flink cluster...");
         try (LocalCluster cluster = LocalCluster.start(lib)) {
+            System.out.printf("%n%s%n%n%s%n%n", ddl.strip(), sql.strip());
             return cluster.sql(
                             SETTINGS + ddl + "\n" + query + "\n",
                             line -> SqlOutput.tidy(line).ifPresent(System.out::println))

@@ -53,6 +53,7 @@ class QuickstartTest {
 
         assertThat(run.status()).as(run.output()).isZero();
         assertThat(Tableau.rows(run.output())).containsExactly("20, xyz");
+        assertThat(run.output()).containsOnlyOnce("SELECT").contains("SELECT COUNT(*), MAX(label) FROM t");
     }
 
     @Test
