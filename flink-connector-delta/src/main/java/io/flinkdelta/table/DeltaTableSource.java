@@ -86,7 +86,6 @@ final class DeltaTableSource
 
     @Override
     public String asSummaryString() {
-        return "Delta table at " + table.location() + ", version "
-                + table.snapshot().version();
+        return table.describe();
     }
 }

@@ -12,20 +12,36 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A declared table, pinned to the version that planning found. All copies of a table source share
- * it, so they read the same version.
+ * it, so they read the same version. The planner's thread owns it.
  */
-record PinnedTable(Location location, ScanOptions options, Snapshot snapshot, Binder binder, int columnCount) {
+final class PinnedTable {
+    private final Location location;
+    private final ScanOptions options;
+    private final Snapshot snapshot;
+    private final Binder binder;
+    private final int columnCount;
+
+    /** Kept once it is known, as the planner asks for a scan several times. */
+    private @Nullable Long commitTime;
+
+    private PinnedTable(Location location, ScanOptions options, Snapshot snapshot, RowType columns) {
+        this.location = location;
+        this.options = options;
+        this.snapshot = snapshot;
+        this.binder = new Binder(location, snapshot, columns);
+        this.columnCount = columns.getFieldCount();
+    }
 
     static PinnedTable open(ScanOptions options, boolean isStreamingRuntime, RowType columns) {
         Location location = locate(options.path());
         try {
             DeltaLog log = new DeltaLog(location, options.useChecksums());
             Snapshot snapshot = new VersionResolver(location, log, options, isStreamingRuntime).resolve();
-            return new PinnedTable(
-                    location, options, snapshot, new Binder(location, snapshot, columns), columns.getFieldCount());
+            return new PinnedTable(location, options, snapshot, columns);
         } catch (IOException e) {
             throw logFailure(location, e);
         }
@@ -40,6 +56,18 @@ record PinnedTable(Location location, ScanOptions options, Snapshot snapshot, Bi
         }
     }
 
+    ScanOptions options() {
+        return options;
+    }
+
+    int columnCount() {
+        return columnCount;
+    }
+
+    String describe() {
+        return "Delta table at " + location + ", version " + snapshot.version();
+    }
+
     ScanSpec scan(List<List<Integer>> projection, List<MetadataColumn> metadata) {
         BoundVersion bound = new BoundVersion(
                 snapshot.metadata().id(),
@@ -51,8 +79,11 @@ record PinnedTable(Location location, ScanOptions options, Snapshot snapshot, Bi
 
     private long commitTime() {
         try {
-            DeltaLog log = new DeltaLog(location, options.useChecksums());
-            return log.times(snapshot).of(snapshot.version()).toEpochMilli();
+            if (commitTime == null) {
+                DeltaLog log = new DeltaLog(location, options.useChecksums());
+                commitTime = log.times(snapshot).of(snapshot.version()).toEpochMilli();
+            }
+            return commitTime;
         } catch (IOException e) {
             throw logFailure(location, e);
         }

@@ -8,6 +8,7 @@ import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.plan.Binder;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -219,6 +220,20 @@ class ColumnsTest {
                         7_250_000L,
                         "insert"));
         assertThat(sql.query("SELECT pos, v FROM t")).containsExactly("0, 2", "1, 2");
+    }
+
+    @Test
+    void planningLooksUpTheCommitTimeOnce() throws IOException {
+        TestTable.create(folder);
+        String withTime = "id BIGINT, ts TIMESTAMP_LTZ(3) METADATA FROM 'commit-timestamp' VIRTUAL";
+        Sql sql = Sql.batch().declare(RecordingFileSystem.watch(folder), withTime, "scan.version=0");
+
+        sql.session().explainSql("SELECT * FROM t");
+
+        // One finds the version, and one its time.
+        assertThat(RecordingFileSystem.operations())
+                .filteredOn("stat 0.json"::equals)
+                .hasSize(2);
     }
 
     /** The expected rows are Spark's. Rows 0 to 9 were compacted, so theirs are materialised. */
