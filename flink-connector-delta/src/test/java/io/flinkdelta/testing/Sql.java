@@ -31,7 +31,7 @@ public final class Sql {
     }
 
     /** A cluster that listens on the loopback interface only. */
-    public static MiniClusterResourceConfiguration.Builder cluster() {
+    public static MiniClusterExtension sharedCluster() {
         Configuration settings = new Configuration();
         Stream.of(
                         "rest.address",
@@ -41,13 +41,10 @@ public final class Sql {
                         "taskmanager.host",
                         "taskmanager.bind-host")
                 .forEach(key -> settings.setString(key, "127.0.0.1"));
-        return new MiniClusterResourceConfiguration.Builder()
+        return new MiniClusterExtension(new MiniClusterResourceConfiguration.Builder()
                 .setConfiguration(settings)
-                .setNumberSlotsPerTaskManager(4);
-    }
-
-    public static MiniClusterExtension sharedCluster() {
-        return new MiniClusterExtension(cluster().build());
+                .setNumberSlotsPerTaskManager(4)
+                .build());
     }
 
     public static Sql batch() {
@@ -104,7 +101,7 @@ public final class Sql {
     }
 
     /** The last cause, which is all that Flink's SQL client prints. */
-    public static String ownMessage(Throwable thrown) {
+    private static String ownMessage(Throwable thrown) {
         Throwable root = thrown;
         while (root.getCause() != null) {
             root = root.getCause();

@@ -20,7 +20,7 @@ public final class Tables {
     }
 
     /** A copy to change. Its files are dated an hour back, as those of a settled table are. */
-    public static Path copy(String name, Path to) throws IOException {
+    public static void copy(String name, Path to) throws IOException {
         FileTime time = FileTime.from(Instant.now().minusSeconds(3600));
         try (Stream<Path> tree = Files.walk(named(name))) {
             for (Path file : tree.filter(Files::isRegularFile).toList()) {
@@ -29,7 +29,6 @@ public final class Tables {
                 Files.setLastModifiedTime(Files.copy(file, copy), time);
             }
         }
-        return to;
     }
 
     /** The log file of a version, such as {@code logFile(table, 3, "json")}. */
