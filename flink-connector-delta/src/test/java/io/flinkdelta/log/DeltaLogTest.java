@@ -113,6 +113,7 @@ class DeltaLogTest {
             strings = {
                 "columnMapping",
                 "deletionVectors",
+                "rowTracking",
                 "timestampNtz",
                 "typeWidening",
                 "typeWidening-preview",
