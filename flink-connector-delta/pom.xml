@@ -87,6 +87,17 @@
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
     </dependency>
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>zero-allocation-hashing</artifactId>
+      <version>2026.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -204,6 +215,10 @@
                 <relocation>
                   <pattern>io.airlift.compress</pattern>
                   <shadedPattern>io.flinkdelta.shaded.aircompressor</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.openhft.hashing</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.hashing</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.brotli</pattern>

@@ -1,5 +1,8 @@
 package io.flinkdelta.benchmark;
 
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import io.flinkdelta.read.ReadCounters;
+
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.read.Batch;
 import io.flinkdelta.read.ReadContext;
@@ -41,14 +44,14 @@ final class Scan {
                 true,
                 operation.filter());
         slice = Slice.whole(
-                new DataFile(file.getFileName().toString(), Files.size(file), 0, List.of(), null, null, null));
-        batch = new Batch(binding, spec.filter());
+                new DataFile(file.getFileName().toString(), Files.size(file), 0, List.of(), null, null, null, null));
+        batch = new Batch(binding, spec.request().filter());
     }
 
     long read() throws IOException {
         long sum = 0;
         try (SliceReader reader =
-                new SliceReader(new ReadContext(spec, new SimpleCounter()), spec.snapshot(), slice, 0)) {
+                new SliceReader(new ReadContext(spec, ReadCounters.register(new UnregisteredMetricsGroup())), spec.snapshot(), slice, 0)) {
             while (reader.read(batch)) {
                 sum += sumBatch();
             }

@@ -106,7 +106,7 @@ public final class Shortcut {
         }
         boolean isOutside = false;
         for (int i = 0; i < size; i++) {
-            long value = from instanceof LongVector longs ? longs.get(i) : ((IntVector) from).get(i);
+            long value = from.getNumber(i);
             isOutside |= (value < min || value > max) && !from.isNull(i);
         }
         return !isOutside;

@@ -36,4 +36,9 @@ final class ByteStreamSplitDecoder implements ValueDecoder {
         }
         new PlainDecoder(physical, new ByteCursor(plain, 0, count * width)).read(into, offset, count);
     }
+
+    @Override
+    public void skip(int count) {
+        firstStream.take(count);
+    }
 }

@@ -26,4 +26,12 @@ final class DeltaLengthDecoder implements ValueDecoder {
         }
         into.append(offset, bytes.data(), from, bytes.position() - from);
     }
+
+    @Override
+    public void skip(int count) {
+        for (int i = 0; i < count; i++) {
+            int length = (int) encodedLengths.next();
+            bytes.take(length);
+        }
+    }
 }

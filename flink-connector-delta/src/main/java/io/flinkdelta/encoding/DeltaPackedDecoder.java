@@ -71,6 +71,13 @@ final class DeltaPackedDecoder implements ValueDecoder {
         }
     }
 
+    @Override
+    public void skip(int count) {
+        for (int i = 0; i < count; i++) {
+            next();
+        }
+    }
+
     long next() {
         if (leftInMiniblock == 0) {
             if (!started) {

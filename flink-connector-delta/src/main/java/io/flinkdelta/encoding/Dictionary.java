@@ -2,6 +2,7 @@ package io.flinkdelta.encoding;
 
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.vector.ValueVector;
+import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 
 /** A column chunk's dictionary. Its entries never change, so batches may point into them. */
@@ -21,16 +22,34 @@ public final class Dictionary {
         new PlainDecoder(physical, page).read(entries, 0, size);
     }
 
+    public int size() {
+        return size;
+    }
+
+    /** Writes every entry, in order. */
+    public void copyTo(ValueVector into) {
+        into.reserve(size);
+        into.gather(entries, IntStream.range(0, size).toArray(), 0, size);
+    }
+
     ValueDecoder decoder(ByteCursor page) {
         int width = page.readByte();
         RleDecoder runs = new RleDecoder(page, width);
-        return (into, offset, count) -> {
-            if (ids.length < count) {
-                ids = new int[count];
+        return new ValueDecoder() {
+            @Override
+            public void read(ValueVector into, int offset, int count) {
+                if (ids.length < count) {
+                    ids = new int[count];
+                }
+                runs.read(ids, 0, count);
+                checkIds(count);
+                into.gather(entries, ids, offset, count);
             }
-            runs.read(ids, 0, count);
-            checkIds(count);
-            into.gather(entries, ids, offset, count);
+
+            @Override
+            public void skip(int count) {
+                runs.skip(count);
+            }
         };
     }
 

@@ -8,8 +8,11 @@ import org.apache.parquet.format.Encoding;
 /** Decodes the repetition or definition levels of one page. */
 @Internal
 public final class LevelDecoder {
+    private static final int SKIPPED_AT_ONCE = 1024;
+
     private final RleDecoder runs;
     private final int max;
+    private int[] skipped = new int[0];
 
     private LevelDecoder(ByteCursor runs, int max) {
         this.runs = new RleDecoder(runs, bitWidth(max));
@@ -51,6 +54,22 @@ public final class LevelDecoder {
             throw new FormatException("a page has a level that its column's nesting rules out");
         }
         return count - below;
+    }
+
+    /** Steps over the next levels, and returns how many of them are the greatest possible. */
+    public int skip(int count) {
+        int common = max == 0 || count == 0 ? max : runs.skipRun(count, max);
+        if (common >= 0) {
+            return common == max ? count : 0;
+        }
+        if (skipped.length == 0) {
+            skipped = new int[SKIPPED_AT_ONCE];
+        }
+        int greatest = 0;
+        for (int left = count; left > 0; left -= SKIPPED_AT_ONCE) {
+            greatest += read(skipped, 0, Math.min(left, SKIPPED_AT_ONCE));
+        }
+        return greatest;
     }
 
     private static int bitWidth(int max) {

@@ -41,4 +41,15 @@ public record PhysicalType(Type type, int width) {
             case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> new BytesVector(0);
         };
     }
+
+    /** Decodes one value as statistics hold it: plain, but a byte array without its length. */
+    public ValueVector decodeStatistic(byte[] bytes) {
+        if (type != Type.BYTE_ARRAY && bytes.length != Math.max(1, width)) {
+            throw new FormatException("a statistic has the wrong length");
+        }
+        ValueVector vector = newVector();
+        PhysicalType sized = type == Type.BYTE_ARRAY ? new PhysicalType(Type.FIXED_LEN_BYTE_ARRAY, bytes.length) : this;
+        new PlainDecoder(sized, new ByteCursor(bytes, 0, bytes.length)).read(vector, 0, 1);
+        return vector;
+    }
 }

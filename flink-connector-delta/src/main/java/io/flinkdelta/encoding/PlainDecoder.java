@@ -30,6 +30,19 @@ final class PlainDecoder implements ValueDecoder {
         }
     }
 
+    @Override
+    public void skip(int count) {
+        switch (physical.type()) {
+            case BOOLEAN -> booleansRead += count;
+            case BYTE_ARRAY -> {
+                for (int i = 0; i < count; i++) {
+                    page.take(page.readInt());
+                }
+            }
+            default -> page.take((long) count * physical.width());
+        }
+    }
+
     private ByteBuffer take(int count) {
         int start = page.take((long) count * physical.width());
         return ByteBuffer.wrap(page.data(), start, count * physical.width()).order(ByteOrder.LITTLE_ENDIAN);

@@ -23,19 +23,30 @@ final class PrefixDecoder implements ValueDecoder {
     public void read(ValueVector vector, int offset, int count) {
         BytesVector into = (BytesVector) vector;
         for (int i = offset; i < offset + count; i++) {
-            int prefix = (int) prefixLengths.next();
-            int suffix = (int) suffixLengths.next();
-            if (prefix < 0 || prefix > length) {
-                throw new FormatException("a value shares more with the previous one than it has");
-            }
-            int from = suffixes.take(suffix);
-            length = prefix + suffix;
-            if (value.length < length) {
-                value = Arrays.copyOf(value, Math.max(length, 2 * value.length));
-            }
-            System.arraycopy(suffixes.data(), from, value, prefix, suffix);
+            advance();
             into.starts()[i] = into.append(i, value, 0, length);
             into.lengths()[i] = length;
         }
+    }
+
+    @Override
+    public void skip(int count) {
+        for (int i = 0; i < count; i++) {
+            advance();
+        }
+    }
+
+    private void advance() {
+        int prefix = (int) prefixLengths.next();
+        int suffix = (int) suffixLengths.next();
+        if (prefix < 0 || prefix > length) {
+            throw new FormatException("a value shares more with the previous one than it has");
+        }
+        int from = suffixes.take(suffix);
+        length = prefix + suffix;
+        if (value.length < length) {
+            value = Arrays.copyOf(value, Math.max(length, 2 * value.length));
+        }
+        System.arraycopy(suffixes.data(), from, value, prefix, suffix);
     }
 }

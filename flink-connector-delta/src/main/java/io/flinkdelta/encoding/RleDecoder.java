@@ -40,6 +40,18 @@ final class RleDecoder {
         }
     }
 
+    void skip(int count) {
+        for (int left = count; left > 0; ) {
+            if (leftInRun == 0) {
+                startRun();
+            }
+            int length = Math.min(leftInRun, left);
+            bitPosition += (long) length * width;
+            leftInRun -= length;
+            left -= length;
+        }
+    }
+
     /** If the next values are one run of at most {@code greatest}, steps over them and returns it. Otherwise -1. */
     int skipRun(int count, int greatest) {
         if (leftInRun == 0) {

@@ -17,6 +17,9 @@ public interface ValueDecoder {
      */
     void read(ValueVector into, int offset, int count);
 
+    /** Steps over the next values. */
+    void skip(int count);
+
     /** The decoder for a data page, or an error where the format does not allow the pairing. */
     static ValueDecoder of(Encoding encoding, PhysicalType physical, ByteCursor page, @Nullable Dictionary dictionary) {
         Type type = physical.type();
@@ -44,6 +47,16 @@ public interface ValueDecoder {
 
     private static ValueDecoder rleBooleans(ByteCursor page) {
         RleDecoder bits = new RleDecoder(page.slice(page.readInt()), 1);
-        return (into, offset, count) -> bits.read(((IntVector) into).values(), offset, count);
+        return new ValueDecoder() {
+            @Override
+            public void read(ValueVector into, int offset, int count) {
+                bits.read(((IntVector) into).values(), offset, count);
+            }
+
+            @Override
+            public void skip(int count) {
+                bits.skip(count);
+            }
+        };
     }
 }

@@ -26,6 +26,8 @@ interface Outcomes {
             return new Junction(any.parts(), FALSE);
         } else if (predicate instanceof Not not) {
             return negate(of(not.part()));
+        } else if (predicate instanceof Predicate.IsTrue isTrue) {
+            return decide(of(isTrue.part()));
         } else if (predicate instanceof IsNull isNull) {
             return test(isNull.input(), TRUE, (vector, slot) -> false);
         } else if (predicate instanceof Compare compare) {
@@ -40,6 +42,15 @@ interface Outcomes {
             part.evaluate(inputs, size, into);
             for (int slot = 0; slot < size; slot++) {
                 into[slot] = (byte) (TRUE - into[slot]);
+            }
+        };
+    }
+
+    private static Outcomes decide(Outcomes part) {
+        return (inputs, size, into) -> {
+            part.evaluate(inputs, size, into);
+            for (int slot = 0; slot < size; slot++) {
+                into[slot] = into[slot] == TRUE ? TRUE : FALSE;
             }
         };
     }

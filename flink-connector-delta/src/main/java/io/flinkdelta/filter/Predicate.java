@@ -7,13 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A condition with SQL's three values. An input is a position among the filter's columns. A constant
- * is not NULL, and has the form of its column: numbers compare as signed, and bytes as unsigned.
+ * is not NULL, and has the form of its column, except that an int may be given as a long.
  */
 @Internal
 public sealed interface Predicate extends Serializable {
+    Predicate TRUE = new All(List.of());
+
     /** AND. It is true without parts. */
     record All(List<Predicate> parts) implements Predicate {
         public All {
@@ -31,18 +34,29 @@ public sealed interface Predicate extends Serializable {
     /** NOT, which leaves NULL as it is. */
     record Not(Predicate part) implements Predicate {}
 
+    /** IS TRUE, which makes NULL false. */
+    record IsTrue(Predicate part) implements Predicate {}
+
     /** IS NULL. */
     record IsNull(int input) implements Predicate {}
 
     /** The input, an operator and a constant. */
     record Compare(int input, Operator operator, Constant value) implements Predicate {}
 
-    /** The input equals one of some constants. */
+    /** The input, which is no float or long decimal, equals one of some constants. */
     record In(int input, List<Constant> values) implements Predicate {
         public In {
-            values = List.copyOf(values);
+            values = values.stream().sorted(Order.NATURAL).toList();
         }
     }
+
+    /**
+     * A condition that the others do not express. Floats and long decimals are compared only below one.
+     *
+     * @param necessary true wherever the condition is
+     * @param code null if it needs more than its row
+     */
+    record Opaque(Predicate necessary, @Nullable CompiledCondition code) implements Predicate {}
 
     /** OR, with the equalities on each input made one {@link In}. Flink spells a list as such a chain. */
     static Predicate any(List<Predicate> parts) {
@@ -66,7 +80,7 @@ public sealed interface Predicate extends Serializable {
         for (Predicate part : parts) {
             if (part instanceof Not not) {
                 negated.add(not.part());
-            } else {
+            } else if (!part.equals(TRUE)) {
                 merged.add(part);
             }
         }

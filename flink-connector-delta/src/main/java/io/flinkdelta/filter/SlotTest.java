@@ -2,8 +2,7 @@ package io.flinkdelta.filter;
 
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.vector.BytesVector;
-import io.flinkdelta.vector.IntVector;
-import io.flinkdelta.vector.LongVector;
+import io.flinkdelta.vector.ValueVector;
 import io.flinkdelta.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -16,22 +15,21 @@ interface SlotTest {
         if (constant instanceof Constant.OfBytes bytes) {
             return (vector, slot) -> operator.holds(((BytesVector) vector).compare(slot, bytes.value()));
         }
-        long number = number(constant);
-        return (vector, slot) -> operator.holds(Long.compare(numberAt(vector, slot), number));
+        long number = Constant.number(constant);
+        return (vector, slot) -> operator.holds(Long.compare(((ValueVector) vector).getNumber(slot), number));
     }
 
+    /** Takes the constants in order. */
     static SlotTest among(List<Constant> constants) {
-        if (!(constants.get(0) instanceof Constant.OfBytes)) {
-            long[] numbers =
-                    constants.stream().mapToLong(SlotTest::number).sorted().toArray();
+        if (constants.isEmpty()) {
+            return (vector, slot) -> false;
+        } else if (!(constants.get(0) instanceof Constant.OfBytes)) {
+            long[] numbers = constants.stream().mapToLong(Constant::number).toArray();
             return numbers.length == 1
-                    ? (vector, slot) -> numberAt(vector, slot) == numbers[0]
-                    : (vector, slot) -> Arrays.binarySearch(numbers, numberAt(vector, slot)) >= 0;
+                    ? (vector, slot) -> ((ValueVector) vector).getNumber(slot) == numbers[0]
+                    : (vector, slot) -> Arrays.binarySearch(numbers, ((ValueVector) vector).getNumber(slot)) >= 0;
         }
-        byte[][] texts = constants.stream()
-                .map(constant -> ((Constant.OfBytes) constant).value())
-                .sorted(Arrays::compareUnsigned)
-                .toArray(byte[][]::new);
+        byte[][] texts = constants.stream().map(Constant::bytes).toArray(byte[][]::new);
         return texts.length == 1
                 ? new Equality(texts[0])
                 : (vector, slot) -> contains(texts, (BytesVector) vector, slot);
@@ -50,13 +48,5 @@ interface SlotTest {
             }
         }
         return false;
-    }
-
-    private static long number(Constant constant) {
-        return constant instanceof Constant.OfInt narrow ? narrow.value() : ((Constant.OfLong) constant).value();
-    }
-
-    private static long numberAt(Vector vector, int slot) {
-        return vector instanceof LongVector longs ? longs.get(slot) : ((IntVector) vector).get(slot);
     }
 }

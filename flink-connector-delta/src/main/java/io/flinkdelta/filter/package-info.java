@@ -1,6 +1,6 @@
 /**
- * The filters that readers evaluate in Flink's place. Flink prunes nested fields only when no filter
- * stays above the scan, so this is what lets a query filter on one field of a view and read another.
- * A filter here must give exactly what Flink's own code would.
+ * A query's filter, with SQL's three values. A {@link io.flinkdelta.filter.RowFilter} applies it to rows
+ * in Flink's place, and must give exactly what Flink's own code would. A {@link
+ * io.flinkdelta.filter.Skipper} applies it to what is known of many rows, and may be unsure but never wrong.
  */
 package io.flinkdelta.filter;

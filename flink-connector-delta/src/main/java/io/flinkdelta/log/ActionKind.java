@@ -5,6 +5,8 @@ enum ActionKind {
     ADD,
     /** Asks for the {@code partitionValues} of each add as well. */
     PARTITION_VALUES,
+    /** Asks for the statistics of each add as well. */
+    STATISTICS,
     REMOVE,
     METADATA,
     PROTOCOL,

@@ -11,6 +11,9 @@ interface ActionReader extends Closeable {
     /** Returns null at the end. */
     @Nullable Action next() throws IOException;
 
+    /** Those of the add that was returned last. */
+    FileStatistics statistics() throws IOException;
+
     /**
      * How many of the file's entries, of any kind, have been passed. Stored state holds this and
      * the fingerprint, so their meaning must not change.

@@ -47,7 +47,7 @@ record CheckpointColumn(Field field, Parser parser) {
                 case METADATA -> columns.add(metadata());
                 case PROTOCOL -> columns.add(protocol());
                 case SIDECAR -> columns.add(sidecar());
-                case PARTITION_VALUES, REMOVE, COMMIT_INFO -> {}
+                case PARTITION_VALUES, STATISTICS, REMOVE, COMMIT_INFO -> {}
             }
         }
         return columns;

@@ -19,8 +19,9 @@ import org.slf4j.LoggerFactory;
  *
  * @param parts how many files a multi-part checkpoint has, and otherwise 1
  * @param v2Name the file of a checkpoint that is named by a UUID
+ * @param actions how many it has; 0 if that is not told
  */
-record CheckpointHint(long version, int parts, @Nullable String v2Name) {
+record CheckpointHint(long version, int parts, @Nullable String v2Name, long actions) {
     private static final Logger LOG = LoggerFactory.getLogger(CheckpointHint.class);
 
     /** Returns null when the file is absent or unusable. */
@@ -38,7 +39,8 @@ record CheckpointHint(long version, int parts, @Nullable String v2Name) {
             return new CheckpointHint(
                     version,
                     Math.max(1, hint.path("parts").asInt(1)),
-                    v2.matches() && Long.parseLong(v2.group(1)) == version ? v2Name : null);
+                    v2.matches() && Long.parseLong(v2.group(1)) == version ? v2Name : null,
+                    hint.path("size").asLong(0));
         } catch (FileNotFoundException e) {
             return null;
         } catch (IOException | FormatException e) {

@@ -14,7 +14,10 @@ import org.slf4j.LoggerFactory;
 
 /** What planning takes from a version's {@code .crc} file. */
 record ChecksumFile(
-        Metadata metadata, Protocol protocol, @Nullable Long inCommitTimestamp) {
+        Metadata metadata,
+        Protocol protocol,
+        @Nullable Long inCommitTimestamp,
+        @Nullable Long sizeInBytes) {
     private static final Logger LOG = LoggerFactory.getLogger(ChecksumFile.class);
 
     /** Returns null when the file is missing, incomplete or corrupt. */
@@ -35,6 +38,7 @@ record ChecksumFile(
         Metadata metadata = null;
         Protocol protocol = null;
         Long inCommitTimestamp = null;
+        Long sizeInBytes = null;
         if (parser.nextToken() != JsonToken.START_OBJECT) {
             throw new FormatException("it is not a JSON object");
         }
@@ -43,12 +47,13 @@ record ChecksumFile(
                 case "metadata" -> metadata = Json.metadata(Json.MAPPER.readTree(parser));
                 case "protocol" -> protocol = Json.protocol(Json.MAPPER.readTree(parser));
                 case "inCommitTimestampOpt" -> inCommitTimestamp = parser.getLongValue();
+                case "tableSizeBytes" -> sizeInBytes = Json.count(parser);
                 default -> parser.skipChildren();
             }
         }
         if (metadata == null || protocol == null) {
             throw new FormatException("it lacks the metadata or the protocol");
         }
-        return new ChecksumFile(metadata, protocol, inCommitTimestamp);
+        return new ChecksumFile(metadata, protocol, inCommitTimestamp, sizeInBytes);
     }
 }

@@ -28,6 +28,12 @@ public final class DeltaLog {
         return new SegmentFinder(new LogIndex(table)).find(version);
     }
 
+    /** Roughly how many files the last checkpoint has, or 0 if that is not known. */
+    public long checkpointedFiles() {
+        CheckpointHint hint = index.hint();
+        return hint == null ? 0 : hint.actions();
+    }
+
     public long newestVersion() throws IOException {
         return index.newestVersion();
     }

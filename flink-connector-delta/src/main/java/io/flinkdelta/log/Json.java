@@ -52,6 +52,14 @@ final class Json {
         return name;
     }
 
+    /** Passes over the current value, and returns it if it can be a count. */
+    static @Nullable Long count(JsonParser parser) throws IOException {
+        parser.skipChildren();
+        return parser.currentToken() == JsonToken.VALUE_NUMBER_INT && parser.getLongValue() >= 0
+                ? parser.getLongValue()
+                : null;
+    }
+
     static Metadata metadata(JsonNode node) {
         Map<String, String> configuration = new HashMap<>();
         for (Map.Entry<String, JsonNode> entry : node.path("configuration").properties()) {

@@ -1,5 +1,7 @@
 package io.flinkdelta.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -14,6 +16,7 @@ import io.flinkdelta.model.Sidecar;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +26,17 @@ final class JsonActions implements ActionReader {
     private final LogFile file;
     private final Set<ActionKind> kinds;
     private final JsonParser parser;
+    private final JsonStatistics statistics;
+
+    /** Of the last add. It is parsed only if the file is live, and its partition is wanted. */
+    private String statisticsText = "";
+
     private long position;
     private long fingerprint;
 
-    JsonActions(LogFile file, Location location, Set<ActionKind> kinds) throws IOException {
+    JsonActions(LogFile file, Location location, Set<ActionKind> kinds, List<StatisticsColumn> columns)
+            throws IOException {
+        statistics = new JsonStatistics(columns);
         this.file = file;
         this.kinds = kinds;
         parser = Json.open(location);
@@ -78,7 +88,7 @@ final class JsonActions implements ActionReader {
             return null;
         }
         return switch (kind) {
-            case ADD, PARTITION_VALUES -> add();
+            case ADD, PARTITION_VALUES, STATISTICS -> add();
             case REMOVE -> remove();
             case METADATA -> Json.metadata(tree());
             case PROTOCOL -> Json.protocol(tree());
@@ -95,11 +105,13 @@ final class JsonActions implements ActionReader {
         DeletionVector deletionVector = null;
         Long baseRowId = null;
         Long defaultRowCommitVersion = null;
+        statisticsText = "";
         expect(JsonToken.START_OBJECT);
         for (String field = Json.nextField(parser); field != null; field = Json.nextField(parser)) {
             switch (field) {
                 case "path" -> path = text();
                 case "partitionValues" -> partitionValues = partitionValues();
+                case "stats" -> statisticsText = statisticsText();
                 case "size" -> size = parser.getLongValue();
                 case "modificationTime" -> modificationTime = parser.getLongValue();
                 case "deletionVector" -> deletionVector = Json.deletionVector(tree());
@@ -147,6 +159,13 @@ final class JsonActions implements ActionReader {
         return values;
     }
 
+    private String statisticsText() throws IOException {
+        parser.skipChildren();
+        return kinds.contains(ActionKind.STATISTICS) && parser.currentToken() == JsonToken.VALUE_STRING
+                ? parser.getText()
+                : "";
+    }
+
     private String text() throws IOException {
         expect(JsonToken.VALUE_STRING);
         return parser.getText();
@@ -160,6 +179,12 @@ final class JsonActions implements ActionReader {
         if (parser.currentToken() != token) {
             throw new FormatException("`" + parser.currentName() + "` has the wrong JSON type");
         }
+    }
+
+    @Override
+    public FileStatistics statistics() {
+        byte[] utf8 = statisticsText.getBytes(UTF_8);
+        return statistics.parse(utf8, 0, utf8.length);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.flinkdelta.log;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.model.Action;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.DeltaReadException;
@@ -26,6 +28,7 @@ public final class LiveFiles implements Closeable {
     private final long version;
     private final String tableId;
     private final Set<ActionKind> kinds;
+    private final List<StatisticsColumn> statisticsColumns;
     private final Reconciler reconciler;
 
     /** Sidecars join the end as the checkpoint names them. */
@@ -40,14 +43,24 @@ public final class LiveFiles implements Closeable {
      * Opens nothing yet.
      *
      * @param tableId the id that planning saw; a log with another one belongs to a successor
+     * @param statistics the columns that {@link #statistics} is to tell of; null if it will not be called
      */
-    public LiveFiles(Location table, LogSegment segment, String tableId, boolean withPartitionValues) {
+    public LiveFiles(
+            Location table,
+            LogSegment segment,
+            String tableId,
+            boolean withPartitionValues,
+            @Nullable List<StatisticsColumn> statistics) {
         this.table = table;
         this.version = segment.version();
         this.tableId = tableId;
         kinds = EnumSet.of(ActionKind.ADD, ActionKind.REMOVE, ActionKind.METADATA, ActionKind.SIDECAR);
         if (withPartitionValues) {
             kinds.add(ActionKind.PARTITION_VALUES);
+        }
+        statisticsColumns = statistics == null ? List.of() : statistics;
+        if (statistics != null) {
+            kinds.add(ActionKind.STATISTICS);
         }
         reconciler = new Reconciler(table);
         files = segment.files(table);
@@ -79,7 +92,7 @@ public final class LiveFiles implements Closeable {
         while (index < files.size()) {
             LogFile file = files.get(index);
             if (actions == null) {
-                actions = file.open(EnumSet.copyOf(kinds));
+                actions = file.open(EnumSet.copyOf(kinds), statisticsColumns);
             }
             Action action = actions.next();
             if (action == null) {
@@ -97,6 +110,11 @@ public final class LiveFiles implements Closeable {
                     .explain(new FormatException("the log ends here without a metaData action"));
         }
         return null;
+    }
+
+    /** Those of the file that {@link #next} has just returned. */
+    public FileStatistics statistics() throws IOException {
+        return requireNonNull(actions).statistics();
     }
 
     /** Returns whether the action is a live add. */

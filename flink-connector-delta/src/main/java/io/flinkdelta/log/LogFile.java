@@ -4,6 +4,7 @@ import io.flinkdelta.model.Sidecar;
 import io.flinkdelta.storage.FileErrors;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -48,13 +49,18 @@ record LogFile(Location table, Role role, String name, long size) {
 
     /** Opens it for the given kinds of action; others are stepped over. */
     ActionReader open(Set<ActionKind> kinds) throws IOException {
+        return open(kinds, List.of());
+    }
+
+    /** The same, with the columns that {@link ActionKind#STATISTICS} is about. */
+    ActionReader open(Set<ActionKind> kinds, List<StatisticsColumn> columns) throws IOException {
         try {
             Location location = role == Role.SIDECAR
                     ? folder(table).child(LogNames.SIDECARS).resolve(name)
                     : folder(table).child(name);
             return name.endsWith(".json")
-                    ? new JsonActions(this, location, kinds)
-                    : new ParquetActions(this, location, kinds);
+                    ? new JsonActions(this, location, kinds, columns)
+                    : new ParquetActions(this, location, kinds, columns);
         } catch (IOException | RuntimeException e) {
             throw explain(e);
         }

@@ -33,9 +33,7 @@ final class SnapshotLoader {
     @Nullable Snapshot fromChecksum(long version) {
         ChecksumFile checksum = ChecksumFile.read(index.folder(), version);
         try {
-            return checksum == null
-                    ? null
-                    : snapshot(version, checksum.metadata(), checksum.protocol(), checksum.inCommitTimestamp());
+            return checksum == null ? null : snapshot(version, checksum.metadata(), checksum.protocol(), checksum);
         } catch (FormatException e) {
             LOG.info("Replaying {}, because in checksum {} {}", index.folder(), version, e.getMessage());
             return null;
@@ -83,7 +81,7 @@ final class SnapshotLoader {
         }
     }
 
-    private Snapshot snapshot(long version, Metadata metadata, Protocol protocol, @Nullable Long inCommitTimestamp) {
+    private Snapshot snapshot(long version, Metadata metadata, Protocol protocol, @Nullable ChecksumFile checksum) {
         ReaderFeatures.check(index.table(), version, protocol);
         if (!metadata.format().isEmpty() && !metadata.format().equalsIgnoreCase("parquet")) {
             throw new FormatException("the data files are " + metadata.format() + ", not Parquet");
@@ -98,6 +96,13 @@ final class SnapshotLoader {
             }
             partitionColumns.add(column);
         }
-        return new Snapshot(version, metadata, protocol, schema, partitionColumns, inCommitTimestamp);
+        return new Snapshot(
+                version,
+                metadata,
+                protocol,
+                schema,
+                partitionColumns,
+                checksum == null ? null : checksum.inCommitTimestamp(),
+                checksum == null ? null : checksum.sizeInBytes());
     }
 }

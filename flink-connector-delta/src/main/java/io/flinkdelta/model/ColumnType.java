@@ -8,6 +8,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** The type of a column in the table, or the type in which a query reads it. */
 @Internal
@@ -192,6 +193,15 @@ public sealed interface ColumnType extends Serializable {
      * @param column where the Variant is in the table, for errors, such as {@code order.details}
      */
     record View(String column, VariantPath path, ColumnType type) implements ColumnType {
+        /** The type, if the view is one converted scalar. A whole column as a string is JSON text, and so is not. */
+        public @Nullable Primitive scalarType() {
+            return type instanceof Primitive scalar
+                            && !scalar.is(Kind.VARIANT)
+                            && !(path.isEmpty() && scalar.is(Kind.STRING))
+                    ? scalar
+                    : null;
+        }
+
         public View withType(ColumnType other) {
             return new View(column, path, other);
         }

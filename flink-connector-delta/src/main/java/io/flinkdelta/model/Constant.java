@@ -2,7 +2,9 @@ package io.flinkdelta.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flinkdelta.model.ColumnType.Primitive;
 import java.io.Serializable;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.apache.flink.annotation.Internal;
@@ -24,8 +26,37 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Constant extends Serializable {
     Constant NULL = new Null();
 
+    /** The nearest value of a FLOAT or a DOUBLE. */
+    static Constant floating(double value, Primitive type) {
+        return type.is(Kind.FLOAT)
+                ? new OfInt(Float.floatToIntBits((float) value))
+                : new OfLong(Double.doubleToLongBits(value));
+    }
+
+    /**
+     * An integer, or the unscaled value of a decimal.
+     *
+     * @throws ArithmeticException if the type's vector cannot hold it
+     */
+    static Constant exact(BigInteger unscaled, Primitive type) {
+        if (type.is(Kind.LONG) || type.isShortDecimal()) {
+            return new OfLong(unscaled.longValueExact());
+        }
+        return type.is(Kind.DECIMAL) ? new OfBytes(unscaled.toByteArray()) : new OfInt(unscaled.intValueExact());
+    }
+
     static Constant utf8(String text) {
         return new OfBytes(text.getBytes(UTF_8));
+    }
+
+    /** The value of an {@link OfInt} or an {@link OfLong}. */
+    static long number(Constant constant) {
+        return constant instanceof OfInt narrow ? narrow.value() : ((OfLong) constant).value();
+    }
+
+    /** The value of an {@link OfBytes}. */
+    static byte[] bytes(Constant constant) {
+        return ((OfBytes) constant).value();
     }
 
     /** SQL's NULL, of any type. */

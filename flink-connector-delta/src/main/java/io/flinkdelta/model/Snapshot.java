@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What one version of a table is like, apart from its files.
  *
  * @param inCommitTimestamp the version's, if its checksum file gave it
+ * @param sizeInBytes that of its live files, likewise
  */
 @Internal
 public record Snapshot(
@@ -17,7 +18,8 @@ public record Snapshot(
         Protocol protocol,
         Struct schema,
         List<Field> partitionColumns,
-        @Nullable Long inCommitTimestamp) {
+        @Nullable Long inCommitTimestamp,
+        @Nullable Long sizeInBytes) {
 
     public Snapshot {
         partitionColumns = List.copyOf(partitionColumns);

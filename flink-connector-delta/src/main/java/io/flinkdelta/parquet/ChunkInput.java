@@ -46,6 +46,20 @@ final class ChunkInput extends InputStream {
         return window.slice(length);
     }
 
+    /** The offset in the file of the next byte. */
+    long position() {
+        return unfetchedStart - window.remaining();
+    }
+
+    /** Moves ahead, and fetches nothing that lies between. */
+    void skipTo(long position) {
+        if (position < position() || position > end) {
+            throw new FormatException("a page lies outside its column chunk");
+        }
+        window.take(Math.min(position - position(), window.remaining()));
+        unfetchedStart = Math.max(unfetchedStart, position);
+    }
+
     @Override
     public int read() {
         require(1);

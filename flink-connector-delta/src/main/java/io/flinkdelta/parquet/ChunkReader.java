@@ -2,19 +2,24 @@ package io.flinkdelta.parquet;
 
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.vector.ValueVector;
-import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes whole rows of one leaf column into levels and values, across page boundaries. */
+/**
+ * Decodes the batch's rows of one leaf column into levels and values, across page boundaries. It
+ * steps over every other row, also those of the batches for which it was not asked.
+ */
 final class ChunkReader {
     private static final int LOOKAHEAD = 1024;
 
     private final SchemaNode leaf;
     private final PageReader pages;
+    private final BatchRange batch;
     private final Levels levels;
 
     private @Nullable DataPage page;
     private int leftInPage;
+    private long rowsInGroup;
     private long rowsLeft;
 
     /** A row ends only where the next begins, so repetition levels are decoded ahead. */
@@ -23,10 +28,11 @@ final class ChunkReader {
     private int aheadStart;
     private int aheadEnd;
 
-    ChunkReader(SchemaNode leaf, PageReader pages) {
+    ChunkReader(SchemaNode leaf, PageReader pages, BatchRange batch) {
         this.leaf = leaf;
         this.pages = pages;
-        levels = new Levels(leaf.repetition() > 0);
+        this.batch = batch;
+        levels = new Levels(leaf.repetition() > 0, leaf.definition());
         ahead = new int[leaf.repetition() > 0 ? LOOKAHEAD : 0];
     }
 
@@ -39,40 +45,92 @@ final class ChunkReader {
         return levels;
     }
 
-    void moveTo(ColumnMetaData chunk, long rows, int windowSize) {
-        pages.moveTo(chunk, windowSize);
-        rowsLeft = rows;
+    void moveTo(RowGroup group, int windowSize) {
+        pages.moveTo(group, windowSize);
+        rowsInGroup = group.getNum_rows();
+        rowsLeft = rowsInGroup;
+        leavePage();
+    }
+
+    /** Reads the batch's rows. Without a vector it reads only their levels. */
+    void read(@Nullable ValueVector into) {
+        levels.size = 0;
+        levels.values = 0;
+        if (batch.rows == batch.span) {
+            readRun(0, batch.span, into);
+        } else if (batch.hasFewRuns) {
+            int[] offsets = batch.offsets;
+            for (int start = 0, end = 1; end <= batch.rows; end++) {
+                if (end == batch.rows || offsets[end] != offsets[end - 1] + 1) {
+                    readRun(offsets[start], end - start, into);
+                    start = end;
+                }
+            }
+        } else {
+            readRun(0, batch.span, into);
+            Slots values = new Slots(leaf.definition(), leaf.repetition());
+            levels.keep(batch.offsets, batch.rows, values, into == null ? (kept, count) -> {} : into::keepValues);
+        }
+    }
+
+    private void readRun(int offset, int rows, @Nullable ValueVector into) {
+        skipUntil(batch.leftInGroup - offset);
+        pass(rows, into, true);
+        if (rowsLeft == 0 && nextEntries() != null) {
+            throw wrongRowCount();
+        }
+    }
+
+    /** Moves to where so many rows are left, decompressing no page that lies wholly before. */
+    private void skipUntil(long left) {
+        boolean isFlat = leaf.repetition() == 0;
+        if (rowsLeft - left > (isFlat ? leftInPage : 0)) {
+            long firstRow = pages.jumpToward(rowsInGroup - left);
+            if (firstRow >= 0) {
+                rowsLeft = rowsInGroup - firstRow;
+                leavePage();
+            } else if (isFlat) {
+                rowsLeft -= leftInPage;
+                leavePage();
+                rowsLeft -= pages.skipPages(rowsLeft - left);
+            }
+        }
+        if (rowsLeft > left) {
+            pass(rowsLeft - left, null, false);
+        }
+    }
+
+    private void leavePage() {
         leftInPage = 0;
         aheadStart = 0;
         aheadEnd = 0;
     }
 
-    /** The rows of the row group that have not been read. */
-    long rowsLeft() {
-        return rowsLeft;
-    }
-
-    /** Reads the next rows. Without a vector it reads only their levels. */
-    void read(int rows, @Nullable ValueVector into) {
-        levels.size = 0;
-        levels.values = 0;
-        int found = leaf.repetition() == 0 ? readFlat(rows, into) : readRepeated(rows, into);
+    private void pass(long rows, @Nullable ValueVector into, boolean isWanted) {
+        long found = leaf.repetition() == 0 ? passFlat(rows, into, isWanted) : passRepeated(rows, into, isWanted);
+        if (found != rows) {
+            throw wrongRowCount();
+        }
         rowsLeft -= rows;
-        if (found != rows || (rowsLeft == 0 && nextEntries() != null)) {
-            throw new FormatException("a column has another number of rows than its row group");
-        }
     }
 
-    private int readFlat(int rows, @Nullable ValueVector into) {
+    private static FormatException wrongRowCount() {
+        return new FormatException("a column has another number of rows than its row group");
+    }
+
+    private long passFlat(long rows, @Nullable ValueVector into, boolean isWanted) {
+        long found = 0;
         DataPage current;
-        while (levels.size < rows && (current = nextEntries()) != null) {
-            readEntries(current, Math.min(leftInPage, rows - levels.size), into);
+        while (found < rows && (current = nextEntries()) != null) {
+            int count = (int) Math.min(leftInPage, rows - found);
+            passEntries(current, count, into, isWanted);
+            found += count;
         }
-        return levels.size;
+        return found;
     }
 
-    private int readRepeated(int rows, @Nullable ValueVector into) {
-        int begun = 0;
+    private long passRepeated(long rows, @Nullable ValueVector into, boolean isWanted) {
+        long begun = 0;
         DataPage current;
         while ((current = nextEntries()) != null) {
             if (aheadStart == aheadEnd) {
@@ -90,9 +148,9 @@ final class ChunkReader {
             int count = end - aheadStart;
             levels.reserve(levels.size + count);
             System.arraycopy(ahead, aheadStart, levels.repetitions, levels.size, count);
-            readEntries(current, count, into);
+            passEntries(current, count, into, isWanted);
             aheadStart = end;
-            if (end < aheadEnd) {
+            if (end < aheadEnd || (begun == rows && leftInPage == 0 && pages.endRows())) {
                 break;
             }
         }
@@ -111,7 +169,12 @@ final class ChunkReader {
         return page;
     }
 
-    private void readEntries(DataPage current, int count, @Nullable ValueVector into) {
+    private void passEntries(DataPage current, int count, @Nullable ValueVector into, boolean isWanted) {
+        leftInPage -= count;
+        if (!isWanted) {
+            current.skipValues(current.definitions.skip(count));
+            return;
+        }
         levels.reserve(levels.size + count);
         int values = current.definitions.read(levels.definitions, levels.size, count);
         if (into != null && values > 0) {
@@ -120,6 +183,5 @@ final class ChunkReader {
         }
         levels.size += count;
         levels.values += values;
-        leftInPage -= count;
     }
 }

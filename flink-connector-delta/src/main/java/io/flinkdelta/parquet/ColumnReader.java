@@ -1,6 +1,7 @@
 package io.flinkdelta.parquet;
 
 import io.flinkdelta.vector.Vector;
+import java.util.List;
 
 /** Fills the vector of one requested field from one file. */
 interface ColumnReader {
@@ -8,8 +9,13 @@ interface ColumnReader {
     /** For a field that the file lacks. */
     ColumnReader ABSENT = new ColumnReader() {
         @Override
-        public void read(int rows, Vector into) {
+        public void read(Vector into) {
             into.setAllNull();
+        }
+
+        @Override
+        public Probe probe(List<Integer> path, ParquetFile file) {
+            return Probe.ABSENT;
         }
 
         @Override
@@ -23,8 +29,11 @@ interface ColumnReader {
         }
     };
 
-    /** Reads the field's values in the next rows of the row group. */
-    void read(int rows, Vector into);
+    /** Reads the field's values in the batch's rows. */
+    void read(Vector into);
+
+    /** For the field at a path of positions through structs. */
+    Probe probe(List<Integer> path, ParquetFile file);
 
     /** The last batch's levels of some leaf at or below the field. {@link #ABSENT} has none. */
     Levels levels();

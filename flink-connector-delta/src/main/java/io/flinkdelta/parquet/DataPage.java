@@ -12,6 +12,7 @@ final class DataPage {
     final LevelDecoder definitions;
     private final Supplier<ValueDecoder> opener;
     private @Nullable ValueDecoder values;
+    private int skipped;
 
     DataPage(int entries, LevelDecoder repetitions, LevelDecoder definitions, Supplier<ValueDecoder> opener) {
         this.entries = entries;
@@ -20,10 +21,19 @@ final class DataPage {
         this.opener = opener;
     }
 
+    /** The values are stepped over only if later ones are read. */
+    void skipValues(int count) {
+        skipped += count;
+    }
+
     /** Opened on first use: a page of nulls may lack even the header of its encoding. */
     ValueDecoder values() {
         if (values == null) {
             values = opener.get();
+        }
+        if (skipped > 0) {
+            values.skip(skipped);
+            skipped = 0;
         }
         return values;
     }

@@ -47,12 +47,12 @@ final class GroupReader implements ColumnReader {
     }
 
     @Override
-    public void read(int rows, Vector into) {
+    public void read(Vector into) {
         for (int i = 0; i < children.size(); i++) {
-            children.get(i).read(rows, ((GroupVector) into).child(i));
+            children.get(i).read(((GroupVector) into).child(i));
         }
         if (levelsOnly != null) {
-            levelsOnly.read(rows, null);
+            levelsOnly.read(null);
         }
         written = levels().writeNulls(into, slots, present);
         int childSlots = elements == null ? written : levels().writeOffsets((RepeatedVector) into, slots, elements);
@@ -61,6 +61,11 @@ final class GroupReader implements ColumnReader {
                 throw unevenFields();
             }
         }
+    }
+
+    @Override
+    public Probe probe(List<Integer> path, ParquetFile file) {
+        return path.isEmpty() ? Probe.UNKNOWN : children.get(path.get(0)).probe(path.subList(1, path.size()), file);
     }
 
     static FormatException unevenFields() {

@@ -21,7 +21,7 @@ final class LazyGroup implements Group {
     private final Owners variants;
     private final Owners rows = new Owners(Slots.ROWS);
 
-    private Levels levels = new Levels(false);
+    private Levels levels = new Levels(false, 0);
     private int size;
     private long knownBatch = -1;
     private boolean hasShape;
@@ -44,10 +44,10 @@ final class LazyGroup implements Group {
 
     /** Takes the levels of a column below that was just decoded. */
     void learnFrom(Levels decoded) {
-        boolean isFirst = knownBatch != batch.firstRow;
+        boolean isFirst = knownBatch != batch.id;
         int count = slots.repetition() == 0 ? batch.rows : decoded.count(slots);
         if (isFirst) {
-            knownBatch = batch.firstRow;
+            knownBatch = batch.id;
             levels = decoded;
             size = count;
             hasShape = false;
@@ -66,7 +66,7 @@ final class LazyGroup implements Group {
     }
 
     Levels levels() {
-        if (knownBatch != batch.firstRow) {
+        if (knownBatch != batch.id) {
             throw new IllegalStateException("No column below the group was decoded for this batch");
         }
         return levels;
@@ -80,7 +80,7 @@ final class LazyGroup implements Group {
 
     @Override
     public Vector shape() {
-        if (!hasShape || knownBatch != batch.firstRow) {
+        if (!hasShape || knownBatch != batch.id) {
             writeShape(shape);
             hasShape = true;
         }
@@ -102,7 +102,7 @@ final class LazyGroup implements Group {
 
     @Override
     public long rowOf(int slot) {
-        return batch.firstRow + rows.of(slot);
+        return batch.firstRow + batch.offset(rows.of(slot));
     }
 
     /** For each of the group's slots, the slot of some field above that it lies in. */

@@ -1,14 +1,17 @@
 package io.flinkdelta.parquet;
 
 import io.flinkdelta.encoding.PhysicalType;
+import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.vector.ValueVector;
 import io.flinkdelta.vector.Vector;
+import java.util.List;
 
 /** Reads a field of a primitive type. */
 final class LeafReader implements ColumnReader {
     private final ChunkReader chunk;
     private final Slots slots;
+    private final Primitive type;
     private final Conversion conversion;
 
     /** Takes the file's values when they have another form than the requested ones. */
@@ -16,7 +19,8 @@ final class LeafReader implements ColumnReader {
 
     private int written;
 
-    LeafReader(ChunkReader chunk, Slots slots, Conversion conversion) {
+    LeafReader(ChunkReader chunk, Slots slots, Primitive type, Conversion conversion) {
+        this.type = type;
         this.chunk = chunk;
         this.slots = slots;
         this.conversion = conversion;
@@ -24,19 +28,19 @@ final class LeafReader implements ColumnReader {
     }
 
     @Override
-    public void read(int rows, Vector vector) {
+    public void read(Vector vector) {
         ValueVector into = (ValueVector) vector;
         ValueVector decoded = into.getClass() == stored.getClass() ? into : stored;
         Levels levels = chunk.levels();
         try {
-            chunk.read(rows, decoded);
+            chunk.read(decoded);
             into.reserve(levels.values);
             conversion.apply(decoded, into, levels.values);
         } catch (FormatException | ArithmeticException e) {
             throw new FormatException("in column `" + chunk.leaf().path() + "`, " + FormatException.clause(e), e);
         }
         if (levels.values == 0 && slots.repetition() == 0) {
-            written = rows;
+            written = levels.size;
             into.setAllNull();
             return;
         }
@@ -46,13 +50,14 @@ final class LeafReader implements ColumnReader {
         }
     }
 
-    /** Passes over the rows before the batch that have not been read. The vector is overwritten. */
-    void catchUp(BatchRange batch, ValueVector scratch) {
-        for (long behind = chunk.rowsLeft() - batch.leftInGroup; behind > 0; ) {
-            int rows = (int) Math.min(behind, batch.mostRows);
-            read(rows, scratch);
-            behind -= rows;
-        }
+    /** Keeps some rows of what it last read into the vector. */
+    void narrow(int[] rows, int count, ValueVector read) {
+        chunk.levels().keep(rows, count, slots, read::keepSlots);
+    }
+
+    @Override
+    public Probe probe(List<Integer> path, ParquetFile file) {
+        return new LeafProbe(file, chunk.leaf(), type, conversion);
     }
 
     @Override

@@ -3,10 +3,16 @@ package io.flinkdelta.parquet;
 import io.flinkdelta.vector.RepeatedVector;
 import io.flinkdelta.vector.Vector;
 import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
 
 /** One leaf's repetition and definition levels for a batch, and the nesting that they describe. */
 final class Levels {
     private final boolean repeated;
+
+    /** The definition level of an entry that has a value. */
+    private final int valueLevel;
+
+    private int[] keptSlots = new int[0];
     int[] definitions = new int[0];
 
     /** All zero when the leaf has no repeated field above it. */
@@ -18,8 +24,9 @@ final class Levels {
     /** The entries that have a value. */
     int values;
 
-    Levels(boolean repeated) {
+    Levels(boolean repeated, int valueLevel) {
         this.repeated = repeated;
+        this.valueLevel = valueLevel;
     }
 
     void reserve(int capacity) {
@@ -53,6 +60,37 @@ final class Levels {
             into.setNoNulls();
         }
         return count;
+    }
+
+    /** Drops the entries of all but some ascending rows, and tells which of a field's slots those rows have. */
+    void keep(int[] rows, int count, Slots slots, ObjIntConsumer<int[]> keepSlots) {
+        if (!repeated && values == size) {
+            size = count;
+            values = count;
+            keepSlots.accept(rows, count);
+            return;
+        }
+        keptSlots = keptSlots.length < size ? new int[definitions.length] : keptSlots;
+        int entries = size;
+        int kept = 0;
+        size = 0;
+        values = 0;
+        for (int i = 0, row = -1, next = 0, slot = 0; i < entries; i++) {
+            int definition = definitions[i];
+            int repetition = repetitions[i];
+            row += repetition == 0 ? 1 : 0;
+            next += next < count && rows[next] < row ? 1 : 0;
+            int begun = slots.begunBy(definition, repetition) ? 1 : 0;
+            if (next < count && rows[next] == row) {
+                definitions[size] = definition;
+                repetitions[size++] = repetition;
+                values += definition == valueLevel ? 1 : 0;
+                keptSlots[kept] = slot;
+                kept += begun;
+            }
+            slot += begun;
+        }
+        keepSlots.accept(keptSlots, kept);
     }
 
     /** How many slots a field has. */

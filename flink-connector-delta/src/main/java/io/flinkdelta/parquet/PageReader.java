@@ -15,6 +15,8 @@ import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.InvalidParquetMetadataException;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ final class PageReader {
 
     private final SchemaNode leaf;
     private final PhysicalType physical;
+    private final ParquetFile file;
     private final ChunkInput input;
     private final Codecs codecs;
 
@@ -34,10 +37,21 @@ final class PageReader {
     private @Nullable Dictionary dictionary;
     private byte[] decompressed = new byte[0];
 
-    PageReader(SchemaNode leaf, ChunkInput input, Codecs codecs) {
+    /** The header of the next page, if it has been read. */
+    private @Nullable PageHeader pending;
+
+    private int nextDataPage;
+
+    /** The row group, until its offset index has been looked for. */
+    private @Nullable RowGroup unindexed;
+
+    private @Nullable PageOffsets offsets;
+
+    PageReader(SchemaNode leaf, ParquetFile file, Codecs codecs) {
         this.leaf = leaf;
         this.physical = PhysicalType.of(leaf.element());
-        this.input = input;
+        this.file = file;
+        this.input = new ChunkInput(file);
         this.codecs = codecs;
     }
 
@@ -48,7 +62,8 @@ final class PageReader {
         return dictionary > 0 && dictionary < data ? dictionary : data;
     }
 
-    void moveTo(ColumnMetaData chunk, int windowSize) {
+    void moveTo(RowGroup group, int windowSize) {
+        ColumnMetaData chunk = ParquetFile.chunk(group, leaf.column());
         if (chunk.getType() != physical.type()) {
             throw new FormatException("a column chunk has another type than its column");
         }
@@ -57,31 +72,101 @@ final class PageReader {
         largestPage = Math.max(PLAUSIBLE_PAGE, chunk.getTotal_uncompressed_size());
         entriesLeft = chunk.getNum_values();
         dictionary = null;
+        pending = null;
+        nextDataPage = 0;
+        unindexed = group;
+        offsets = null;
     }
 
     boolean hasNext() {
-        return entriesLeft > 0;
+        return entriesLeft > 0 && (offsets == null || nextDataPage < offsets.count());
+    }
+
+    /** Whether it is known that no row goes on into another page. */
+    boolean endRows() {
+        return offsets != null;
     }
 
     DataPage next() {
-        while (true) {
+        PageHeader header = nextDataHeader();
+        int entries = claim(header);
+        ByteCursor stored = takeBody(header);
+        int size = header.getUncompressed_page_size();
+        return header.getType() == PageType.DATA_PAGE
+                ? version1(header.getData_page_header(), entries, decompress(stored, size))
+                : version2(header.getData_page_header_v2(), entries, stored, size);
+    }
+
+    /** Steps over whole pages that have at most so many entries together, and returns how many they have. */
+    long skipPages(long most) {
+        long skipped = 0;
+        while (hasNext() && entries(nextDataHeader()) <= most - skipped) {
+            PageHeader header = nextDataHeader();
+            skipped += claim(header);
+            input.skipTo(input.position() + header.getCompressed_page_size());
+        }
+        return skipped;
+    }
+
+    /**
+     * Goes by the offset index to the page that has a row, and returns the first row of that page. Returns
+     * -1 if there is no index, or the page has been begun.
+     */
+    long jumpToward(long row) {
+        if (unindexed != null) {
+            offsets = PageOffsets.read(file, unindexed, leaf.column());
+            unindexed = null;
+        }
+        int page = offsets == null ? -1 : offsets.pageOf(row);
+        if (offsets == null || page < nextDataPage) {
+            return -1;
+        }
+        if (pending == null && input.position() < offsets.position(0)) {
+            takeOther(readHeader());
+        }
+        if (page > nextDataPage) {
+            input.skipTo(offsets.position(page));
+            pending = null;
+            nextDataPage = page;
+        }
+        return offsets.firstRow(page);
+    }
+
+    /** The dictionary that the chunk begins with, unless it is larger than this. Call it first, or not at all. */
+    @Nullable Dictionary readDictionary(int mostEntries, int mostBytes) {
+        PageHeader header = readHeader();
+        if (header.getType() == PageType.DICTIONARY_PAGE
+                && header.getDictionary_page_header().getNum_values() <= mostEntries
+                && header.getUncompressed_page_size() <= mostBytes) {
+            takeOther(header);
+        }
+        return dictionary;
+    }
+
+    private PageHeader nextDataHeader() {
+        while (pending == null) {
             PageHeader header = readHeader();
-            ByteCursor stored = input.take(header.getCompressed_page_size());
-            verifyChecksum(header, stored);
-            int size = header.getUncompressed_page_size();
-            switch (header.getType()) {
-                case DATA_PAGE -> {
-                    return version1(header.getData_page_header(), decompress(stored, size));
-                }
-                case DATA_PAGE_V2 -> {
-                    return version2(header.getData_page_header_v2(), stored, size);
-                }
-                case DICTIONARY_PAGE -> {
-                    int entries = header.getDictionary_page_header().getNum_values();
-                    dictionary = new Dictionary(physical, decompress(stored, size), entries);
-                }
-                case INDEX_PAGE -> {}
+            if (isData(header)) {
+                pending = header;
+            } else {
+                takeOther(header);
             }
+        }
+        return pending;
+    }
+
+    private static boolean isData(PageHeader header) {
+        return header.getType() == PageType.DATA_PAGE || header.getType() == PageType.DATA_PAGE_V2;
+    }
+
+    private void takeOther(PageHeader header) {
+        if (isData(header)) {
+            throw PageOffsets.mismatch();
+        }
+        ByteCursor stored = takeBody(header);
+        if (header.getType() == PageType.DICTIONARY_PAGE) {
+            int entries = header.getDictionary_page_header().getNum_values();
+            dictionary = new Dictionary(physical, decompress(stored, header.getUncompressed_page_size()), entries);
         }
     }
 
@@ -104,7 +189,8 @@ final class PageReader {
         return header;
     }
 
-    private static void verifyChecksum(PageHeader header, ByteCursor stored) {
+    private ByteCursor takeBody(PageHeader header) {
+        ByteCursor stored = input.take(header.getCompressed_page_size());
         if (header.isSetCrc()) {
             CRC32 checksum = new CRC32();
             checksum.update(stored.data(), stored.position(), stored.remaining());
@@ -112,10 +198,10 @@ final class PageReader {
                 throw new FormatException("a page does not match its checksum");
             }
         }
+        return stored;
     }
 
-    private DataPage version1(DataPageHeader header, ByteCursor page) {
-        int entries = claim(header.getNum_values());
+    private DataPage version1(DataPageHeader header, int entries, ByteCursor page) {
         return new DataPage(
                 entries,
                 LevelDecoder.takeFrom(page, header.getRepetition_level_encoding(), leaf.repetition(), entries),
@@ -124,12 +210,12 @@ final class PageReader {
     }
 
     /** Here the levels come first and are never compressed. */
-    private DataPage version2(DataPageHeaderV2 header, ByteCursor page, int size) {
+    private DataPage version2(DataPageHeaderV2 header, int entries, ByteCursor page, int size) {
         ByteCursor repetitions = page.slice(header.getRepetition_levels_byte_length());
         ByteCursor definitions = page.slice(header.getDefinition_levels_byte_length());
         int valuesSize = size - repetitions.remaining() - definitions.remaining();
         return new DataPage(
-                claim(header.getNum_values()),
+                entries,
                 LevelDecoder.of(repetitions, leaf.repetition()),
                 LevelDecoder.of(definitions, leaf.definition()),
                 () -> {
@@ -138,10 +224,23 @@ final class PageReader {
                 });
     }
 
-    private int claim(int entries) {
+    private static int entries(PageHeader header) {
+        return header.getType() == PageType.DATA_PAGE
+                ? header.getData_page_header().getNum_values()
+                : header.getData_page_header_v2().getNum_values();
+    }
+
+    /** Counts the pending page as read, and returns its entries. */
+    private int claim(PageHeader header) {
+        int entries = entries(header);
         if (entries < 0 || entries > entriesLeft) {
             throw new FormatException("a page has more values than its column chunk");
         }
+        if (offsets != null && leaf.repetition() == 0 && entries != offsets.rows(nextDataPage)) {
+            throw PageOffsets.mismatch();
+        }
+        pending = null;
+        nextDataPage++;
         entriesLeft -= entries;
         return entries;
     }

@@ -10,8 +10,13 @@ import io.flinkdelta.storage.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.zip.CRC32;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +30,11 @@ final class ParquetFile implements Closeable {
 
     private static final int TRAILER = 8;
 
+    /** The indexes of a file lie together, so one request fetches several. */
+    private static final int INDEX_WINDOW = 128 * 1024;
+
+    private static final int LARGEST_INDEX = 32 << 20;
+
     private final InputFile input;
     private final long size;
     private final byte[] tail;
@@ -32,6 +42,14 @@ final class ParquetFile implements Closeable {
     private final long footerStart;
     private final FileMetaData footer;
     private final long footerChecksum;
+
+    private byte[] indexes = new byte[0];
+    private long indexesStart;
+
+    /** Thrift's reader of one structure. */
+    interface Parser<T> {
+        T parse(InputStream bytes) throws IOException;
+    }
 
     private ParquetFile(InputFile input, long size) throws IOException {
         this.input = input;
@@ -95,6 +113,43 @@ final class ParquetFile implements Closeable {
 
     FileMetaData footer() {
         return footer;
+    }
+
+    /** A column's part of a row group. */
+    static ColumnMetaData chunk(RowGroup group, int column) {
+        ColumnChunk chunk = group.getColumns().get(column);
+        if (!chunk.isSetMeta_data() || chunk.isSetCrypto_metadata()) {
+            throw new FormatException("it has an encrypted column, which is not supported");
+        }
+        return chunk.getMeta_data();
+    }
+
+    /**
+     * Parses a structure that only speeds reading up, and so is null if it is absent or damaged.
+     *
+     * @param length at least its length
+     * @throws UncheckedIOException if the storage fails
+     */
+    <T> @Nullable T readIndex(long offset, int length, Parser<T> parser) {
+        if (offset <= 0 || offset >= size || length <= 0 || length > LARGEST_INDEX) {
+            return null;
+        }
+        int available = (int) Math.min(length, size - offset);
+        if (offset < indexesStart || offset + available > indexesStart + indexes.length) {
+            byte[] window = new byte[(int) Math.min(Math.max(length, INDEX_WINDOW), size - offset)];
+            try {
+                read(offset, window, 0, window.length);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            indexes = window;
+            indexesStart = offset;
+        }
+        try {
+            return parser.parse(new ByteArrayInputStream(indexes, (int) (offset - indexesStart), available));
+        } catch (IOException | RuntimeException damaged) {
+            return null;
+        }
     }
 
     long size() {

@@ -1,21 +1,24 @@
 package io.flinkdelta.parquet;
 
 import io.flinkdelta.encoding.Codecs;
+import io.flinkdelta.filter.Verdict;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.storage.Location;
-import io.flinkdelta.vector.StructVector;
+import io.flinkdelta.vector.Vector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the requested columns of one file in batches. Owned by one thread.
@@ -50,12 +53,27 @@ public final class ParquetReader implements Closeable {
     private long rangeStart;
     private long rangeEnd = Long.MAX_VALUE;
     private long firstWantedRow;
-    private long nextRow;
-    private long leftInGroup;
+    private @Nullable Pruner pruner;
+
+    /** The index in the file of the row group's first row, and of the next one's. */
+    private long groupStart;
+
+    private long groupEnd;
+
+    /** The row group's rows that are still to be read. */
+    private final Deque<Pruner.Range> ranges = new ArrayDeque<>();
+
+    private boolean allMatch;
     private final BatchRange batch = new BatchRange();
 
     /** How many rows the next batch may have, going by the bytes that the last one took. */
     private int affordableRows;
+
+    /** The same by the sizes in the row group's footer. */
+    private int mostRows;
+
+    /** What the columns of this batch have copied so far, for each row. */
+    private double bytesPerRow;
 
     private ParquetReader(ParquetFile file, Struct wanted, Faults faults) {
         this.file = file;
@@ -90,7 +108,7 @@ public final class ParquetReader implements Closeable {
     }
 
     private ChunkReader openLeaf(SchemaNode leaf, Codecs codecs) {
-        ChunkReader chunk = new ChunkReader(leaf, new PageReader(leaf, new ChunkInput(file), codecs));
+        ChunkReader chunk = new ChunkReader(leaf, new PageReader(leaf, file, codecs), batch);
         chunks.add(chunk);
         return chunk;
     }
@@ -106,14 +124,29 @@ public final class ParquetReader implements Closeable {
         firstWantedRow = rowIndex;
     }
 
+    /** Leaves out the row groups and pages that a filter cannot match. Call it before reading. */
+    public void pruneBy(Pruner filter) {
+        pruner = filter;
+    }
+
+    /** For the field at a path of positions in the wanted type. */
+    public Probe probe(List<Integer> path) {
+        return columns.get(path.get(0)).probe(path.subList(1, path.size()), file);
+    }
+
     /** The rows in the whole file. */
     public long rowCount() {
         return rowCount;
     }
 
-    /** The index in the file of the row after the last batch. */
-    public long nextRowIndex() {
-        return nextRow;
+    /** The index in the file of the batch's nth row. */
+    public long rowIndex(int n) {
+        return batch.firstRow + batch.offset(n);
+    }
+
+    /** Whether the pruner found that every row of the batch passes its filter. */
+    public boolean allMatch() {
+        return allMatch;
     }
 
     /** Tells this file from another that was written to the same path. */
@@ -121,77 +154,89 @@ public final class ParquetReader implements Closeable {
         return file.fingerprint();
     }
 
-    /** Fills a vector of the wanted type with the next rows. Returns how many; 0 at the end. */
-    public int read(StructVector into) throws IOException {
+    /** Moves to the next batch of consecutive rows, and decodes nothing. Returns how many; 0 at the end. */
+    public int next() throws IOException {
         try {
-            if (leftInGroup == 0 && !nextRowGroup()) {
+            if (ranges.isEmpty() && !nextRowGroup()) {
                 return 0;
             }
-            while (nextRow < firstWantedRow) {
-                readBatch(into, firstWantedRow - nextRow);
-            }
-            return readBatch(into, leftInGroup);
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-    }
-
-    private int readBatch(StructVector into, long most) {
-        int rows = (int) Math.min(Math.min(batch.mostRows, affordableRows), most);
-        batch.firstRow = nextRow;
-        batch.rows = rows;
-        batch.leftInGroup = leftInGroup;
-        for (int i = 0; i < columns.size(); i++) {
-            columns.get(i).read(rows, into.child(i));
+        if (batch.span > 0) {
+            int fitting = (int) (BATCH_BYTES / Math.max(1, bytesPerRow));
+            affordableRows = Math.max(1, Math.min(fitting, Math.min(8 * affordableRows, MAX_BATCH_ROWS)));
         }
-        long fitting = (long) rows * BATCH_BYTES / Math.max(1, into.takeCopiedBytes());
-        affordableRows = (int) Math.max(1, Math.min(fitting, Math.min(8L * affordableRows, MAX_BATCH_ROWS)));
-        nextRow += rows;
-        leftInGroup -= rows;
+        bytesPerRow = 0;
+        Pruner.Range range = ranges.removeFirst();
+        int rows = (int) Math.min(Math.min(mostRows, affordableRows), range.end() - range.start());
+        if (range.start() + rows < range.end()) {
+            ranges.addFirst(new Pruner.Range(range.start() + rows, range.end(), range.verdict()));
+        }
+        allMatch = range.verdict() == Verdict.ALL;
+        batch.moveTo(groupStart + range.start(), rows, groupEnd - groupStart - range.start());
         return rows;
     }
 
+    /**
+     * Narrows the batch to the rows at some ascending positions in it. Once a column has been read, it
+     * may be narrowed only once more. The array must not change until the batch does.
+     */
+    public void keep(int[] positions, int count) {
+        batch.keep(positions, count);
+    }
+
+    /** Fills the vector of a wanted column with the batch's rows, which must not be none. Call it once for a batch. */
+    public void read(int column, Vector into) throws IOException {
+        try {
+            columns.get(column).read(into);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+        bytesPerRow += (double) into.takeCopiedBytes() / batch.rows;
+    }
+
     private boolean nextRowGroup() {
-        while (rowGroups.hasNext()) {
+        while (ranges.isEmpty() && rowGroups.hasNext()) {
             RowGroup group = rowGroups.next();
             long rows = group.getNum_rows();
             if (rows < 0 || (rows > 0 && group.getColumnsSize() != leafCount)) {
                 throw new FormatException("a row group does not match the file's schema");
             }
-            if (rows > 0 && nextRow + rows > firstWantedRow && isInRange(group)) {
+            groupStart = groupEnd;
+            groupEnd += rows;
+            if (rows > 0 && groupEnd > firstWantedRow && isInRange(group)) {
                 start(group);
-                return true;
             }
-            nextRow += rows;
         }
-        return false;
+        return !ranges.isEmpty();
     }
 
     private boolean isInRange(RowGroup group) {
-        long first = leafCount == 0 ? 0 : PageReader.start(metadata(group, 0));
+        long first = leafCount == 0 ? 0 : PageReader.start(ParquetFile.chunk(group, 0));
         // Whatever the footer claims, exactly one of the ranges that cover the file must take it.
         long clamped = Math.max(0, Math.min(first, file.size() - 1));
         return rangeStart <= clamped && clamped < rangeEnd;
     }
 
     private void start(RowGroup group) {
-        leftInGroup = group.getNum_rows();
+        for (Pruner.Range range : pruner == null
+                ? List.of(new Pruner.Range(0, group.getNum_rows(), Verdict.SOME))
+                : pruner.candidates(group)) {
+            long start = Math.max(range.start(), firstWantedRow - groupStart);
+            if (start < range.end()) {
+                ranges.add(new Pruner.Range(start, range.end(), range.verdict()));
+            }
+        }
         int window = FETCH_BYTES / Math.max(1, chunks.size());
         double bytes = 0;
         for (ChunkReader chunk : chunks) {
-            ColumnMetaData metadata = metadata(group, chunk.leaf().column());
-            chunk.moveTo(metadata, leftInGroup, Math.max(MIN_WINDOW, Math.min(window, MAX_WINDOW)));
+            ColumnMetaData metadata = ParquetFile.chunk(group, chunk.leaf().column());
+            chunk.moveTo(group, Math.max(MIN_WINDOW, Math.min(window, MAX_WINDOW)));
             bytes += metadata.getTotal_uncompressed_size() + 16.0 * metadata.getNum_values();
         }
-        batch.mostRows = (int) Math.max(1, Math.min(MAX_BATCH_ROWS, leftInGroup * (BATCH_BYTES / Math.max(1, bytes))));
-    }
-
-    private static ColumnMetaData metadata(RowGroup group, int column) {
-        ColumnChunk chunk = group.getColumns().get(column);
-        if (!chunk.isSetMeta_data() || chunk.isSetCrypto_metadata()) {
-            throw new FormatException("it has an encrypted column, which is not supported");
-        }
-        return chunk.getMeta_data();
+        mostRows =
+                (int) Math.max(1, Math.min(MAX_BATCH_ROWS, group.getNum_rows() * (BATCH_BYTES / Math.max(1, bytes))));
     }
 
     @Override

@@ -95,7 +95,7 @@ final class SchemaMatcher {
         }
         if (wanted instanceof Primitive primitive && node.isLeaf()) {
             Conversion conversion = conversions.between(node, primitive);
-            return new LeafReader(openLeaf.apply(node), slots, conversion);
+            return new LeafReader(openLeaf.apply(node), slots, primitive, conversion);
         }
         if (wanted instanceof ListOf list && wrapsRepeated(node) && (node.isList() || isKeySet(node))) {
             return list(list, node, slots);

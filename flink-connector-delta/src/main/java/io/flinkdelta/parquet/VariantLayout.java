@@ -70,8 +70,7 @@ final class VariantLayout {
     }
 
     private Column column(SchemaNode leaf, Primitive type, Conversion conversion, LazyGroup parent) {
-        return new LazyColumn(
-                () -> new LeafReader(openLeaf.apply(leaf), parent.slots(), conversion), type, parent, batch);
+        return new LazyColumn(new LazyColumn.Stored(leaf, type, conversion), openLeaf, parent, batch);
     }
 
     private Typed typed(SchemaNode node, LazyGroup parent) {

@@ -2,12 +2,19 @@ package io.flinkdelta.parquet;
 
 import io.flinkdelta.shredding.ViewReader;
 import io.flinkdelta.vector.Vector;
+import java.util.List;
 
 /** Reads a field that is a view of a Variant. */
 record VariantReader(ViewReader view, LazyGroup variant) implements ColumnReader {
     @Override
-    public void read(int rows, Vector into) {
+    public void read(Vector into) {
         view.read(into);
+    }
+
+    @Override
+    public Probe probe(List<Integer> path, ParquetFile file) {
+        ViewReader.Scalar scalar = view.shreddedScalar();
+        return scalar == null ? Probe.UNKNOWN : new ShreddedProbe(scalar, file);
     }
 
     @Override

@@ -56,48 +56,60 @@ public final class Binder {
     /**
      * Binds the produced row: the projected fields, then the metadata columns. A filter's inputs follow.
      *
-     * @param projection paths of positions in the DDL's physical columns
+     * @param projection paths of positions in the DDL's physical columns. An empty one stands for COUNT(*).
      * @param filterInputs such paths too
      */
     public Binding bind(
             List<List<Integer>> projection, List<MetadataColumn> metadata, List<List<Integer>> filterInputs) {
-        List<List<Integer>> paths =
-                Stream.concat(projection.stream(), filterInputs.stream()).toList();
+
         List<Field> candidates =
                 new ArrayList<>(declared.stream().map(DeclaredColumn::field).toList());
-        Map<List<Integer>, List<Integer>> inFiles = locateInFiles(paths, candidates);
+        Map<List<Integer>, List<Integer>> projected = locateProjection(projection, candidates);
+        Map<List<Integer>, List<Integer>> filtered = locateInputs(filterInputs, projected, candidates);
         Selection selection = new Selection(new Struct(candidates));
-        inFiles.values().forEach(selection::add);
+        projected.values().forEach(selection::add);
+        filtered.values().forEach(selection::add);
         List<Field> fileColumns = new ArrayList<>(((Struct) selection.pruned()).fields());
 
         List<PartitionColumn> partitions = new ArrayList<>();
         List<Output> outputs = new ArrayList<>();
-        for (List<Integer> path : paths) {
-            PartitionColumn partition = partitionColumn(path);
-            if (partition == null) {
-                outputs.add(new FromFile(selection.translate(requireNonNull(inFiles.get(path)))));
-            } else {
-                outputs.add(new FromPartition(partitions.size()));
-                partitions.add(partition);
-            }
-        }
-        int position = projection.size();
+        projection.forEach(path -> outputs.add(output(path, projected, selection, partitions)));
         for (MetadataColumn column : metadata) {
             String materialized = materializedName(column);
-            outputs.add(position++, new FromMetadata(column, materialized == null ? null : fileColumns.size()));
+            outputs.add(new FromMetadata(column, materialized == null ? null : fileColumns.size()));
             if (materialized != null) {
                 fileColumns.add(Field.of(materialized, Kind.LONG));
             }
         }
+        filterInputs.forEach(path -> outputs.add(output(path, filtered, selection, partitions)));
         return new Binding(new Struct(fileColumns), partitions, outputs);
     }
 
+    /** Whether a path of positions in the DDL is a partition column of the table. */
+    public boolean isPartitionColumn(List<Integer> path) {
+        return partitionColumns.containsKey(declared.get(path.get(0)).field().physicalName());
+    }
+
+    private Output output(
+            List<Integer> path,
+            Map<List<Integer>, List<Integer>> located,
+            Selection selection,
+            List<PartitionColumn> partitions) {
+        if (path.isEmpty()) {
+            return new Binding.RowCount();
+        } else if (!isPartitionColumn(path)) {
+            return new FromFile(selection.translate(requireNonNull(located.get(path))));
+        }
+        partitions.add(partitionColumn(declared.get(path.get(0)).field()));
+        return new FromPartition(partitions.size() - 1);
+    }
+
     /** Finds each projected path in the columns, and adds one to those for each field of a view. */
-    private Map<List<Integer>, List<Integer>> locateInFiles(List<List<Integer>> projection, List<Field> columns) {
+    private Map<List<Integer>, List<Integer>> locateProjection(List<List<Integer>> projection, List<Field> columns) {
         Set<List<Integer>> projected = Set.copyOf(projection);
         Map<List<Integer>, List<Integer>> located = new HashMap<>();
         for (List<Integer> path : projection) {
-            if (partitionColumn(path) != null || located.containsKey(path)) {
+            if (path.isEmpty() || isPartitionColumn(path) || located.containsKey(path)) {
                 continue;
             }
             DeclaredColumn column = declared.get(path.get(0));
@@ -115,16 +127,34 @@ public final class Binder {
         return located;
     }
 
+    /**
+     * Gives each input a column of its own, so that nothing else is decoded before the filter has run.
+     * Only a whole column that is projected too is shared.
+     */
+    private Map<List<Integer>, List<Integer>> locateInputs(
+            List<List<Integer>> inputs, Map<List<Integer>, List<Integer>> projected, List<Field> columns) {
+        Map<List<Integer>, List<Integer>> located = new HashMap<>();
+        for (List<Integer> path : inputs) {
+            List<Integer> shared = projected.get(path);
+            if (shared != null && shared.size() == 1) {
+                located.put(path, shared);
+            } else if (!isPartitionColumn(path)) {
+                DeclaredColumn column = declared.get(path.get(0));
+                List<Integer> inColumn = column.locate(path.subList(1, path.size()));
+                DeclaredColumn isolated = ViewFields.isolate(column.field(), inColumn);
+                located.put(path, prepend(columns.size(), isolated == null ? inColumn : isolated.locate(List.of())));
+                columns.add(isolated == null ? column.field() : isolated.field());
+            }
+        }
+        return located;
+    }
+
     private static List<Integer> prepend(int first, List<Integer> rest) {
         return Stream.concat(Stream.of(first), rest.stream()).toList();
     }
 
-    private @Nullable PartitionColumn partitionColumn(List<Integer> path) {
-        Field field = declared.get(path.get(0)).field();
-        Field inTable = partitionColumns.get(field.physicalName());
-        if (inTable == null) {
-            return null;
-        }
+    private PartitionColumn partitionColumn(Field field) {
+        Field inTable = requireNonNull(partitionColumns.get(field.physicalName()));
         if (inTable.type() instanceof Primitive type && !type.is(Kind.VARIANT)) {
             return new PartitionColumn(field, type);
         }

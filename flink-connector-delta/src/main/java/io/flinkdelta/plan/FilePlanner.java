@@ -1,26 +1,32 @@
 package io.flinkdelta.plan;
 
+import io.flinkdelta.filter.Verdict;
 import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.log.FileStatistics;
 import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.log.LogSegment;
+import io.flinkdelta.log.StatisticsColumn;
 import io.flinkdelta.model.AddFile;
+import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.Request;
+import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Slice;
-import io.flinkdelta.storage.Location;
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists a version's files, a bounded number at a time. A worker thread calls {@link #next} while
- * another may close it, hence the lock.
+ * Lists the files of a version that a query needs, a bounded number at a time. A worker thread calls
+ * {@link #next} while another may close it, hence the lock.
  */
 @Internal
 public final class FilePlanner implements Closeable {
@@ -29,23 +35,40 @@ public final class FilePlanner implements Closeable {
     /** The first call returns this many, so that readers start at once; each next call, double. */
     private static final int FIRST_FILES = 16;
 
-    private final Location table;
+    /** A call also ends once it has seen so many files for each that it may return. */
+    private static final int SEEN_PER_FILE = 32;
+
+    private final ScanSpec spec;
     private final BoundVersion snapshot;
     private final PartitionValues partitionValues;
+    private final FileSkipper skipper;
+    private final JoinKeys joinKeys;
+    private final boolean countsRows;
     private final Progress start;
 
     private @Nullable LogSegment segment;
     private @Nullable LiveFiles files;
-    private int limit = FIRST_FILES;
+    private int stepSize = FIRST_FILES;
 
-    /** Files, and the progress that includes them. The two must be adopted together. */
-    public record Step(List<Slice> slices, Progress progress) {}
+    /** The rows that the files so far are sure to give. A restored scan counts anew, and so plans more than it must. */
+    private long certainRows;
 
-    public FilePlanner(Location table, BoundVersion snapshot, ZoneId partitionZone, Progress start) {
-        this.table = table;
+    /**
+     * Files, and the progress that includes them. The two must be adopted together.
+     *
+     * @param fates how many files had each
+     */
+    public record Step(List<Slice> slices, Progress progress, Map<Fate, Integer> fates) {}
+
+    /** Call it on a thread that sees the user's functions. */
+    public FilePlanner(ScanSpec spec, BoundVersion snapshot, JoinKeys joinKeys, Progress start) {
+        this.spec = spec;
         this.snapshot = snapshot;
-        this.partitionValues = new PartitionValues(snapshot.binding().partitionColumns(), partitionZone);
+        this.joinKeys = joinKeys;
         this.start = start;
+        partitionValues = new PartitionValues(snapshot.binding().partitionColumns(), spec.partitionZone());
+        skipper = new FileSkipper(spec, snapshot.binding());
+        countsRows = spec.request().isAggregated() || spec.request().limit() != Request.NO_LIMIT;
     }
 
     /** Must not be called once a step has finished the listing. */
@@ -53,38 +76,78 @@ public final class FilePlanner implements Closeable {
         if (segment == null || files == null) {
             segment = start instanceof Progress.Replaying resumed
                     ? resumed.segment()
-                    : DeltaLog.segment(table, snapshot.version());
-            boolean isPartitioned = !snapshot.binding().partitionColumns().isEmpty();
-            files = new LiveFiles(table, segment, snapshot.tableId(), isPartitioned);
-            if (start instanceof Progress.Replaying resumed) {
-                files.skipTo(resumed.cursor());
-            }
+                    : DeltaLog.segment(spec.table(), snapshot.version());
+            files = open(segment);
         }
         List<Slice> slices = new ArrayList<>();
-        while (slices.size() < limit) {
-            AddFile add = files.next();
+        Map<Fate, Integer> fates = new EnumMap<>(Fate.class);
+        for (int seen = 0; slices.size() < stepSize && seen < SEEN_PER_FILE * stepSize; seen++) {
+            AddFile add = certainRows < spec.request().limit() ? files.next() : null;
             if (add == null) {
-                return new Step(slices, new Progress.Finished());
+                return new Step(slices, new Progress.Finished(), fates);
             }
-            slices.add(Slice.whole(dataFile(add)));
+            fates.merge(plan(add, files, slices), 1, Integer::sum);
         }
-        limit = Math.min(2 * limit, MAX_FILES);
-        return new Step(slices, new Progress.Replaying(segment, files.cursor()));
+        stepSize = Math.min(2 * stepSize, MAX_FILES);
+        return new Step(slices, new Progress.Replaying(segment, files.cursor()), fates);
     }
 
-    private DataFile dataFile(AddFile add) {
+    private LiveFiles open(LogSegment pinned) throws IOException {
+        boolean isPartitioned = !snapshot.binding().partitionColumns().isEmpty();
+        List<StatisticsColumn> columns = skipper.statisticsColumns();
+        files = new LiveFiles(
+                spec.table(),
+                pinned,
+                snapshot.tableId(),
+                isPartitioned,
+                countsRows || !columns.isEmpty() ? columns : null);
+        if (start instanceof Progress.Replaying resumed) {
+            files.skipTo(resumed.cursor());
+        }
+        return files;
+    }
+
+    /** Adds the file that the log has just given to the slices, unless it is skipped. */
+    private Fate plan(AddFile add, LiveFiles log, List<Slice> slices) throws IOException {
+        List<Constant> partition = partitionOf(add);
+        Verdict verdict = skipper.byPartition(partition);
+        if (verdict == Verdict.NONE) {
+            return Fate.SKIPPED_BY_PARTITION;
+        } else if (!joinKeys.mayMatch(partition)) {
+            return Fate.SKIPPED_BY_JOIN;
+        }
+        FileStatistics statistics = null;
+        if (verdict == Verdict.SOME && !skipper.statisticsColumns().isEmpty()) {
+            statistics = log.statistics();
+            verdict = skipper.byStatistics(statistics);
+            if (verdict == Verdict.NONE) {
+                return skipper.reason();
+            }
+        }
+        Long rows = countsRows && verdict == Verdict.ALL
+                ? (statistics == null ? log.statistics() : statistics).liveRows(add)
+                : null;
+        certainRows += rows == null ? 0 : rows;
+        Long counted = spec.request().isAggregated() ? rows : null;
+        DataFile file = new DataFile(
+                add.path(),
+                add.size(),
+                add.modificationTime(),
+                partition,
+                add.deletionVector(),
+                add.baseRowId(),
+                add.defaultRowCommitVersion(),
+                counted);
+        slices.add(counted == null ? Slice.whole(file) : new Slice(file, 0, 0));
+        return counted == null ? Fate.READ : Fate.COUNTED;
+    }
+
+    private List<Constant> partitionOf(AddFile add) {
         try {
-            return new DataFile(
-                    add.path(),
-                    add.size(),
-                    add.modificationTime(),
-                    partitionValues.parse(add.partitionValues()),
-                    add.deletionVector(),
-                    add.baseRowId(),
-                    add.defaultRowCommitVersion());
+            return partitionValues.parse(add.partitionValues());
         } catch (FormatException e) {
             throw new DeltaReadException(
-                    table.toString(),
+                    spec.table().toString(),
                     "For the file %s of version %d, %s. Repair the log, or leave the column out of the query."
                             .formatted(add.path(), snapshot.version(), e.getMessage()),
                     e);
@@ -93,8 +156,10 @@ public final class FilePlanner implements Closeable {
 
     @Override
     public synchronized void close() throws IOException {
-        if (files != null) {
-            files.close();
+        try (skipper) {
+            if (files != null) {
+                files.close();
+            }
         }
     }
 }

@@ -64,7 +64,7 @@ public final class FlinkTypes {
     }
 
     /** The type in which an ordinary column is read, or null if there is none. */
-    static @Nullable Primitive primitive(LogicalType type) {
+    public static @Nullable Primitive primitive(LogicalType type) {
         return switch (type.getTypeRoot()) {
             case BOOLEAN -> Primitive.of(Kind.BOOLEAN);
             case TINYINT -> Primitive.of(Kind.BYTE);

@@ -9,7 +9,6 @@ import io.flinkdelta.model.Names;
 import io.flinkdelta.model.TimeText;
 import io.flinkdelta.split.Binding.PartitionColumn;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -91,7 +90,7 @@ final class PartitionValues {
                 case STRING, BINARY -> Constant.utf8(text);
                 case BOOLEAN -> new Constant.OfInt(bool(text) ? 1 : 0);
                 case BYTE, SHORT, INTEGER, LONG, DECIMAL -> exact(exact(text, type), column.type());
-                case FLOAT, DOUBLE -> approximate(approximate(text, type), column.type());
+                case FLOAT, DOUBLE -> Constant.floating(approximate(text, type), column.type());
                 case DATE, TIMESTAMP, TIMESTAMP_NTZ -> time(TimeText.parse(text), type, column.type());
                 case VOID, VARIANT, TIME -> throw new IllegalArgumentException("It has no values");
             };
@@ -129,16 +128,10 @@ final class PartitionValues {
 
     private static Constant exact(BigDecimal value, Primitive declared) {
         if (declared.is(Kind.FLOAT) || declared.is(Kind.DOUBLE)) {
-            return approximate(value.doubleValue(), declared);
+            return Constant.floating(value.doubleValue(), declared);
         }
-        BigInteger unscaled =
-                value.setScale(declared.scale(), RoundingMode.UNNECESSARY).unscaledValue();
-        if (declared.is(Kind.LONG) || declared.isShortDecimal()) {
-            return new Constant.OfLong(unscaled.longValueExact());
-        }
-        return declared.is(Kind.DECIMAL)
-                ? new Constant.OfBytes(unscaled.toByteArray())
-                : new Constant.OfInt(unscaled.intValueExact());
+        return Constant.exact(
+                value.setScale(declared.scale(), RoundingMode.UNNECESSARY).unscaledValue(), declared);
     }
 
     /** A float is parsed as one even when declared DOUBLE, to equal the same value in a file. */
@@ -149,12 +142,6 @@ final class PartitionValues {
             case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
             default -> type.is(Kind.FLOAT) ? Float.parseFloat(number(text)) : Double.parseDouble(number(text));
         };
-    }
-
-    private static Constant approximate(double value, Primitive declared) {
-        return declared.is(Kind.FLOAT)
-                ? new Constant.OfInt(Float.floatToIntBits((float) value))
-                : new Constant.OfLong(Double.doubleToLongBits(value));
     }
 
     private Constant time(TimeText time, Primitive type, Primitive declared) {

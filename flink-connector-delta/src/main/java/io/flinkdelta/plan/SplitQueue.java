@@ -21,6 +21,9 @@ public final class SplitQueue {
     /** What opening a file costs, in bytes that could be read in that time. */
     private static final long OPEN_COST = 1 << 20;
 
+    /** The same for a file that is only counted, which keeps a split of those from growing without end. */
+    private static final long COUNTED_COST = 16 << 10;
+
     private final BoundVersion snapshot;
     private final long targetSize;
     private final Deque<Slice> planned = new ArrayDeque<>();
@@ -84,7 +87,7 @@ public final class SplitQueue {
     private Slice takeFirst() {
         Slice slice = planned.removeFirst();
         plannedCost -= cost(slice);
-        long pieces = Math.round((double) slice.length() / targetSize);
+        long pieces = pieces(slice, targetSize);
         if (pieces <= 1) {
             return slice;
         }
@@ -95,7 +98,11 @@ public final class SplitQueue {
         return new Slice(slice.file(), slice.start(), cut);
     }
 
-    private static long cost(Slice slice) {
-        return slice.length() + OPEN_COST;
+    static long pieces(Slice slice, long targetSize) {
+        return Math.round((double) slice.length() / targetSize);
+    }
+
+    static long cost(Slice slice) {
+        return slice.file().countedRows() != null ? COUNTED_COST : slice.length() + OPEN_COST;
     }
 }

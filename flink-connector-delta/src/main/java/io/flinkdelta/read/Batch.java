@@ -1,24 +1,23 @@
 package io.flinkdelta.read;
 
 import io.flinkdelta.filter.Filter;
-import io.flinkdelta.filter.RowFilter;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Binding.FromFile;
 import io.flinkdelta.split.Binding.FromMetadata;
 import io.flinkdelta.split.Binding.FromPartition;
 import io.flinkdelta.split.Binding.Output;
+import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.RowView;
 import io.flinkdelta.vector.StructVector;
 import io.flinkdelta.vector.ValueVector;
 import io.flinkdelta.vector.Vector;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consecutive rows of one file, in the shape that a binding produces. The fetching thread fills it,
+ * Rows of one file, in the shape that a binding produces. The fetching thread fills it,
  * the task thread reads it, and then it is used again.
  */
 @Internal
@@ -27,18 +26,21 @@ public final class Batch {
     private final RowView view;
     final StructVector fileColumns;
     final Vector[] outputs;
-    private final Vector[] filterInputs;
-    final List<NotNullCheck> notNullChecks;
+    final Vector[] filterInputs;
 
-    /** The index in the file of the vectors' first row. */
-    long firstRowIndex;
+    /** By file column: whether the filter reads it, whether it is emitted, and its check if it needs one. */
+    final boolean[] isFiltered;
+
+    final boolean[] isEmitted;
+    final @Nullable NotNullCheck[] notNullChecks;
 
     private int size;
 
-    /** The slots of the live rows, when some are deleted or filtered out. */
-    private int[] selection = new int[0];
+    /** The index in the file of the first row that was looked at, and how far from it each row is. */
+    private long firstRowIndex;
 
-    private boolean isSelective;
+    private int[] offsets = new int[0];
+    private boolean hasGaps;
 
     public Batch(Binding binding, Filter filter) {
         this.binding = binding;
@@ -47,7 +49,22 @@ public final class Batch {
         int emitted = outputs.length - filter.inputs();
         view = new RowView(Arrays.copyOf(outputs, emitted));
         filterInputs = Arrays.copyOfRange(outputs, emitted, outputs.length);
-        notNullChecks = NotNullCheck.below("", binding.fileColumns());
+        isEmitted = columnsOf(0, emitted);
+        isFiltered = columnsOf(emitted, emitted + filter.rowInputs());
+        notNullChecks = new NotNullCheck[isEmitted.length];
+        NotNullCheck.below("", binding.fileColumns()).forEach(check -> notNullChecks[check.position()] = check);
+    }
+
+    private boolean[] columnsOf(int firstOutput, int end) {
+        boolean[] isUsed = new boolean[binding.fileColumns().fields().size()];
+        for (Output output : binding.outputs().subList(firstOutput, end)) {
+            if (output instanceof FromFile file) {
+                isUsed[file.path().get(0)] = true;
+            } else if (output instanceof FromMetadata metadata && metadata.materialized() != null) {
+                isUsed[metadata.materialized()] = true;
+            }
+        }
+        return isUsed;
     }
 
     private Vector vectorOf(Output output) {
@@ -56,6 +73,8 @@ public final class Batch {
                     binding.partitionColumns().get(partition.position()).type());
         } else if (output instanceof FromMetadata metadata) {
             return ValueVector.of(metadata.column().type());
+        } else if (output instanceof Binding.RowCount) {
+            return new LongVector();
         }
         Vector vector = fileColumns;
         for (int position : ((FromFile) output).path()) {
@@ -68,42 +87,37 @@ public final class Batch {
         return binding;
     }
 
-    /** How many rows are live. */
     public int size() {
         return size;
     }
 
-    /** The nth live row. It is one object, which the next call moves. */
+    /** The nth row. It is one object, which the next call moves. */
     public RowData row(int n) {
-        view.moveTo(slot(n));
+        view.moveTo(n);
         return view;
     }
 
-    /** The physical position of the nth live row in its file. */
+    /** The physical position of the nth row in its file. */
     public long rowIndex(int n) {
-        return firstRowIndex + slot(n);
+        return firstRowIndex + (hasGaps ? offsets[n] : n);
     }
 
-    int slot(int n) {
-        return isSelective ? selection[n] : n;
-    }
-
-    /** Says which rows the vectors now hold, and which of them are deleted. */
-    void select(long first, int rows, @Nullable DeletedRows deleted) {
-        if (selection.length < rows) {
-            selection = new int[rows];
-        }
+    /** Starts over with consecutive rows. */
+    void moveTo(long first, int rows) {
         firstRowIndex = first;
-        size = deleted == null ? rows : deleted.select(first, rows, selection);
-        isSelective = size < rows;
+        size = rows;
+        hasGaps = false;
     }
 
-    /** Keeps the live rows that pass, of the so many that the vectors hold. */
-    void filter(RowFilter filter, int rows) {
-        for (int slot = 0; !isSelective && slot < rows; slot++) {
-            selection[slot] = slot;
+    /** Keeps the rows at some ascending positions. It leaves the vectors alone. */
+    void keep(int[] positions, int count) {
+        if (offsets.length < count) {
+            offsets = new int[size];
         }
-        size = filter.apply(filterInputs, rows, selection, size);
-        isSelective = size < rows;
+        for (int i = 0; i < count; i++) {
+            offsets[i] = hasGaps ? offsets[positions[i]] : positions[i];
+        }
+        size = count;
+        hasGaps = true;
     }
 }

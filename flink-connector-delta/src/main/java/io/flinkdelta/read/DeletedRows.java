@@ -119,11 +119,6 @@ final class DeletedRows {
         return count;
     }
 
-    boolean contains(long row) {
-        RoaringBitmap bitmap = bitmaps.get((int) (row >>> 32));
-        return bitmap != null && bitmap.contains((int) row);
-    }
-
     private static long index(int high, int low) {
         return (long) high << 32 | Integer.toUnsignedLong(low);
     }

@@ -2,6 +2,7 @@ package io.flinkdelta.read;
 
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Z85;
 import io.flinkdelta.storage.InputFile;
 import io.flinkdelta.storage.Location;
 import java.io.EOFException;

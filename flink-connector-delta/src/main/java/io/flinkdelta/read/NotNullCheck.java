@@ -39,11 +39,15 @@ final class NotNullCheck {
         return checks;
     }
 
-    /** Describes this column's first forbidden NULL in a live row, or returns null. */
+    int position() {
+        return position;
+    }
+
+    /** Describes this column's first forbidden NULL, or returns null. */
     @Nullable String violation(Batch batch) {
         if (isSuspect(batch.fileColumns)) {
             for (int n = 0; n < batch.size(); n++) {
-                String found = findNull(batch.fileColumns, batch.slot(n));
+                String found = findNull(batch.fileColumns, n);
                 if (found != null) {
                     return "`" + found + "` is NULL in row " + batch.rowIndex(n);
                 }
@@ -52,7 +56,7 @@ final class NotNullCheck {
         return null;
     }
 
-    /** The nulls may all be in deleted rows, or below a NULL struct; hence only a suspicion. */
+    /** The nulls may all be below a NULL struct; hence only a suspicion. */
     private boolean isSuspect(GroupVector parent) {
         Vector vector = parent.child(position);
         return (!nullable && vector.mayHaveNulls())

@@ -1,13 +1,14 @@
 package io.flinkdelta.read;
 
-import static java.util.Objects.requireNonNull;
-
+import io.flinkdelta.filter.Bounds;
+import io.flinkdelta.filter.EvaluationException;
 import io.flinkdelta.filter.RowFilter;
-import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.model.Micros;
 import io.flinkdelta.parquet.ParquetReader;
-import io.flinkdelta.split.Binding.FromMetadata;
+import io.flinkdelta.parquet.Probe;
+import io.flinkdelta.parquet.Pruner;
+import io.flinkdelta.split.Binding;
+import io.flinkdelta.split.Binding.FromFile;
 import io.flinkdelta.split.Binding.FromPartition;
 import io.flinkdelta.split.Binding.Output;
 import io.flinkdelta.split.BoundVersion;
@@ -15,8 +16,6 @@ import io.flinkdelta.split.DataFile;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.storage.FileErrors;
 import io.flinkdelta.storage.Location;
-import io.flinkdelta.vector.LongVector;
-import io.flinkdelta.vector.ValueVector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -35,7 +34,14 @@ public final class SliceReader implements Closeable {
     private final Location table;
     private final BoundVersion snapshot;
     private final Slice slice;
+    private final LogColumns logColumns;
+    private final VariantFaults faults;
     private final long firstRow;
+
+    /** The rows of a batch that are live, and then those of them that pass. */
+    private int[] positions = new int[0];
+
+    private boolean isCounted;
     private @Nullable ParquetReader parquet;
     private @Nullable DeletedRows deleted;
 
@@ -50,50 +56,110 @@ public final class SliceReader implements Closeable {
         this.snapshot = snapshot;
         this.slice = slice;
         this.firstRow = firstRow;
+        logColumns = new LogColumns(table, snapshot, slice.file());
+        faults = new VariantFaults(context, logColumns.describe());
     }
 
     /** Fills the batch with the next rows, which may all be deleted or filtered out. Returns false at the end. */
     public boolean read(Batch batch) throws IOException {
-        if (parquet == null) {
-            parquet = open();
+        logColumns.fillPartitions(batch);
+        Long counted = slice.file().countedRows();
+        if (counted != null) {
+            boolean isDue = !isCounted && firstRow == 0;
+            isCounted = true;
+            logColumns.fillCounts(batch, counted, 0);
+            return isDue;
         }
-        DataFile file = slice.file();
-        if (deleted == null && file.deletionVector() != null) {
-            deleted = DeletedRows.load(table, file, file.deletionVector(), parquet.rowCount());
+        ParquetReader reader = parquet != null ? parquet : open();
+        if (!advance(reader, batch)) {
+            return false;
         }
+        RowFilter filter = reader.allMatch() ? null : context.filter;
+        if (filter != null && batch.size() > 0) {
+            filter(reader, batch, filter);
+        }
+        if (batch.size() > 0 && context.spec.request().isAggregated()) {
+            logColumns.fillCounts(batch, batch.size(), batch.rowIndex(batch.size() - 1));
+        } else if (batch.size() > 0) {
+            for (int column = 0; column < batch.isEmitted.length; column++) {
+                if (batch.isEmitted[column] && (filter == null || !batch.isFiltered[column])) {
+                    decode(reader, batch, column);
+                }
+            }
+            logColumns.fillMetadata(batch);
+        }
+        return true;
+    }
+
+    /** Moves the batch on and drops its deleted rows. Returns false at the end. */
+    private boolean advance(ParquetReader reader, Batch batch) throws IOException {
         int rows;
         try {
-            rows = parquet.read(batch.fileColumns);
+            rows = reader.next();
         } catch (IOException | RuntimeException e) {
             throw explain(e);
         }
         if (rows == 0) {
             return false;
         }
-        batch.select(parquet.nextRowIndex() - rows, rows, deleted);
-        for (NotNullCheck check : batch.notNullChecks) {
-            String violation = check.violation(batch);
-            if (violation != null) {
-                throw error("Column %s of %s, but it is declared NOT NULL. Declare it nullable."
-                        .formatted(violation, describe()));
-            }
-        }
-        fillOtherColumns(batch, rows);
-        if (context.filter != null) {
-            filter(batch, context.filter, rows);
+        positions = positions.length < rows ? new int[rows] : positions;
+        batch.moveTo(reader.rowIndex(0), rows);
+        DataFile file = slice.file();
+        if (file.deletionVector() != null) {
+            deleted =
+                    deleted != null ? deleted : DeletedRows.load(table, file, file.deletionVector(), reader.rowCount());
+            keep(reader, batch, deleted.select(reader.rowIndex(0), rows, positions));
         }
         return true;
     }
 
-    private void filter(Batch batch, RowFilter filter, int rows) {
+    private void keep(ParquetReader reader, Batch batch, int count) {
+        if (count < batch.size()) {
+            reader.keep(positions, count);
+            batch.keep(positions, count);
+        }
+    }
+
+    /** Decodes the filter's columns, and drops the rows that do not pass. */
+    private void filter(ParquetReader reader, Batch batch, RowFilter filter) throws IOException {
+        faults.beginFilter();
+        for (int column = 0; column < batch.isFiltered.length; column++) {
+            if (batch.isFiltered[column]) {
+                decode(reader, batch, column);
+            }
+        }
+        faults.endFilter();
+        int passed;
         try {
-            batch.filter(filter, rows);
-        } catch (RowFilter.EvaluationException e) {
+            passed = filter.apply(batch.filterInputs, batch.size(), positions);
+        } catch (EvaluationException e) {
             throw new DeltaReadException(
                     table.toString(),
                     "The filter %s failed on row %d of %s: %s. Change the filter so that it takes every value."
-                            .formatted(e.getMessage(), batch.firstRowIndex + e.slot(), describe(), e.getCause()),
+                            .formatted(e.getMessage(), batch.rowIndex(e.slot()), logColumns.describe(), e.getCause()),
                     e.getCause());
+        }
+        for (int column = 0; passed < batch.size() && column < batch.isFiltered.length; column++) {
+            if (batch.isFiltered[column] && batch.isEmitted[column]) {
+                batch.fileColumns.child(column).keepSlots(positions, passed);
+            }
+        }
+        keep(reader, batch, passed);
+    }
+
+    private void decode(ParquetReader reader, Batch batch, int column) throws IOException {
+        try {
+            reader.read(column, batch.fileColumns.child(column));
+        } catch (IOException | RuntimeException e) {
+            throw explain(e);
+        }
+        NotNullCheck check = batch.notNullChecks[column];
+        String violation = check == null ? null : check.violation(batch);
+        if (violation != null) {
+            throw new DeltaReadException(
+                    table.toString(),
+                    "Column %s of %s, but it is declared NOT NULL. Declare it nullable."
+                            .formatted(violation, logColumns.describe()));
         }
     }
 
@@ -103,91 +169,36 @@ public final class SliceReader implements Closeable {
                     table.resolve(slice.file().path()),
                     slice.file().size(),
                     snapshot.binding().fileColumns(),
-                    new VariantFaults(context, describe(), this::isLive));
+                    faults);
+            parquet = reader;
             reader.restrictTo(slice.start(), slice.end());
             reader.skipTo(firstRow);
+            List<Probe> probes = context.spec.filterInputs(snapshot.binding()).stream()
+                    .map(input -> probe(reader, input))
+                    .toList();
+            reader.pruneBy(new Pruner(
+                    context.skipper, probes, context.counters.skippedRowGroups(), context.counters.skippedRows()));
             return reader;
         } catch (IOException | RuntimeException e) {
             throw explain(e);
         }
     }
 
-    private boolean isLive(long row) {
-        return row >= firstRow && (deleted == null || !deleted.contains(row));
+    private Probe probe(ParquetReader reader, Output input) {
+        Binding binding = snapshot.binding();
+        if (input instanceof FromPartition partition) {
+            Bounds value = Bounds.exactly(
+                    binding.partitionColumns().get(partition.position()).type(),
+                    slice.file().partitionValues().get(partition.position()));
+            return group -> value;
+        }
+        return input instanceof FromFile column && context.spec.usesStatistics(binding, column)
+                ? reader.probe(column.path())
+                : Probe.UNKNOWN;
     }
 
     private IOException explain(Exception failure) {
-        return new FileErrors(table, describe(), IF_MISSING, IF_DAMAGED).explain(failure);
-    }
-
-    private void fillOtherColumns(Batch batch, int rows) {
-        List<Output> outputs = snapshot.binding().outputs();
-        for (int i = 0; i < outputs.size(); i++) {
-            if (outputs.get(i) instanceof FromPartition partition) {
-                Constant value = slice.file().partitionValues().get(partition.position());
-                ((ValueVector) batch.outputs[i]).setConstant(value);
-            } else if (outputs.get(i) instanceof FromMetadata metadata) {
-                fill(metadata, (ValueVector) batch.outputs[i], batch, rows);
-            }
-        }
-    }
-
-    private void fill(FromMetadata output, ValueVector into, Batch batch, int rows) {
-        DataFile file = slice.file();
-        switch (output.column()) {
-            case FILE_PATH ->
-                into.setConstant(Constant.utf8(table.resolve(file.path()).toUriString()));
-            case FILE_NAME ->
-                into.setConstant(Constant.utf8(table.resolve(file.path()).name()));
-            case FILE_SIZE -> into.setConstant(new Constant.OfLong(file.size()));
-            case FILE_MODIFICATION_TIME -> into.setConstant(timestamp(file.modificationTime()));
-            case COMMIT_VERSION -> into.setConstant(new Constant.OfLong(snapshot.version()));
-            case COMMIT_TIMESTAMP -> into.setConstant(timestamp(requireNonNull(snapshot.commitTime())));
-            case CHANGE_TYPE -> into.setConstant(Constant.utf8("insert"));
-            case ROW_INDEX -> sequence(into, batch.firstRowIndex, 1, rows);
-            case ROW_ID -> sequence(into, tracked(file.baseRowId(), "baseRowId") + batch.firstRowIndex, 1, rows);
-            case ROW_COMMIT_VERSION ->
-                sequence(into, tracked(file.defaultRowCommitVersion(), "defaultRowCommitVersion"), 0, rows);
-        }
-        if (output.materialized() != null) {
-            LongVector materialized = (LongVector) batch.fileColumns.child(output.materialized());
-            long[] values = ((LongVector) into).values();
-            for (int i = 0; i < rows; i++) {
-                if (!materialized.isNull(i)) {
-                    values[i] = materialized.get(i);
-                }
-            }
-        }
-    }
-
-    private static Constant timestamp(long millis) {
-        return new Constant.OfLong(millis * Micros.PER_MILLI);
-    }
-
-    private static void sequence(ValueVector into, long first, int step, int rows) {
-        into.reserve(rows);
-        into.setNoNulls();
-        long[] values = ((LongVector) into).values();
-        for (int i = 0; i < rows; i++) {
-            values[i] = first + (long) i * step;
-        }
-    }
-
-    private long tracked(@Nullable Long value, String field) {
-        if (value == null) {
-            throw error(
-                    "Row tracking is on, but the log has no %s for %s. Backfill the row ids, or leave the column out."
-                            .formatted(field, describe()));
-        }
-        return value;
-    }
-
-    private String describe() {
-        return "the data file " + slice.file().path() + " of version " + snapshot.version();
-    }
-
-    private DeltaReadException error(String problem) {
-        return new DeltaReadException(table.toString(), problem);
+        return new FileErrors(table, logColumns.describe(), IF_MISSING, IF_DAMAGED).explain(failure);
     }
 
     @Override

@@ -7,28 +7,46 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.variant.LimitException;
 import io.flinkdelta.variant.Value;
-import java.util.function.LongPredicate;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Decides about the values of one slice that a view cannot give. They matter only in rows that are read. */
+/** Decides about the values of one slice that a view cannot give. Deleted rows are never decoded. */
 final class VariantFaults implements Faults {
     private final ReadContext context;
     private final String file;
-    private final LongPredicate isLive;
+
+    /** What the filter met in this batch. A ROW around its field meets that again, and must not count it twice. */
+    private final Set<Place> filtered = new HashSet<>();
+
+    private boolean isFiltering;
+
+    private record Place(long row, String path) {}
 
     /** Takes the file as errors describe it. */
-    VariantFaults(ReadContext context, String file, LongPredicate isLive) {
+    VariantFaults(ReadContext context, String file) {
         this.context = context;
         this.file = file;
-        this.isLive = isLive;
+    }
+
+    void beginFilter() {
+        filtered.clear();
+        isFiltering = true;
+    }
+
+    void endFilter() {
+        isFiltering = false;
     }
 
     @Override
     public void mismatch(long row, String path, ColumnType declared, Value found) {
-        if (!isLive.test(row)) {
+        if (isFiltering) {
+            filtered.add(new Place(row, path));
+        } else if (!filtered.isEmpty() && filtered.contains(new Place(row, path))) {
             return;
         }
-        context.mismatches.inc();
+
+        context.counters.mismatches().inc();
         if (context.spec.failsOnMismatch()) {
             throw error(
                     "Row %d of %s has %s. Declare a type that fits, or set 'variant.on-mismatch' to 'null'."
@@ -48,12 +66,11 @@ final class VariantFaults implements Faults {
     }
 
     private void fail(long row, String path, String problem, RuntimeException cause, String remedy) {
-        if (isLive.test(row)) {
-            throw error(
-                    "The Variant `%s` in row %d of %s %s: %s. %s"
-                            .formatted(path, row, file, problem, cause.getMessage(), remedy),
-                    cause);
-        }
+
+        throw error(
+                "The Variant `%s` in row %d of %s %s: %s. %s"
+                        .formatted(path, row, file, problem, cause.getMessage(), remedy),
+                cause);
     }
 
     private DeltaReadException error(String problem, @Nullable Throwable cause) {

@@ -8,8 +8,7 @@ import io.flinkdelta.variant.Value;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Hears of the values that a view cannot give. Unless it throws, they become NULL: whether they
- * matter depends on the row, which may be deleted.
+ * Hears of the values that a view cannot give. Unless it throws, they become NULL.
  */
 @Internal
 public interface Faults {

@@ -4,8 +4,6 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.variant.Value;
 import io.flinkdelta.variant.ValueType;
 import io.flinkdelta.vector.BytesVector;
-import io.flinkdelta.vector.IntVector;
-import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.ValueVector;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -45,7 +43,7 @@ public record Shredded(
                 showBytes(bytes.data(), bytes.starts()[slot], bytes.lengths()[slot], cursor);
                 return;
             }
-            long bits = values instanceof LongVector longs ? longs.get(slot) : ((IntVector) values).get(slot);
+            long bits = values.getNumber(slot);
             if (type.isDecimal()) {
                 cursor.setDecimal(type, bits >> 63, bits, scale);
             } else {

@@ -3,6 +3,7 @@ package io.flinkdelta.source;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.read.Batch;
 import io.flinkdelta.read.ReadContext;
+import io.flinkdelta.read.ReadCounters;
 import io.flinkdelta.read.SliceReader;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Split;
@@ -17,7 +18,6 @@ import org.apache.flink.connector.base.source.reader.RecordsBySplits;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
-import org.apache.flink.metrics.Counter;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the assigned splits, one after another. Flink's fetching thread owns it. */
@@ -29,9 +29,9 @@ final class BatchFetcher implements SplitReader<FetchedRows, Split> {
     private int slice;
     private @Nullable SliceReader reader;
 
-    BatchFetcher(ScanSpec spec, Counter mismatches) {
-        context = new ReadContext(spec, mismatches);
-        pool = new BatchPool(spec.filter());
+    BatchFetcher(ScanSpec spec, ReadCounters counters) {
+        context = new ReadContext(spec, counters);
+        pool = new BatchPool(spec.request().filter());
     }
 
     @Override
@@ -53,7 +53,7 @@ final class BatchFetcher implements SplitReader<FetchedRows, Split> {
                         return new RecordsBySplits<>(Map.of(), Set.of());
                     }
                 }
-                close();
+                closeSlice();
             }
         } catch (DeltaReadException e) {
             throw Failures.toJobFailure(e);
@@ -82,6 +82,12 @@ final class BatchFetcher implements SplitReader<FetchedRows, Split> {
 
     @Override
     public void close() throws IOException {
+        try (context) {
+            closeSlice();
+        }
+    }
+
+    private void closeSlice() throws IOException {
         SliceReader open = reader;
         reader = null;
         if (open != null) {

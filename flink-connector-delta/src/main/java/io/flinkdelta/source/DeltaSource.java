@@ -1,12 +1,17 @@
 package io.flinkdelta.source;
 
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.plan.JoinKeys;
+import io.flinkdelta.plan.Parallelism;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Split;
 import io.flinkdelta.state.EnumeratorState;
 import io.flinkdelta.state.EnumeratorStateSerializer;
 import io.flinkdelta.state.SplitSerializer;
+import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.DynamicParallelismInference;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -14,16 +19,39 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads one version of a Delta table. */
 @Internal
-public final class DeltaSource implements Source<RowData, Split, EnumeratorState> {
+public final class DeltaSource implements Source<RowData, Split, EnumeratorState>, DynamicParallelismInference {
     private static final long serialVersionUID = 1L;
 
-    private final ScanSpec spec;
+    private static final Logger LOG = LoggerFactory.getLogger(DeltaSource.class);
 
-    public DeltaSource(ScanSpec spec) {
+    private final ScanSpec spec;
+    private final @Nullable JoinPruning joinPruning;
+
+    /** Takes null unless a join may prune the scan's partitions. */
+    public DeltaSource(ScanSpec spec, @Nullable JoinPruning joinPruning) {
         this.spec = spec;
+        this.joinPruning = joinPruning;
+    }
+
+    @Override
+    public int inferParallelism(Context context) {
+        JoinKeys keys = context.getDynamicFilteringInfo()
+                .map(sent -> joinPruning == null ? null : joinPruning.keysOf(sent))
+                .orElse(JoinKeys.ANY);
+        try {
+            return Parallelism.infer(
+                    spec, keys, context.getDataVolumePerTask(), context.getParallelismInferenceUpperBound());
+        } catch (IOException | DeltaReadException e) {
+            // The enumerator reports it, in a way that decides whether the job restarts.
+            LOG.warn("Cannot size the scan of the Delta table at {}", spec.table(), e);
+            return 1;
+        }
     }
 
     @Override
@@ -33,14 +61,14 @@ public final class DeltaSource implements Source<RowData, Split, EnumeratorState
 
     @Override
     public SplitEnumerator<Split, EnumeratorState> createEnumerator(SplitEnumeratorContext<Split> context) {
-        return new SnapshotEnumerator(context, spec, EnumeratorState.initial(spec.snapshot()));
+        return new SnapshotEnumerator(context, spec, joinPruning, EnumeratorState.initial(spec.snapshot()));
     }
 
     /** The state's version wins over the one that this job was planned with. */
     @Override
     public SplitEnumerator<Split, EnumeratorState> restoreEnumerator(
             SplitEnumeratorContext<Split> context, EnumeratorState state) {
-        return new SnapshotEnumerator(context, spec, state);
+        return new SnapshotEnumerator(context, spec, joinPruning, state);
     }
 
     @Override

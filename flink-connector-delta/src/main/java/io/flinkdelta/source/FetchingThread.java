@@ -1,10 +1,10 @@
 package io.flinkdelta.source;
 
+import io.flinkdelta.read.ReadCounters;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Split;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.source.reader.fetcher.SingleThreadFetcherManager;
-import org.apache.flink.metrics.Counter;
 
 /**
  * Keeps one thread for all of a reader's splits. Flink would retire it after each split, and a
@@ -14,8 +14,8 @@ final class FetchingThread extends SingleThreadFetcherManager<FetchedRows, Split
     /** Only the task thread uses it. */
     private boolean expectsSplits = true;
 
-    FetchingThread(ScanSpec spec, Counter mismatches, Configuration configuration) {
-        super(() -> new BatchFetcher(spec, mismatches), configuration);
+    FetchingThread(ScanSpec spec, ReadCounters counters, Configuration configuration) {
+        super(() -> new BatchFetcher(spec, counters), configuration);
     }
 
     void expectNoMoreSplits() {

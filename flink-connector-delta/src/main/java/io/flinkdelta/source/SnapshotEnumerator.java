@@ -1,6 +1,7 @@
 package io.flinkdelta.source;
 
 import io.flinkdelta.plan.FilePlanner;
+import io.flinkdelta.plan.JoinKeys;
 import io.flinkdelta.plan.Progress;
 import io.flinkdelta.plan.SplitQueue;
 import io.flinkdelta.split.BoundVersion;
@@ -12,9 +13,12 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.flink.api.connector.source.DynamicFilteringInfo;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SupportsBatchSnapshot;
+import org.apache.flink.api.connector.source.SupportsHandleExecutionAttemptSourceEvent;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,24 +30,35 @@ import org.slf4j.LoggerFactory;
  * and each call's files are adopted together with its cursor. So a Flink checkpoint never holds a
  * cursor without the files before it.
  */
-final class SnapshotEnumerator implements SplitEnumerator<Split, EnumeratorState>, SupportsBatchSnapshot {
+final class SnapshotEnumerator
+        implements SplitEnumerator<Split, EnumeratorState>,
+                SupportsBatchSnapshot,
+                SupportsHandleExecutionAttemptSourceEvent {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotEnumerator.class);
 
     private final SplitEnumeratorContext<Split> context;
     private final ScanSpec spec;
     private final BoundVersion snapshot;
-    private final FilePlanner planner;
+    private final @Nullable JoinPruning joinPruning;
+    private final FileTally tally;
     private final SplitQueue queue;
     private final Set<Integer> waitingReaders = new LinkedHashSet<>();
+    private JoinKeys joinKeys = JoinKeys.ANY;
+    private @Nullable FilePlanner planner;
     private Progress progress;
     private boolean isPlanning;
 
-    SnapshotEnumerator(SplitEnumeratorContext<Split> context, ScanSpec spec, EnumeratorState state) {
+    SnapshotEnumerator(
+            SplitEnumeratorContext<Split> context,
+            ScanSpec spec,
+            @Nullable JoinPruning joinPruning,
+            EnumeratorState state) {
         this.context = context;
         this.spec = spec;
         snapshot = state.snapshot();
         progress = state.progress();
-        planner = new FilePlanner(spec.table(), snapshot, spec.partitionZone(), progress);
+        this.joinPruning = joinPruning;
+        tally = new FileTally(context.metricGroup());
         queue = new SplitQueue(snapshot, spec.splitSize(), state.nextSplitId());
         queue.addPlanned(state.planned());
         queue.addReturned(state.returned());
@@ -52,8 +67,22 @@ final class SnapshotEnumerator implements SplitEnumerator<Split, EnumeratorState
     @Override
     public void start() {
         Failures.checkRestorable(spec, snapshot);
-        LOG.info("Reading version {} of the Delta table at {}", snapshot.version(), spec.table());
-        planAhead();
+        // A join's keys come before the first reader does, or never.
+        if (joinPruning == null) {
+            planAhead();
+        }
+    }
+
+    @Override
+    public void handleSourceEvent(int subtask, SourceEvent event) {
+        if (joinPruning != null && event instanceof DynamicFilteringInfo sent) {
+            joinKeys = joinPruning.keysOf(sent);
+        }
+    }
+
+    @Override
+    public void handleSourceEvent(int subtask, int attempt, SourceEvent event) {
+        handleSourceEvent(subtask, event);
     }
 
     @Override
@@ -96,6 +125,7 @@ final class SnapshotEnumerator implements SplitEnumerator<Split, EnumeratorState
     private void planAhead() {
         if (!isPlanning && !(progress instanceof Progress.Finished) && queue.plannedCount() < FilePlanner.MAX_FILES) {
             isPlanning = true;
+            planner = planner != null ? planner : new FilePlanner(spec, snapshot, joinKeys, progress);
             context.callAsync(planner::next, this::adopt);
         }
     }
@@ -108,6 +138,10 @@ final class SnapshotEnumerator implements SplitEnumerator<Split, EnumeratorState
         isPlanning = false;
         queue.addPlanned(step.slices());
         progress = step.progress();
+        tally.add(step.fates());
+        if (progress instanceof Progress.Finished) {
+            LOG.info("Planned version {} of the Delta table at {}. {}", snapshot.version(), spec.table(), tally);
+        }
         serveReaders();
     }
 
@@ -118,6 +152,8 @@ final class SnapshotEnumerator implements SplitEnumerator<Split, EnumeratorState
 
     @Override
     public void close() throws IOException {
-        planner.close();
+        if (planner != null) {
+            planner.close();
+        }
     }
 }

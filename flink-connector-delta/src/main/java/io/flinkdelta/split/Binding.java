@@ -1,12 +1,14 @@
 package io.flinkdelta.split;
 
+import static java.util.stream.Collectors.joining;
+
 import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,20 @@ public record Binding(Struct fileColumns, List<PartitionColumn> partitionColumns
     public record FromMetadata(
             MetadataColumn column, @Nullable Integer materialized) implements Output {}
 
+    /** How many rows an aggregated one stands for. */
+    public record RowCount() implements Output {}
+
+    /** The fields on the way to an output, and its own. */
+    public List<Field> fieldsTo(FromFile output) {
+        List<Field> fields = new ArrayList<>();
+        ColumnType type = fileColumns;
+        for (int position : output.path()) {
+            fields.add(type.children().get(position));
+            type = type.children().get(position).type();
+        }
+        return fields;
+    }
+
     /** The produced fields, by name and type. Two bindings with equal ones can serve one job. */
     public List<String> describeOutputs() {
         return outputs.stream().map(this::describe).toList();
@@ -72,13 +88,11 @@ public record Binding(Struct fileColumns, List<PartitionColumn> partitionColumns
             Field field = partitionColumns.get(partition.position()).field();
             return field.name() + " " + field.type().describe();
         }
-        StringJoiner name = new StringJoiner(".");
-        ColumnType type = fileColumns;
-        for (int position : ((FromFile) output).path()) {
-            Field field = type.children().get(position);
-            name.add(field.name());
-            type = field.type();
+        if (output instanceof RowCount) {
+            return "COUNT(*)";
         }
-        return name + " " + type.describe();
+        List<Field> fields = fieldsTo((FromFile) output);
+        return fields.stream().map(Field::name).collect(joining(".")) + " "
+                + fields.get(fields.size() - 1).type().describe();
     }
 }

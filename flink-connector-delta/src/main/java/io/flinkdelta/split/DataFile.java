@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path as the log spells it
  * @param partitionValues by position in {@link Binding#partitionColumns}
+ * @param countedRows its live rows, if they all pass the filter and their number is all that is asked. It is then not opened.
  */
 @Internal
 public record DataFile(
@@ -20,7 +21,8 @@ public record DataFile(
         List<Constant> partitionValues,
         @Nullable DeletionVector deletionVector,
         @Nullable Long baseRowId,
-        @Nullable Long defaultRowCommitVersion) {
+        @Nullable Long defaultRowCommitVersion,
+        @Nullable Long countedRows) {
 
     public DataFile {
         partitionValues = List.copyOf(partitionValues);

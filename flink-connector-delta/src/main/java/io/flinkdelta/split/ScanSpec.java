@@ -1,9 +1,10 @@
 package io.flinkdelta.split;
 
-import io.flinkdelta.filter.Filter;
+import io.flinkdelta.model.ColumnType.View;
 import io.flinkdelta.storage.Location;
 import java.io.Serializable;
 import java.time.ZoneId;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -21,5 +22,21 @@ public record ScanSpec(
         ZoneId partitionZone,
         long splitSize,
         boolean failsOnMismatch,
-        Filter filter)
-        implements Serializable {}
+        Request request)
+        implements Serializable {
+
+    /** Where the filter's inputs come from, in the binding of some version. */
+    public List<Binding.Output> filterInputs(Binding binding) {
+        return binding.outputs()
+                .subList(
+                        binding.outputs().size() - request.filter().inputs(),
+                        binding.outputs().size());
+    }
+
+    /** Whether an input's statistics may be used. Those of a view would hide the mismatches that are to fail the job. */
+    public boolean usesStatistics(Binding binding, Binding.FromFile input) {
+        return request.skipping() != Skipping.OFF
+                && !(failsOnMismatch
+                        && binding.fieldsTo(input).stream().anyMatch(field -> field.type() instanceof View));
+    }
+}

@@ -54,6 +54,8 @@ final class BindingFormat {
         } else if (output instanceof FromPartition partition) {
             out.writeByte('P');
             out.writeInt(partition.position());
+        } else if (output instanceof Binding.RowCount) {
+            out.writeByte('C');
         } else {
             FromMetadata metadata = (FromMetadata) output;
             out.writeByte('M');
@@ -66,6 +68,7 @@ final class BindingFormat {
         return switch (in.readByte()) {
             case 'F' -> new FromFile(in.readList(StateReader::readInt));
             case 'P' -> new FromPartition(in.readInt());
+            case 'C' -> new Binding.RowCount();
             case 'M' -> new FromMetadata(MetadataColumn.withKey(in.readText()), in.readOptional(StateReader::readInt));
             default -> throw new IOException("An output of an unknown kind");
         };

@@ -8,6 +8,8 @@ import java.io.IOException;
 
 /** The stored form of a {@link Slice}. */
 final class SliceFormat {
+    private static final int COUNTS_SINCE = 2;
+
     private SliceFormat() {}
 
     static void write(StateWriter out, Slice slice) throws IOException {
@@ -19,6 +21,7 @@ final class SliceFormat {
         out.writeOptional(file.deletionVector(), SliceFormat::writeDeletionVector);
         out.writeOptional(file.baseRowId(), StateWriter::writeLong);
         out.writeOptional(file.defaultRowCommitVersion(), StateWriter::writeLong);
+        out.writeOptional(file.countedRows(), StateWriter::writeLong);
         out.writeLong(slice.start());
         out.writeLong(slice.end());
     }
@@ -31,7 +34,8 @@ final class SliceFormat {
                 in.readList(SliceFormat::readConstant),
                 in.readOptional(SliceFormat::readDeletionVector),
                 in.readOptional(StateReader::readLong),
-                in.readOptional(StateReader::readLong));
+                in.readOptional(StateReader::readLong),
+                in.version < COUNTS_SINCE ? null : in.readOptional(StateReader::readLong));
         return new Slice(file, in.readLong(), in.readLong());
     }
 

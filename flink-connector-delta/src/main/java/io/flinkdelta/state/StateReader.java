@@ -16,8 +16,12 @@ final class StateReader extends DataInputDeserializer {
         T read(StateReader in) throws IOException;
     }
 
-    private StateReader(byte[] bytes) {
+    /** The format version that the bytes have. */
+    final int version;
+
+    private StateReader(byte[] bytes, int version) {
         super(bytes);
+        this.version = version;
     }
 
     /** Reads one whole value, of a format version from 1 to {@code newestVersion}. */
@@ -28,7 +32,7 @@ final class StateReader extends DataInputDeserializer {
                     .formatted(what, version, newestVersion));
         }
         try {
-            StateReader in = new StateReader(bytes);
+            StateReader in = new StateReader(bytes, version);
             T value = part.read(in);
             if (in.available() > 0) {
                 throw new IOException(in.available() + " bytes are left over");

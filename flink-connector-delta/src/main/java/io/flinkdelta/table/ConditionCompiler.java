@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.flinkdelta.filter.CompiledCondition;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.DataTypes;
@@ -17,15 +16,11 @@ import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.expressions.ApiExpressionUtils;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
-import org.apache.flink.table.expressions.TypeLiteralExpression;
 import org.apache.flink.table.expressions.ValueLiteralExpression;
-import org.apache.flink.table.functions.BuiltInFunctionDefinition;
-import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.functions.SpecializedFunction;
 import org.apache.flink.table.functions.SpecializedFunction.ExpressionEvaluatorFactory;
 import org.apache.flink.table.functions.UserDefinedFunction;
-import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.jspecify.annotations.Nullable;
@@ -52,71 +47,67 @@ final class ConditionCompiler {
         this.classLoader = classLoader;
     }
 
-    /**
-     * Compiles the AND of all the conditions, or returns null. To take only some would change their order,
-     * and one may guard another that throws.
-     */
-    @Nullable CompiledCondition compile(List<ResolvedExpression> conditions, FilterInputs inputs) {
-        ResolvedExpression condition = conditions.size() == 1
-                ? conditions.get(0)
-                : CallExpression.permanent(BuiltInFunctionDefinitions.AND, conditions, DataTypes.BOOLEAN());
-        ResolvedExpression onArguments = onArguments(condition, inputs);
-        if (onArguments == null) {
-            return null;
-        }
-        List<LogicalType> types =
-                IntStream.range(0, inputs.paths().size()).mapToObj(inputs::type).toList();
-        DataTypes.Field[] arguments = IntStream.range(0, types.size())
-                .mapToObj(input -> DataTypes.FIELD(name(input), DataTypeUtils.toInternalDataType(types.get(input))))
+    /** False if it needs the clock or chance, or if Flink's own code for it may differ. */
+    static boolean dependsOnRowAlone(ResolvedExpression condition) {
+        return Calls.nodes(condition).stream()
+                .allMatch(node -> !(node instanceof CallExpression call)
+                        || (call.getFunctionDefinition().isDeterministic()
+                                && !call.getResolvedChildren().isEmpty()
+                                && !equatesFloatWithZero(call)));
+    }
+
+    /** Returns null if Flink generates no code for it. */
+    @Nullable CompiledCondition compile(ResolvedExpression condition, FilterInputs inputs) {
+        List<Integer> used = inputs.findAll(condition);
+        DataTypes.Field[] arguments = used.stream()
+                .map(input -> DataTypes.FIELD(name(input), DataTypeUtils.toInternalDataType(inputs.type(input))))
                 .toArray(DataTypes.Field[]::new);
         try {
-            CompiledCondition compiled = new CompiledCondition(
-                    generator().createEvaluator(onArguments, DataTypes.BOOLEAN(), arguments),
-                    types,
+            return new CompiledCondition(
+                    generator().createEvaluator(onArguments(condition, inputs), DataTypes.BOOLEAN(), arguments),
+                    used,
+                    used.stream().map(inputs::type).toList(),
                     condition.asSummaryString());
-            // Code that does not compile must show here, where Flink can still take the filter back.
-            compiled.open();
-            return compiled;
         } catch (RuntimeException e) {
-            LOG.info("The filter {} is left to Flink, so nested fields are not pruned", condition, e);
+            LOG.info("The filter {} is left to Flink", condition, e);
             return null;
         }
     }
 
-    /** Returns null if it needs more than its row: a user's function, the clock, chance or a metadata column. */
-    private static @Nullable ResolvedExpression onArguments(ResolvedExpression expression, FilterInputs inputs) {
-        if (expression instanceof ValueLiteralExpression || expression instanceof TypeLiteralExpression) {
-            return expression;
-        }
-        if (!(expression instanceof CallExpression call)) {
-            Integer input = inputs.find(expression);
-            return input == null ? null : ApiExpressionUtils.localRef(name(input), DataTypes.of(inputs.type(input)));
-        }
-        if (!(call.getFunctionDefinition() instanceof BuiltInFunctionDefinition function)
-                || !function.isDeterministic()
-                || call.getResolvedChildren().isEmpty()
-                || equatesFloatWithZero(call)) {
+    /** The same for readers. Code that does not open must show here, where Flink can still take the filter back. */
+    @Nullable CompiledCondition compileForRows(ResolvedExpression condition, FilterInputs inputs) {
+        CompiledCondition compiled = compile(condition, inputs);
+        try {
+            if (compiled != null) {
+                compiled.check(classLoader);
+            }
+            return compiled;
+        } catch (RuntimeException e) {
+            LOG.info("The filter {} is left to Flink", condition, e);
             return null;
         }
-        List<ResolvedExpression> arguments = new ArrayList<>();
-        for (ResolvedExpression child : call.getResolvedChildren()) {
-            ResolvedExpression argument = onArguments(child, inputs);
-            if (argument == null) {
-                return null;
+    }
+
+    private static ResolvedExpression onArguments(ResolvedExpression expression, FilterInputs inputs) {
+        if (Calls.isColumn(expression)) {
+            int input = inputs.find(expression);
+            return ApiExpressionUtils.localRef(name(input), DataTypes.of(inputs.type(input)));
+        } else if (expression instanceof CallExpression call) {
+            List<ResolvedExpression> arguments = new ArrayList<>();
+            for (ResolvedExpression argument :
+                    Calls.isJunction(call) ? Calls.parts(call) : call.getResolvedChildren()) {
+                arguments.add(onArguments(argument, inputs));
             }
-            arguments.add(argument);
+            return call.replaceArgs(arguments, call.getOutputDataType());
         }
-        return call.replaceArgs(arguments, call.getOutputDataType());
+        return expression;
     }
 
     /** An IN list reaches a source as equalities. For those -0.0 is 0.0, and for Flink's own IN it is not. */
     private static boolean equatesFloatWithZero(CallExpression call) {
         List<ResolvedExpression> sides = call.getResolvedChildren();
-        return List.of(BuiltInFunctionDefinitions.EQUALS, BuiltInFunctionDefinitions.NOT_EQUALS)
-                        .contains(call.getFunctionDefinition())
-                && sides.stream()
-                        .anyMatch(side ->
-                                side.getOutputDataType().getLogicalType().is(LogicalTypeFamily.APPROXIMATE_NUMERIC))
+        return Calls.isEquality(call)
+                && sides.stream().anyMatch(side -> Calls.typeOf(side).is(LogicalTypeFamily.APPROXIMATE_NUMERIC))
                 && sides.stream()
                         .anyMatch(side -> side instanceof ValueLiteralExpression literal
                                 && literal.getValueAs(Number.class)

@@ -1,30 +1,50 @@
 package io.flinkdelta.table;
 
+import io.flinkdelta.plan.RowEstimate;
 import io.flinkdelta.source.DeltaSource;
+import io.flinkdelta.source.JoinPruning;
 import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.split.Request;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.split.Skipping;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsAggregatePushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsDynamicFiltering;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
+import org.apache.flink.table.connector.source.abilities.SupportsStatisticReport;
 import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.expressions.AggregateExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.plan.stats.TableStats;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what the planner pushes into a scan. The planner's thread owns it. */
 final class DeltaTableSource
         implements ScanTableSource,
                 SupportsProjectionPushDown,
                 SupportsFilterPushDown,
+                SupportsLimitPushDown,
+                SupportsAggregatePushDown,
+                SupportsDynamicFiltering,
+                SupportsStatisticReport,
                 SupportsReadingMetadata,
                 SupportsWatermarkPushDown {
     private final PinnedTable table;
@@ -32,6 +52,17 @@ final class DeltaTableSource
     private List<List<Integer>> projection;
     private List<MetadataColumn> metadata = List.of();
     private PushedFilters filters = PushedFilters.NONE;
+    private long limit = Request.NO_LIMIT;
+    private Aggregation aggregation = Aggregation.NONE;
+
+    /** Each list of columns that a join is to prune by. Scans can share a source, and then it cannot tell their joins apart. */
+    private Set<List<String>> joins = Set.of();
+
+    private enum Aggregation {
+        NONE,
+        ACCEPTED,
+        REFUSED
+    }
 
     DeltaTableSource(PinnedTable table, ConditionCompiler compiler) {
         this.compiler = compiler;
@@ -48,9 +79,22 @@ final class DeltaTableSource
 
     @Override
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-        return SourceProvider.of(
-                new DeltaSource(table.scan(projection, metadata, filters)),
-                table.options().parallelism());
+        if (aggregation == Aggregation.REFUSED) {
+            // The planner drops a source that refuses. A compiled plan goes on with it.
+            throw new ValidationException(
+                    "The plan takes MIN or MAX from the partitions of the %s, which is partitioned in another way now. Compile the plan again."
+                            .formatted(table.describe()));
+        }
+        Skipping skipping = table.options().skipping();
+        ScanSpec scan = table.scan(
+                projection,
+                metadata,
+                filters.inputs(),
+                new Request(filters.filter(), skipping, limit, aggregation == Aggregation.ACCEPTED));
+        JoinPruning join = joins.size() == 1 && skipping != Skipping.OFF
+                ? PartitionJoin.of(joins.iterator().next(), scan.snapshot().binding())
+                : null;
+        return SourceProvider.of(new DeltaSource(scan, join), table.options().parallelism());
     }
 
     @Override
@@ -69,7 +113,67 @@ final class DeltaTableSource
     @Override
     public Result applyFilters(List<ResolvedExpression> conditions) {
         filters = PushedFilters.of(conditions, table.columns(), projection, compiler);
-        return Result.of(filters.taken(), filters.remaining());
+        return Result.of(filters.accepted(), filters.remaining());
+    }
+
+    @Override
+    public void applyLimit(long rows) {
+        limit = rows;
+    }
+
+    /** Flink offers a grouping by an expression, or a COUNT of one, as if it were a column. So neither is taken. */
+    @Override
+    public boolean applyAggregates(List<int[]> groupings, List<AggregateExpression> calls, DataType producedType) {
+        List<List<Integer>> arguments = calls.stream()
+                .flatMap(call -> Stream.ofNullable(argumentOf(call)))
+                .toList();
+        if (arguments.size() < calls.size() || groupings.stream().anyMatch(keys -> keys.length > 0)) {
+            aggregation = Aggregation.REFUSED;
+            return false;
+        }
+        aggregation = Aggregation.ACCEPTED;
+        projection = arguments;
+        metadata = List.of();
+        return true;
+    }
+
+    /** The partition column of a MIN or a MAX, an empty path for COUNT(*), and otherwise null. */
+    private @Nullable List<Integer> argumentOf(AggregateExpression call) {
+        // The classes are the planner's own.
+        String function = call.getFunctionDefinition().getClass().getName();
+        if (function.endsWith(".Count1AggFunction")) {
+            return List.of();
+        }
+        int position = function.matches(".*\\.(Min|Max)AggFunction\\$.*")
+                ? call.getArgs().get(0).getFieldIndex()
+                : projection.size();
+        return position < projection.size() && table.isPartitionColumn(projection.get(position))
+                ? projection.get(position)
+                : null;
+    }
+
+    @Override
+    public List<String> listAcceptedFilterFields() {
+        List<RowType.RowField> columns = table.columns().getFields();
+        return IntStream.range(0, columns.size())
+                .filter(i -> table.isPartitionColumn(List.of(i))
+                        && PartitionJoin.supports(columns.get(i).getType()))
+                .mapToObj(i -> columns.get(i).getName())
+                .toList();
+    }
+
+    @Override
+    public void applyDynamicFiltering(List<String> columns) {
+        joins = Stream.concat(joins.stream(), Stream.of(List.copyOf(columns))).collect(Collectors.toUnmodifiableSet());
+    }
+
+    @Override
+    public TableStats reportStatistics() {
+        Long rows = table.estimateRows();
+        // Flink allows for the conditions that remain, and they may include those that readers apply.
+        double share =
+                filters.remaining().containsAll(filters.accepted()) ? 1 : RowEstimate.selectivity(filters.filter());
+        return rows == null ? TableStats.UNKNOWN : new TableStats(Math.max(1, Math.round(rows * share)));
     }
 
     @Override
@@ -99,6 +203,9 @@ final class DeltaTableSource
         copy.filters = filters;
         copy.projection = projection;
         copy.metadata = metadata;
+        copy.limit = limit;
+        copy.aggregation = aggregation;
+        copy.joins = joins;
         return copy;
     }
 

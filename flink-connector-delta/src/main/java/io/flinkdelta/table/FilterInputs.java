@@ -9,7 +9,6 @@ import org.apache.flink.table.expressions.NestedFieldReferenceExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
-import org.jspecify.annotations.Nullable;
 
 /** Numbers the columns and nested fields that filters refer to. */
 final class FilterInputs {
@@ -23,28 +22,34 @@ final class FilterInputs {
         this.projection = projection;
     }
 
-    FilterInputs copy() {
-        FilterInputs copy = new FilterInputs(ddl, projection);
-        copy.paths.addAll(paths);
-        return copy;
+    /**
+     * Whether a condition refers to a metadata column. Such a one cannot be accepted: when the planner merges
+     * two scans, it pushes their filter before it says which metadata they read.
+     */
+    boolean readsMetadata(ResolvedExpression condition) {
+        return Calls.nodes(condition).stream()
+                .filter(Calls::isColumn)
+                .anyMatch(column -> positions(column)[0] >= projection.size());
     }
 
-    /**
-     * Returns null for anything but a reference to a physical column. A metadata column is not taken: when the
-     * planner merges two scans, it pushes their filter before it says which metadata they read.
-     */
-    @Nullable Integer find(ResolvedExpression expression) {
-        int[] positions;
-        if (expression instanceof FieldReferenceExpression column) {
-            positions = new int[] {column.getFieldIndex()};
-        } else if (expression instanceof NestedFieldReferenceExpression field) {
-            positions = field.getFieldIndices();
-        } else {
-            return null;
-        }
-        if (positions[0] >= projection.size()) {
-            return null;
-        }
+    /** The inputs that a condition refers to, each once. */
+    List<Integer> findAll(ResolvedExpression condition) {
+        return Calls.nodes(condition).stream()
+                .filter(Calls::isColumn)
+                .map(this::find)
+                .distinct()
+                .toList();
+    }
+
+    private static int[] positions(ResolvedExpression column) {
+        return column instanceof FieldReferenceExpression whole
+                ? new int[] {whole.getFieldIndex()}
+                : ((NestedFieldReferenceExpression) column).getFieldIndices();
+    }
+
+    /** Takes a reference to a physical column, or to a field in one. */
+    int find(ResolvedExpression column) {
+        int[] positions = positions(column);
         List<Integer> path = Stream.concat(
                         projection.get(positions[0]).stream(),
                         IntStream.of(positions).skip(1).boxed())

@@ -1,10 +1,13 @@
 package io.flinkdelta.table;
 
 import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.plan.Binder;
+import io.flinkdelta.plan.RowEstimate;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
@@ -13,12 +16,16 @@ import java.util.List;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A declared table, pinned to the version that planning found. All copies of a table source share
  * it, so they read the same version. The planner's thread owns it.
  */
 final class PinnedTable {
+    private static final Logger LOG = LoggerFactory.getLogger(PinnedTable.class);
+
     private final Location location;
     private final ScanOptions options;
     private final Snapshot snapshot;
@@ -68,19 +75,33 @@ final class PinnedTable {
         return "Delta table at " + location + ", version " + snapshot.version();
     }
 
-    ScanSpec scan(List<List<Integer>> projection, List<MetadataColumn> metadata, PushedFilters filters) {
+    ScanSpec scan(
+            List<List<Integer>> projection,
+            List<MetadataColumn> metadata,
+            List<List<Integer>> filterInputs,
+            Request request) {
         BoundVersion bound = new BoundVersion(
                 snapshot.metadata().id(),
                 snapshot.version(),
                 metadata.contains(MetadataColumn.COMMIT_TIMESTAMP) ? commitTime() : null,
-                binder.bind(projection, metadata, filters.inputs()));
+                binder.bind(projection, metadata, filterInputs));
         return new ScanSpec(
-                location,
-                bound,
-                options.partitionZone(),
-                options.splitSize(),
-                options.failsOnMismatch(),
-                filters.filter());
+                location, bound, options.partitionZone(), options.splitSize(), options.failsOnMismatch(), request);
+    }
+
+    boolean isPartitionColumn(List<Integer> path) {
+        return binder.isPartitionColumn(path);
+    }
+
+    /** Returns null if there is no telling. */
+    @Nullable Long estimateRows() {
+        try {
+            return RowEstimate.ofTable(location, snapshot);
+        } catch (IOException | DeltaReadException e) {
+            // The scan reports it, if it is run.
+            LOG.warn("Cannot estimate the rows of the {}", describe(), e);
+            return null;
+        }
     }
 
     private long commitTime() {

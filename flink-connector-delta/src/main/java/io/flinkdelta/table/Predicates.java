@@ -1,13 +1,14 @@
 package io.flinkdelta.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.AND;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.EQUALS;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.GREATER_THAN;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.GREATER_THAN_OR_EQUAL;
+import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_FALSE;
+import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_NOT_FALSE;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_NOT_NULL;
+import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_NOT_TRUE;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_NULL;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.LESS_THAN;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.LESS_THAN_OR_EQUAL;
+import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_TRUE;
+import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.LIKE;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.NOT;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.NOT_EQUALS;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.OR;
@@ -15,86 +16,144 @@ import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.OR;
 import io.flinkdelta.filter.Operator;
 import io.flinkdelta.filter.Predicate;
 import io.flinkdelta.model.Constant;
-import java.util.ArrayDeque;
+import io.flinkdelta.model.Kind;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.expressions.ValueLiteralExpression;
 import org.apache.flink.table.functions.FunctionDefinition;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
-/** Translates Flink's expressions into predicates. Each method returns null unless the result is exactly the same. */
+/** Translates Flink's expressions into predicates that are exactly the same, or at least no stricter. */
 record Predicates(FilterInputs inputs) {
-    private static final Map<FunctionDefinition, Operator> OPERATORS = Map.of(
-            LESS_THAN, Operator.LESS,
-            LESS_THAN_OR_EQUAL, Operator.AT_MOST,
-            GREATER_THAN, Operator.GREATER,
-            GREATER_THAN_OR_EQUAL, Operator.AT_LEAST);
+    /** The tests of one truth value. */
+    static final Map<FunctionDefinition, UnaryOperator<Predicate>> TESTS = Map.of(
+            NOT, Predicate.Not::new,
+            IS_TRUE, Predicate.IsTrue::new,
+            IS_NOT_TRUE, part -> new Predicate.Not(new Predicate.IsTrue(part)),
+            IS_FALSE, part -> new Predicate.IsTrue(new Predicate.Not(part)),
+            IS_NOT_FALSE, part -> new Predicate.Not(new Predicate.IsTrue(new Predicate.Not(part))));
 
-    @Nullable Predicate translate(ResolvedExpression condition) {
+    /** What a LIKE pattern begins with. Flink takes a backslash for an escape in some patterns only. */
+    private static final Pattern PREFIX = Pattern.compile("[^%_\\\\]*");
+
+    /** Returns null unless there is a predicate that gives the same for every row. */
+    @Nullable Predicate exact(ResolvedExpression condition) {
         if (!(condition instanceof CallExpression call)) {
-            return comparison(EQUALS, condition, new ValueLiteralExpression(true), false);
+            return exact(Comparison.of(condition, null, new ValueLiteralExpression(true), inputs));
+        } else if (Calls.isJunction(call)) {
+            return exactJunction(call);
+        } else if (Calls.is(call, LIKE)) {
+            return like(call, true);
+        } else if (Calls.is(call, IS_NULL) || Calls.is(call, IS_NOT_NULL)) {
+            ResolvedExpression operand =
+                    Comparison.withoutLosslessCasts(call.getResolvedChildren().get(0));
+            return negatedIf(
+                    Calls.is(call, IS_NOT_NULL),
+                    Calls.isColumn(operand) ? new Predicate.IsNull(inputs.find(operand)) : null);
         }
-        FunctionDefinition function = call.getFunctionDefinition();
-        List<ResolvedExpression> arguments = call.getResolvedChildren();
-        if (function.equals(AND) || function.equals(OR)) {
-            return junction(call);
-        } else if (function.equals(NOT)) {
-            return negate(translate(arguments.get(0)));
-        } else if (function.equals(IS_NULL) || function.equals(IS_NOT_NULL)) {
-            Integer input = inputs.find(arguments.get(0));
-            Predicate isNull = input == null ? null : new Predicate.IsNull(input);
-            return function.equals(IS_NULL) ? isNull : negate(isNull);
-        } else if (function.equals(EQUALS) || function.equals(NOT_EQUALS) || OPERATORS.containsKey(function)) {
-            return arguments.get(0) instanceof ValueLiteralExpression
-                    ? comparison(function, arguments.get(1), arguments.get(0), true)
-                    : comparison(function, arguments.get(0), arguments.get(1), false);
+        UnaryOperator<Predicate> test = TESTS.get(call.getFunctionDefinition());
+        if (test != null) {
+            Predicate part = exact(call.getResolvedChildren().get(0));
+            return part == null ? null : test.apply(part);
         }
-        return null;
+        return negatedIf(Calls.is(call, NOT_EQUALS), exact(Comparison.of(call, inputs)));
     }
 
-    /** A list of n values comes as a chain n deep, so this does not recurse into it. */
-    private @Nullable Predicate junction(CallExpression call) {
+    private static @Nullable Predicate exact(@Nullable Comparison comparison) {
+        return comparison == null || comparison.isOfFloats() || comparison.isOfLongDecimals()
+                ? null
+                : comparison.translate();
+    }
+
+    private @Nullable Predicate exactJunction(CallExpression call) {
         List<Predicate> parts = new ArrayList<>();
-        Deque<ResolvedExpression> pending = new ArrayDeque<>(List.of(call));
-        while (!pending.isEmpty()) {
-            ResolvedExpression next = pending.pop();
-            if (next instanceof CallExpression link
-                    && link.getFunctionDefinition().equals(call.getFunctionDefinition())) {
-                link.getResolvedChildren().forEach(pending::push);
-                continue;
-            }
-            Predicate part = translate(next);
+        for (ResolvedExpression expression : Calls.parts(call)) {
+            Predicate part = exact(expression);
             if (part == null) {
                 return null;
             }
             parts.add(part);
         }
-        return call.getFunctionDefinition().equals(AND) ? Predicate.all(parts) : Predicate.any(parts);
+        return Calls.is(call, AND) ? Predicate.all(parts) : Predicate.any(parts);
     }
 
-    private @Nullable Predicate comparison(
-            FunctionDefinition function, ResolvedExpression column, ResolvedExpression other, boolean isMirrored) {
-        Integer input = inputs.find(column);
-        if (input == null || !(other instanceof ValueLiteralExpression literal)) {
-            return null;
+    /**
+     * A predicate that is true wherever the condition is.
+     *
+     * @param isAtTop whether nothing but AND is above it, so that Flink will not merge it into another comparison
+     */
+    Predicate necessary(ResolvedExpression condition, boolean isAtTop) {
+        Predicate exact = exact(condition);
+        if (exact != null) {
+            return exact;
+        } else if (Calls.is(condition, OR)) {
+            return Predicate.any(Calls.parts(condition).stream()
+                    .map(part -> necessary(part, false))
+                    .toList());
         }
-        Constant value = Literals.toConstant(literal, inputs.type(input));
-        if (value == null) {
-            return null;
+        List<ResolvedExpression> parts = Calls.is(condition, AND) ? Calls.parts(condition) : List.of(condition);
+        List<Comparison> comparisons = parts.stream()
+                .filter(part -> !Calls.is(part, NOT_EQUALS))
+                .flatMap(part -> Stream.ofNullable(Comparison.of(part, inputs)))
+                .toList();
+        List<Predicate> implied = new ArrayList<>();
+        for (ResolvedExpression part : parts) {
+            Comparison comparison = Calls.is(part, NOT_EQUALS) ? null : Comparison.of(part, inputs);
+            Predicate predicate;
+            if (comparison != null && comparison.isOfFloats()) {
+                predicate = excludesNaN(comparison, comparisons, isAtTop) ? comparison.enclose() : null;
+            } else if (comparison != null) {
+                predicate = comparison.translate();
+            } else if (Calls.is(part, LIKE)) {
+                predicate = like(part, false);
+            } else {
+                predicate = parts.size() > 1 ? necessary(part, false) : null;
+            }
+            implied.add(predicate == null ? Predicate.TRUE : predicate);
         }
-        Operator operator = OPERATORS.get(function);
-        if (operator != null) {
-            return new Predicate.Compare(input, isMirrored ? operator.mirrored() : operator, value);
-        }
-        Predicate equality = new Predicate.In(input, List.of(value));
-        return function.equals(EQUALS) ? equality : negate(equality);
+        return Predicate.all(implied);
     }
 
-    private static @Nullable Predicate negate(@Nullable Predicate predicate) {
-        return predicate == null ? null : new Predicate.Not(predicate);
+    /** Bounds leave NaN out. Flink finds it greater than any DECIMAL, and not comparable with other numbers. */
+    private static boolean excludesNaN(Comparison comparison, List<Comparison> beside, boolean isAtTop) {
+        return (isAtTop && !Calls.typeOf(comparison.literal()).is(LogicalTypeRoot.DECIMAL))
+                || beside.stream().anyMatch(other -> other.input() == comparison.input() && other.hasUpperBound());
+    }
+
+    /** The strings that begin as the pattern does. It is exact for {@code abc} and {@code abc%}. */
+    private @Nullable Predicate like(ResolvedExpression like, boolean mustBeExact) {
+        List<ResolvedExpression> arguments = like.getResolvedChildren();
+        Comparison match =
+                arguments.size() == 2 ? Comparison.of(arguments.get(0), null, arguments.get(1), inputs) : null;
+        String pattern = match == null || !match.column().is(Kind.STRING)
+                ? null
+                : match.literal().getValueAs(String.class).orElse(null);
+        if (match == null || pattern == null) {
+            return null;
+        }
+        String prefix =
+                PREFIX.matcher(pattern).results().findFirst().orElseThrow().group();
+        if (prefix.isEmpty() || (mustBeExact && !pattern.equals(prefix) && !pattern.equals(prefix + "%"))) {
+            return null;
+        } else if (pattern.equals(prefix)) {
+            return match.translate();
+        }
+        byte[] above = prefix.getBytes(UTF_8);
+        // No byte of UTF-8 is the greatest.
+        above[above.length - 1]++;
+        return new Predicate.All(List.of(
+                new Predicate.Compare(match.input(), Operator.AT_LEAST, Constant.utf8(prefix)),
+                new Predicate.Compare(match.input(), Operator.LESS, new Constant.OfBytes(above))));
+    }
+
+    private static @Nullable Predicate negatedIf(boolean isNegated, @Nullable Predicate predicate) {
+        return isNegated && predicate != null ? new Predicate.Not(predicate) : predicate;
     }
 }

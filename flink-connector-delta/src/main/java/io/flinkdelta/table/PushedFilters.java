@@ -1,22 +1,36 @@
 package io.flinkdelta.table;
 
+import static java.util.Objects.requireNonNull;
+import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.AND;
+
 import io.flinkdelta.filter.CompiledCondition;
 import io.flinkdelta.filter.Filter;
 import io.flinkdelta.filter.Predicate;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.functions.BuiltInFunctionDefinition;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * The conditions of a WHERE clause that readers take over. Which they are depends only on the
- * expressions and the declared types, because a compiled plan must get the same answer again.
+ * What a scan does with the conditions of a WHERE clause. It skips by those that it accepts, and Flink
+ * applies those that remain. A compiled plan offers only the accepted ones again, and takes no notice of
+ * what remains then. So the answer depends only on the expressions and the declared types, and is the
+ * same for the accepted ones alone.
  *
  * @param inputs the filter's columns, as paths of positions in the DDL
  */
 record PushedFilters(
-        Filter filter, List<List<Integer>> inputs, List<ResolvedExpression> taken, List<ResolvedExpression> remaining) {
+        Filter filter,
+        List<List<Integer>> inputs,
+        List<ResolvedExpression> accepted,
+        List<ResolvedExpression> remaining) {
     static final PushedFilters NONE = new PushedFilters(Filter.NONE, List.of(), List.of(), List.of());
+
+    /** Generated code tries equalities one by one, where Flink's own IN looks a value up. */
+    private static final int MOST_EQUALITIES = 16;
 
     /** Takes the conditions, which AND joins, and the projection that their columns refer to. */
     static PushedFilters of(
@@ -24,30 +38,52 @@ record PushedFilters(
             RowType ddl,
             List<List<Integer>> projection,
             ConditionCompiler compiler) {
+        FilterInputs trial = new FilterInputs(ddl, projection);
+        Map<Boolean, List<ResolvedExpression>> byExactness = conditions.stream()
+                .collect(Collectors.partitioningBy(condition ->
+                        !trial.readsMetadata(condition) && new Predicates(trial).exact(condition) != null));
+        List<ResolvedExpression> exact = requireNonNull(byExactness.get(true));
+        List<ResolvedExpression> others = requireNonNull(byExactness.get(false));
+
         FilterInputs inputs = new FilterInputs(ddl, projection);
-        List<Predicate> predicates = new ArrayList<>();
-        List<ResolvedExpression> taken = new ArrayList<>();
-        List<ResolvedExpression> others = new ArrayList<>();
-        for (ResolvedExpression condition : conditions) {
-            // On a copy, so that a condition which is not taken adds no input.
-            FilterInputs extended = inputs.copy();
-            Predicate predicate = new Predicates(extended).translate(condition);
-            if (predicate == null) {
-                others.add(condition);
-            } else {
-                inputs = extended;
-                predicates.add(predicate);
-                taken.add(condition);
-            }
+        Predicate predicate = Predicate.all(exact.stream()
+                .map(condition -> requireNonNull(new Predicates(inputs).exact(condition)))
+                .toList());
+        int exactInputs = inputs.paths().size();
+        // The others go together: to take only some would change their order, and one may guard another that throws.
+        boolean isAcceptable = others.stream().noneMatch(trial::readsMetadata);
+        if (isAcceptable && !suitReaders(others)) {
+            Predicate condition = new SkippingCondition(inputs, compiler).of(conditions);
+            return new PushedFilters(
+                    new Filter(inputs.paths().size(), condition, exactInputs, predicate, null),
+                    inputs.paths(),
+                    conditions,
+                    conditions);
         }
-        // Flink's code is no faster in a reader. It pays only if it lets the planner prune a ROW.
-        boolean hasRows = ddl.getChildren().stream().anyMatch(RowType.class::isInstance);
-        FilterInputs allInputs = inputs.copy();
-        CompiledCondition rest = hasRows && !others.isEmpty() ? compiler.compile(others, allInputs) : null;
-        List<List<Integer>> paths = (rest == null ? inputs : allInputs).paths();
-        Filter filter = new Filter(paths.size(), Predicate.all(predicates), rest);
-        return rest == null
-                ? new PushedFilters(filter, paths, taken, others)
-                : new PushedFilters(filter, paths, conditions, List.of());
+        CompiledCondition rest =
+                isAcceptable && !others.isEmpty() ? compiler.compileForRows(Calls.join(AND, others), inputs) : null;
+        if (rest == null) {
+            return new PushedFilters(
+                    new Filter(exactInputs, predicate, exactInputs, predicate, null),
+                    inputs.paths().subList(0, exactInputs),
+                    exact,
+                    others);
+        }
+        Predicate condition = new SkippingCondition(inputs, compiler).of(conditions);
+        int count = inputs.paths().size();
+        return new PushedFilters(
+                new Filter(count, condition, count, predicate, rest), inputs.paths(), conditions, List.of());
+    }
+
+    /** A user's function stays in Flink's operator, where it has its metrics and the job's parameters. */
+    private static boolean suitReaders(List<ResolvedExpression> conditions) {
+        List<ResolvedExpression> nodes = conditions.stream()
+                .flatMap(condition -> Calls.nodes(condition).stream())
+                .toList();
+        return conditions.stream().allMatch(ConditionCompiler::dependsOnRowAlone)
+                && nodes.stream()
+                        .allMatch(node -> !(node instanceof CallExpression call)
+                                || call.getFunctionDefinition() instanceof BuiltInFunctionDefinition)
+                && nodes.stream().filter(Calls::isEquality).count() <= MOST_EQUALITIES;
     }
 }

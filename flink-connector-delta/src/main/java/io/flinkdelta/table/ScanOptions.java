@@ -1,6 +1,7 @@
 package io.flinkdelta.table;
 
 import io.flinkdelta.model.VariantPath;
+import io.flinkdelta.split.Skipping;
 import io.flinkdelta.table.OptionValues.Syntax;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -28,6 +29,7 @@ record ScanOptions(
         boolean useChecksums,
         ZoneId partitionZone,
         boolean failsOnMismatch,
+        Skipping skipping,
         Map<String, VariantPath> sources) {
 
     enum Mode {
@@ -83,7 +85,16 @@ record ScanOptions(
                 values.get(Option.CHECKSUMS, OptionValues.SWITCH, true),
                 values.get(Option.PARTITION_ZONE, OptionValues.ZONE, ZoneOffset.UTC),
                 values.get(Option.VARIANT_MISMATCH, FAILS, false),
+                skipping(values),
                 FieldSources.parse(typed, columns));
+    }
+
+    private static Skipping skipping(OptionValues values) {
+        boolean isPartitionLike = values.get(Option.PARTITION_LIKE_SKIPPING, OptionValues.SWITCH, true);
+        if (!values.get(Option.SKIPPING, OptionValues.SWITCH, true)) {
+            return Skipping.OFF;
+        }
+        return isPartitionLike ? Skipping.FULL : Skipping.BY_BOUNDS;
     }
 
     /** Whether commits after the snapshot are asked for, when no end is named. */
@@ -102,8 +113,7 @@ record ScanOptions(
     /** These cannot change a plain snapshot read. They are checked, so that a typo shows now. */
     private static void checkOptionsWithoutEffect(OptionValues values) {
         values.find(Option.POLL_INTERVAL, OptionValues.INTERVAL);
-        values.find(Option.SKIPPING, OptionValues.SWITCH);
-        values.find(Option.PARTITION_LIKE_SKIPPING, OptionValues.SWITCH);
+
         OnChange.parse(values);
         Setting<Long> rateLimit = values.find(Option.RATE_LIMIT, OptionValues.POSITIVE);
         if (rateLimit != null) {

@@ -58,6 +58,16 @@ public final class Keys {
         start = from;
     }
 
+    /** Moves to the metadata that an array begins with, and returns where that ends. */
+    public int moveToFront(byte[] bytes) {
+        moveTo(bytes, 0, bytes.length);
+        if (size == 0) {
+            return 1 + 2 * width;
+        }
+        start(size - 1);
+        return end(size - 1);
+    }
+
     public void moveToEmpty() {
         moveTo(EMPTY, 0, EMPTY.length);
     }

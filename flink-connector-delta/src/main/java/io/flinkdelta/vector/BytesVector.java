@@ -222,6 +222,12 @@ public final class BytesVector extends ValueVector {
     }
 
     @Override
+    public void keepValues(int[] positions, int count) {
+        IntVector.keep(starts, positions, count);
+        IntVector.keep(lengths, positions, count);
+    }
+
+    @Override
     void setFirst(Constant constant) {
         pointAt(((Constant.OfBytes) constant).value());
         starts[0] = 0;

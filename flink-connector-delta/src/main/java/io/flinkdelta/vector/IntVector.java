@@ -47,6 +47,17 @@ public final class IntVector extends ValueVector {
     }
 
     @Override
+    public void keepValues(int[] positions, int count) {
+        keep(values, positions, count);
+    }
+
+    static void keep(int[] values, int[] positions, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = values[positions[i]];
+        }
+    }
+
+    @Override
     void setFirst(Constant constant) {
         values[0] = ((Constant.OfInt) constant).value();
     }

@@ -43,6 +43,13 @@ public final class LongVector extends ValueVector {
     }
 
     @Override
+    public void keepValues(int[] positions, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = values[positions[i]];
+        }
+    }
+
+    @Override
     void setFirst(Constant constant) {
         values[0] = ((Constant.OfLong) constant).value();
     }

@@ -2,6 +2,7 @@ package io.flinkdelta.vector;
 
 import io.flinkdelta.model.ColumnType;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.ArrayData;
 
@@ -32,5 +33,24 @@ public abstract sealed class RepeatedVector extends GroupVector permits ListVect
 
     final ArrayData entries(int child, int index) {
         return new ArrayView(children[child], start(index), end(index));
+    }
+
+    @Override
+    final void keepValues(int[] positions, int count) {
+        IntStream.Builder kept = IntStream.builder();
+        int total = 0;
+        for (int i = 0; i < count; i++) {
+            int start = start(positions[i]);
+            int end = isNull(positions[i]) ? start : end(positions[i]);
+            offsets[i] = total;
+            for (int entry = start; entry < end; entry++, total++) {
+                kept.add(entry);
+            }
+        }
+        offsets[count] = total;
+        int[] entries = kept.build().toArray();
+        for (Vector child : children) {
+            child.keepSlots(entries, total);
+        }
     }
 }

@@ -12,4 +12,11 @@ public final class StructVector extends GroupVector {
     public StructVector(Struct type) {
         super(type);
     }
+
+    @Override
+    void keepValues(int[] positions, int count) {
+        for (Vector child : children) {
+            child.keepSlots(positions, count);
+        }
+    }
 }

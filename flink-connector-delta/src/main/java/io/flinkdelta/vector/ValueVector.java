@@ -2,6 +2,7 @@ package io.flinkdelta.vector;
 
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.Kind;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -22,6 +23,13 @@ public abstract sealed class ValueVector extends Vector permits IntVector, LongV
         };
     }
 
+    /** A vector that has one value in every slot. */
+    public static ValueVector of(Primitive type, Constant constant) {
+        ValueVector vector = of(type);
+        vector.setConstant(constant);
+        return vector;
+    }
+
     /** Makes room for this many values, and keeps those that are there. */
     public abstract void reserve(int capacity);
 
@@ -32,6 +40,28 @@ public abstract sealed class ValueVector extends Vector permits IntVector, LongV
      * Moves the first {@code count} values to the first slots of {@code size} that are not null.
      */
     public abstract void spread(int count, boolean[] nulls, int size);
+
+    /** Call it in place of {@link #keepSlots} before {@link #spread}. */
+    @Override
+    public abstract void keepValues(int[] positions, int count);
+
+    /** A slot of a vector of ints or longs. */
+    public final long getNumber(int index) {
+        return this instanceof LongVector longs ? longs.get(index) : ((IntVector) this).get(index);
+    }
+
+    /** A copy of a slot that is not null, in a vector of this type. */
+    public final Constant getConstant(int index, Primitive type) {
+        if (this instanceof BytesVector bytes) {
+            return type.is(Kind.DECIMAL)
+                    ? Constant.exact(
+                            bytes.getDecimal(index).setScale(type.scale()).unscaledValue(), type)
+                    : new Constant.OfBytes(bytes.getBytes(index));
+        }
+        return this instanceof LongVector longs
+                ? new Constant.OfLong(longs.get(index))
+                : new Constant.OfInt(((IntVector) this).get(index));
+    }
 
     /** Gives every slot one value, however many are read. */
     public final void setConstant(Constant constant) {

@@ -11,7 +11,7 @@ public final class VariantVector extends Vector {
     private Variant[] values = new Variant[1];
     private long copied;
 
-    Variant get(int index) {
+    public Variant get(int index) {
         return values[index];
     }
 
@@ -33,5 +33,12 @@ public final class VariantVector extends Vector {
         long taken = copied;
         copied = 0;
         return taken;
+    }
+
+    @Override
+    void keepValues(int[] positions, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i] = values[positions[i]];
+        }
     }
 }

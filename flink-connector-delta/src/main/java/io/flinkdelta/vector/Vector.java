@@ -92,6 +92,20 @@ public abstract sealed class Vector permits ValueVector, GroupVector, VariantVec
         }
     }
 
+    /** Moves the slots at some ascending positions to the front. */
+    public final void keepSlots(int[] positions, int count) {
+        if (indexMask == 0) {
+            return;
+        }
+        keepValues(positions, count);
+        for (int i = 0; hasNulls && i < count; i++) {
+            nulls[i] = nulls[positions[i]];
+        }
+    }
+
+    /** The same, but it leaves the null flags where they are. */
+    abstract void keepValues(int[] positions, int count);
+
     /** How many bytes of values of any length were copied into this vector and those below it since the last call. */
     public long takeCopiedBytes() {
         return 0;

@@ -34,7 +34,7 @@ class LiveFilesTest {
     private static LiveFiles open(Path table, long version) throws IOException {
         Location location = Location.of(table.toString());
         String id = new DeltaLog(location, true).snapshot(version).metadata().id();
-        return new LiveFiles(location, DeltaLog.segment(location, version), id, true);
+        return new LiveFiles(location, DeltaLog.segment(location, version), id, true, null);
     }
 
     private static List<String> rest(LiveFiles files) throws IOException {
@@ -150,7 +150,7 @@ class LiveFilesTest {
     void noticesThatTheTableWasReplacedAfterPlanning() throws IOException {
         Location table = TestTable.create(folder).location();
 
-        assertThatThrownBy(() -> rest(new LiveFiles(table, DeltaLog.segment(table, 0), "older-table", false)))
+        assertThatThrownBy(() -> rest(new LiveFiles(table, DeltaLog.segment(table, 0), "older-table", false, null)))
                 .hasMessageContainingAll("older-table", "first-table", "dropped and created again");
     }
 

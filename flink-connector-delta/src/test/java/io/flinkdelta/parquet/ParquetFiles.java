@@ -32,7 +32,10 @@ final class ParquetFiles {
         List<Object> rows = new ArrayList<>();
         try (ParquetReader reader = ParquetReader.open(Location.of(file.toString()), Files.size(file), type)) {
             setUp.accept(reader);
-            for (int count = reader.read(batch); count > 0; count = reader.read(batch)) {
+            for (int count = reader.next(); count > 0; count = reader.next()) {
+                for (int column = 0; column < type.fields().size(); column++) {
+                    reader.read(column, batch.child(column));
+                }
                 for (int row = 0; row < count; row++) {
                     view.moveTo(row);
                     rows.add(Values.ofRow(view, rowType));

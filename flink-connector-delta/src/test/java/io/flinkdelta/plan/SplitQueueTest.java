@@ -21,8 +21,9 @@ class SplitQueueTest {
 
     private static SplitQueue queueOf(long targetSize, LongStream sizes) {
         SplitQueue queue = new SplitQueue(SNAPSHOT, targetSize, 0);
-        queue.addPlanned(sizes.mapToObj(size -> Slice.whole(new DataFile("f", size, 0, List.of(), null, null, null)))
-                .toList());
+        queue.addPlanned(
+                sizes.mapToObj(size -> Slice.whole(new DataFile("f", size, 0, List.of(), null, null, null, null)))
+                        .toList());
         return queue;
     }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.read.Batch;
-import io.flinkdelta.read.ReadContext;
 import io.flinkdelta.read.SliceReader;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Slice;
@@ -177,14 +176,14 @@ class LayoutTest {
         assertThat(files).hasSize(LAYOUTS + 1);
 
         // One batch serves all the files, as it does in a reader.
-        Batch batch = new Batch(spec.snapshot().binding(), spec.filter());
+        Batch batch = new Batch(spec.snapshot().binding(), spec.request().filter());
         for (Slice file : files) {
             String what = spec.snapshot().binding().describeOutputs() + " of "
                     + file.file().path();
             Counter mismatches = new SimpleCounter();
             Iterator<List<Object>> next = expected.iterator();
             try (SliceReader reader =
-                    new SliceReader(new ReadContext(spec, mismatches), spec.snapshot(), file, firstRow)) {
+                    new SliceReader(Scans.context(spec, mismatches), spec.snapshot(), file, firstRow)) {
                 while (reader.read(batch)) {
                     for (int n = 0; n < batch.size(); n++) {
                         assertThat(Values.ofRow(batch.row(n), produced))

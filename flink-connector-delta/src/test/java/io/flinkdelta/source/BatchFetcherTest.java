@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flinkdelta.filter.Filter;
 import io.flinkdelta.filter.Predicate;
 import io.flinkdelta.model.Constant;
+import io.flinkdelta.read.ReadCounters;
+import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Split;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.TestTable;
@@ -15,7 +18,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsAddition;
-import org.apache.flink.metrics.SimpleCounter;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.types.logical.RowType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,10 +34,11 @@ class BatchFetcherTest {
         table.commit(table.addIds("f", 0, 3000));
         RowType ddl = (RowType) Scans.type("ROW<id BIGINT>");
         ScanSpec all = Scans.spec(folder, ddl, Map.of(), List.of(List.of(0), List.of(0)));
-        Filter lastRow = new Filter(1, new Predicate.In(0, List.of(new Constant.OfLong(2999))), null);
+        Predicate isLast = new Predicate.In(0, List.of(new Constant.OfLong(2999)));
+        Request lastRow = new Request(new Filter(1, isLast, 1, isLast, null), Skipping.OFF, Request.NO_LIMIT, false);
         BatchFetcher fetcher = new BatchFetcher(
                 new ScanSpec(all.table(), all.snapshot(), ZoneOffset.UTC, all.splitSize(), false, lastRow),
-                new SimpleCounter());
+                ReadCounters.register(new UnregisteredMetricsGroup()));
         fetcher.handleSplitsChanges(new SplitsAddition<>(List.of(new Split(7, all.snapshot(), Scans.files(all), 0))));
 
         fetcher.wakeUp();

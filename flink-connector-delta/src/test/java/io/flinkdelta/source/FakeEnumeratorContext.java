@@ -15,6 +15,7 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
 import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 
 /** Lets a test decide when the worker thread runs, and when its result reaches the coordinator. */
 final class FakeEnumeratorContext implements SplitEnumeratorContext<Split> {
@@ -70,7 +71,7 @@ final class FakeEnumeratorContext implements SplitEnumeratorContext<Split> {
 
     @Override
     public SplitEnumeratorMetricGroup metricGroup() {
-        throw new UnsupportedOperationException();
+        return UnregisteredMetricsGroup.createSplitEnumeratorMetricGroup();
     }
 
     @Override

@@ -3,9 +3,9 @@ package io.flinkdelta.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.flinkdelta.filter.Filter;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Split;
 import io.flinkdelta.state.EnumeratorState;
@@ -65,7 +65,8 @@ class SnapshotEnumeratorTest {
             enumerator.close();
         }
         context = new FakeEnumeratorContext();
-        enumerator = new SnapshotEnumerator(context, job, SERIALIZER.deserialize(1, SERIALIZER.serialize(state)));
+        enumerator = new SnapshotEnumerator(
+                context, job, null, SERIALIZER.deserialize(SERIALIZER.getVersion(), SERIALIZER.serialize(state)));
         enumerator.start();
     }
 
@@ -102,7 +103,7 @@ class SnapshotEnumeratorTest {
                 ZoneOffset.UTC,
                 spec.splitSize(),
                 false,
-                Filter.NONE);
+                Request.EVERY_ROW);
         start(recorded, EnumeratorState.initial(spec.snapshot()));
 
         enumerator.handleSplitRequest(0, null);

@@ -79,11 +79,19 @@ class StoredStateTest {
                             List.of(new Constant.OfInt(19_000), new Constant.OfLong(-5), Constant.utf8("é")),
                             new DeletionVector("u", "ab^-aqEH.-t@S}K{vb[*k^", 4, 40, 6),
                             100L,
-                            3L),
+                            3L,
+                            null),
                     128,
                     256),
             Slice.whole(new DataFile(
-                    "2.parquet", 900, 43, List.of(Constant.NULL, Constant.NULL, Constant.NULL), null, null, null)));
+                    "2.parquet",
+                    900,
+                    43,
+                    List.of(Constant.NULL, Constant.NULL, Constant.NULL),
+                    null,
+                    null,
+                    null,
+                    null)));
 
     private static final Split SPLIT = new Split(7, SNAPSHOT, SLICES, 12_345);
 
@@ -104,8 +112,13 @@ class StoredStateTest {
 
     private static <T> void assertStored(String name, SimpleVersionedSerializer<T> serializer, T value)
             throws IOException {
+        assertStored(name, serializer, value, 1);
+    }
+
+    private static <T> void assertStored(String name, SimpleVersionedSerializer<T> serializer, T value, int since)
+            throws IOException {
         byte[] stored = null;
-        for (int version = 1; version <= serializer.getVersion(); version++) {
+        for (int version = since; version <= serializer.getVersion(); version++) {
             stored = Files.readAllBytes(STORED.resolve(name + "-v" + version + ".bin"));
             assertThat(serializer.deserialize(version, stored)).isEqualTo(value);
         }
@@ -131,6 +144,18 @@ class StoredStateTest {
         assertStored("split-of-view", SPLITS, new Split(1, new BoundVersion("id", 2, null, binding), SLICES, 0));
     }
 
+    @Test
+    void everyStoredCountOpens() throws IOException {
+        Binding binding = new Binding(Struct.of(), List.of(), List.of(new Binding.RowCount()));
+        DataFile file = new DataFile("f", 900, 43, List.of(), null, null, null, 5_000_000_000L);
+
+        assertStored(
+                "split-of-count",
+                SPLITS,
+                new Split(1, new BoundVersion("id", 2, null, binding), List.of(new Slice(file, 0, 0)), 0),
+                2);
+    }
+
     @ParameterizedTest(name = "{0}")
     @MethodSource("enumeratorStates")
     void everyStoredEnumeratorStateOpens(String name, EnumeratorState state) throws IOException {
@@ -140,10 +165,11 @@ class StoredStateTest {
     @Test
     void aLongInlineVectorSurvives() throws IOException {
         DeletionVector vector = new DeletionVector("i", "0".repeat(100_000), null, 80_000, 1);
-        Split split =
-                new Split(0, SNAPSHOT, List.of(Slice.whole(new DataFile("f", 1, 0, List.of(), vector, null, null))), 0);
+        Split split = new Split(
+                0, SNAPSHOT, List.of(Slice.whole(new DataFile("f", 1, 0, List.of(), vector, null, null, null))), 0);
 
-        assertThat(SPLITS.deserialize(1, SPLITS.serialize(split))).isEqualTo(split);
+        assertThat(SPLITS.deserialize(SPLITS.getVersion(), SPLITS.serialize(split)))
+                .isEqualTo(split);
     }
 
     @Test
@@ -157,7 +183,8 @@ class StoredStateTest {
         byte[] bytes = SPLITS.serialize(SPLIT);
         for (int length = 0; length < bytes.length; length++) {
             byte[] cut = Arrays.copyOf(bytes, length);
-            assertThatThrownBy(() -> SPLITS.deserialize(1, cut)).hasMessageContaining("is damaged");
+            assertThatThrownBy(() -> SPLITS.deserialize(SPLITS.getVersion(), cut))
+                    .hasMessageContaining("is damaged");
         }
     }
 }

@@ -1,19 +1,21 @@
 package io.flinkdelta.testing;
 
-import io.flinkdelta.filter.Filter;
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.plan.Binder;
 import io.flinkdelta.plan.FilePlanner;
+import io.flinkdelta.plan.JoinKeys;
 import io.flinkdelta.plan.Progress;
 import io.flinkdelta.read.Batch;
 import io.flinkdelta.read.ReadContext;
+import io.flinkdelta.read.ReadCounters;
 import io.flinkdelta.read.SliceReader;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.storage.Location;
@@ -56,7 +58,7 @@ public final class Scans {
                 ZoneOffset.UTC,
                 splitSize,
                 false,
-                Filter.NONE);
+                Request.EVERY_ROW);
     }
 
     /** Some paths into declared columns, at the newest version. */
@@ -68,7 +70,7 @@ public final class Scans {
         Snapshot snapshot = log.snapshot(log.newestVersion());
         Binding binding = new Binder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
         BoundVersion bound = new BoundVersion(snapshot.metadata().id(), snapshot.version(), null, binding);
-        return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, Filter.NONE);
+        return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, Request.EVERY_ROW);
     }
 
     /** Takes a type as SQL spells it. */
@@ -89,8 +91,7 @@ public final class Scans {
 
     public static List<Slice> files(ScanSpec spec) throws IOException {
         List<Slice> slices = new ArrayList<>();
-        try (FilePlanner planner =
-                new FilePlanner(spec.table(), spec.snapshot(), spec.partitionZone(), new Progress.NotStarted())) {
+        try (FilePlanner planner = new FilePlanner(spec, spec.snapshot(), JoinKeys.ANY, new Progress.NotStarted())) {
             FilePlanner.Step step;
             do {
                 step = planner.next();
@@ -123,13 +124,16 @@ public final class Scans {
 
     public static void read(ScanSpec spec, Slice slice, long firstRow, Counter mismatches, Consumer<RowData> rows)
             throws IOException {
-        Batch batch = new Batch(spec.snapshot().binding(), spec.filter());
-        try (SliceReader reader =
-                new SliceReader(new ReadContext(spec, mismatches), spec.snapshot(), slice, firstRow)) {
+        Batch batch = new Batch(spec.snapshot().binding(), spec.request().filter());
+        try (SliceReader reader = new SliceReader(context(spec, mismatches), spec.snapshot(), slice, firstRow)) {
             while (reader.read(batch)) {
                 IntStream.range(0, batch.size()).forEach(n -> rows.accept(batch.row(n)));
             }
         }
+    }
+
+    public static ReadContext context(ScanSpec spec, Counter mismatches) {
+        return new ReadContext(spec, new ReadCounters(mismatches, new SimpleCounter(), new SimpleCounter()));
     }
 
     public static List<Long> range(long from, long to) {

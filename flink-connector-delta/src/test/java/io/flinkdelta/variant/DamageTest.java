@@ -8,6 +8,7 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.read.Batch;
 import io.flinkdelta.read.ReadContext;
+import io.flinkdelta.read.ReadCounters;
 import io.flinkdelta.read.SliceReader;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.testing.DeletionVectors;
@@ -30,7 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
-import org.apache.flink.metrics.SimpleCounter;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.variant.BinaryVariant;
 import org.apache.parquet.io.api.Binary;
@@ -176,8 +177,8 @@ class DamageTest {
         ScanSpec spec = Scans.spec(folder, (RowType) Scans.type("ROW<v STRING>"), Map.of(), List.of(List.of(0)));
 
         List<Integer> sizes = new ArrayList<>();
-        Batch batch = new Batch(spec.snapshot().binding(), spec.filter());
-        ReadContext context = new ReadContext(spec, new SimpleCounter());
+        Batch batch = new Batch(spec.snapshot().binding(), spec.request().filter());
+        ReadContext context = new ReadContext(spec, ReadCounters.register(new UnregisteredMetricsGroup()));
         try (SliceReader reader =
                 new SliceReader(context, spec.snapshot(), Scans.files(spec).get(0), 0)) {
             while (reader.read(batch)) {

@@ -1,17 +1,18 @@
-package io.flinkdelta.read;
+package io.flinkdelta.model;
 
-import io.flinkdelta.model.FormatException;
 import java.nio.ByteBuffer;
+import org.apache.flink.annotation.Internal;
 
-/** The Base85 variant in which the log stores deletion vectors and their file names. */
-final class Z85 {
+/** The Base85 variant in which the log stores deletion vectors, their file names and the bounds of Variants. */
+@Internal
+public final class Z85 {
     private static final String ALPHABET =
             "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
 
     private Z85() {}
 
     /** Each five characters are four bytes, big-endian. */
-    static ByteBuffer decode(String text) {
+    public static ByteBuffer decode(String text) {
         if (text.length() % 5 != 0) {
             throw new FormatException("its Z85 text is cut short");
         }

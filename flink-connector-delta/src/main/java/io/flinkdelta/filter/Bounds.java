@@ -1,0 +1,129 @@
+package io.flinkdelta.filter;
+
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.Kind;
+import java.util.Collections;
+import java.util.List;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of one column among some rows: those of a file, a row group or a page. Whoever
+ * supplies it has widened what its writer may have got wrong.
+ */
+@Internal
+public final class Bounds {
+    private static final Primitive NO_TYPE = Primitive.of(Kind.VOID);
+
+    public static final Bounds UNKNOWN = new Bounds(NO_TYPE, null, null, true, null, null);
+    public static final Bounds ALL_NULL = new Bounds(NO_TYPE, null, null, true, Constant.NULL, null);
+    public static final Bounds NO_NULLS = new Bounds(NO_TYPE, null, null, false, null, null);
+
+    private final Primitive type;
+    private final Order order;
+    private final @Nullable Constant min;
+    private final @Nullable Constant max;
+    private final boolean mayBeNull;
+    private final @Nullable Constant constant;
+    private final @Nullable Members members;
+
+    /** A test such as a bloom filter's. */
+    public interface Members {
+        /** False only if no row has the value. */
+        boolean mayContain(Constant value);
+
+        static Members of(List<Constant> values) {
+            List<Constant> sorted = values.stream().sorted(Order.NATURAL).toList();
+            return value -> Collections.binarySearch(sorted, value, Order.NATURAL) >= 0;
+        }
+    }
+
+    private Bounds(
+            Primitive type,
+            @Nullable Constant min,
+            @Nullable Constant max,
+            boolean mayBeNull,
+            @Nullable Constant constant,
+            @Nullable Members members) {
+        this.type = type;
+        this.order = Order.of(type);
+        // NaN says nothing of the numbers beside it, and bounds that cross say nothing at all.
+        boolean isSound =
+                !order.isNaN(min) && !order.isNaN(max) && (min == null || max == null || order.compare(min, max) <= 0);
+        this.min = isSound ? min : null;
+        this.max = isSound ? max : null;
+        this.mayBeNull = mayBeNull;
+        this.constant = constant;
+        this.members = members;
+    }
+
+    /** Every row has this value, which may be NULL. */
+    public static Bounds exactly(Primitive type, Constant value) {
+        return value instanceof Constant.Null ? ALL_NULL : new Bounds(type, value, value, false, value, null);
+    }
+
+    /** The bounds are inclusive, and null where unknown. Those of floats leave NaN out, which any row may have. */
+    public static Bounds between(Primitive type, @Nullable Constant min, @Nullable Constant max, boolean mayBeNull) {
+        boolean isConstant = !mayBeNull && min != null && min.equals(max) && Order.of(type) == Order.NATURAL;
+        return new Bounds(type, min, max, mayBeNull, isConstant ? min : null, null);
+    }
+
+    public Bounds among(Members values) {
+        return new Bounds(type, min, max, mayBeNull, constant, values);
+    }
+
+    public @Nullable Constant min() {
+        return min;
+    }
+
+    public @Nullable Constant max() {
+        return max;
+    }
+
+    public boolean mayBeNull() {
+        return mayBeNull;
+    }
+
+    public boolean isAllNull() {
+        return constant instanceof Constant.Null;
+    }
+
+    /** The value of every row, or null if they may differ. */
+    public @Nullable Constant constant() {
+        return constant;
+    }
+
+    Primitive type() {
+        return type;
+    }
+
+    /** The {@link Truths} of IS NULL. */
+    int testNull() {
+        return Truths.of(mayBeNull, !isAllNull(), false);
+    }
+
+    /** The {@link Truths} of a comparison. */
+    int test(Operator operator, Constant value) {
+        boolean atMin = operator.holds(min == null ? -1 : order.compare(min, value));
+        boolean atMax = operator.holds(max == null ? 1 : order.compare(max, value));
+        return unlessAllNull(atMin || atMax, !atMin || !atMax);
+    }
+
+    /** The {@link Truths} of IN, with the list in order. */
+    int testAmong(List<Constant> values) {
+        int found = min == null ? 0 : Collections.binarySearch(values, min, order);
+        boolean mayMatch = false;
+        for (Constant value : values.subList(found < 0 ? -found - 1 : found, values.size())) {
+            if (mayMatch || (max != null && order.compare(value, max) > 0)) {
+                break;
+            }
+            mayMatch = members == null || members.mayContain(value);
+        }
+        return unlessAllNull(mayMatch, !mayMatch || min == null || !min.equals(max));
+    }
+
+    private int unlessAllNull(boolean mayBeTrue, boolean mayBeFalse) {
+        return isAllNull() ? Truths.UNKNOWN : Truths.of(mayBeTrue, mayBeFalse, mayBeNull);
+    }
+}

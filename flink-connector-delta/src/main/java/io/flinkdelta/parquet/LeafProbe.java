@@ -1,0 +1,202 @@
+package io.flinkdelta.parquet;
+
+import io.flinkdelta.encoding.Codecs;
+import io.flinkdelta.encoding.Dictionary;
+import io.flinkdelta.encoding.PhysicalType;
+import io.flinkdelta.filter.Bounds;
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Micros;
+import io.flinkdelta.parquet.Annotation.Meaning;
+import io.flinkdelta.variant.Entries;
+import io.flinkdelta.vector.ValueVector;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnIndex;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the statistics and indexes of a column that does not repeat. What is damaged counts as absent. */
+record LeafProbe(ParquetFile file, SchemaNode leaf, Primitive type, Conversion conversion) implements Probe {
+    /** Trying the entries of a larger dictionary would cost about as much as reading the column. */
+    private static final int DICTIONARY_ENTRIES = 8192;
+
+    private static final int DICTIONARY_BYTES = 256 << 10;
+    private static final int DICTIONARY_WINDOW = 16 << 10;
+
+    /** Before this, a change of calendar can reorder timestamps. */
+    private static final long FIRST_ORDERED_MICROS = LocalDate.of(1901, 1, 1).toEpochDay() * Micros.PER_DAY;
+
+    @Override
+    public Bounds statistics(RowGroup group) {
+        Statistics statistics = ParquetFile.chunk(group, leaf.column()).getStatistics();
+        if (statistics == null) {
+            return bounds(null, null, -1, group.getNum_rows());
+        }
+        long nulls = statistics.isSetNull_count() ? statistics.getNull_count() : -1;
+        if (hasTypeOrder() && (statistics.isSetMin_value() || statistics.isSetMax_value())) {
+            return bounds(statistics.getMin_value(), statistics.getMax_value(), nulls, group.getNum_rows());
+        }
+        // The deprecated fields compare everything as signed.
+        boolean isSigned = !Conversions.isBytes(physical()) && meaning() != Meaning.UNSIGNED;
+        return bounds(
+                isSigned ? statistics.getMin() : null,
+                isSigned ? statistics.getMax() : null,
+                nulls,
+                group.getNum_rows());
+    }
+
+    @Override
+    public @Nullable Pages pages(RowGroup group) {
+        ColumnChunk chunk = group.getColumns().get(leaf.column());
+        ColumnIndex index =
+                file.readIndex(chunk.getColumn_index_offset(), chunk.getColumn_index_length(), Util::readColumnIndex);
+        PageOffsets offsets = index == null || !hasTypeOrder() ? null : PageOffsets.read(file, group, leaf.column());
+        if (index == null
+                || offsets == null
+                || !IntStream.of(index.getNull_pagesSize(), index.getMin_valuesSize(), index.getMax_valuesSize())
+                        .allMatch(size -> size == offsets.count())) {
+            return null;
+        }
+        return new Pages(
+                offsets,
+                IntStream.range(0, offsets.count())
+                        .mapToObj(page -> ofPage(index, page, offsets.rows(page)))
+                        .toList());
+    }
+
+    private Bounds ofPage(ColumnIndex index, int page, long rows) {
+        boolean isCounted = index.getNull_countsSize() == index.getNull_pagesSize();
+        long nulls = isCounted ? index.getNull_counts().get(page) : -1;
+        if (index.getNull_pages().get(page)) {
+            // Some writers flag a page so for which they kept no statistics, and then count -1 nulls.
+            return bounds(null, null, isCounted ? nulls : rows, rows);
+        }
+        return bounds(
+                bytes(index.getMin_values().get(page)),
+                bytes(index.getMax_values().get(page)),
+                nulls,
+                rows);
+    }
+
+    private static byte[] bytes(ByteBuffer buffer) {
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.duplicate().get(bytes);
+        return bytes;
+    }
+
+    private Bounds bounds(byte @Nullable [] min, byte @Nullable [] max, long nulls, long rows) {
+        if (nulls == rows && leaf.definition() > 0 && min == null) {
+            return Bounds.ALL_NULL;
+        }
+        return Bounds.between(type, bound(min), bound(max), nulls != 0 && leaf.definition() > 0);
+    }
+
+    private @Nullable Constant bound(byte @Nullable [] stored) {
+        if (stored == null || !hasSoundBounds()) {
+            return null;
+        }
+        try {
+            Constant bound = convert(PhysicalType.of(leaf.element()).decodeStatistic(stored), 1)
+                    .get(0);
+            return type.kind().isTimestamp() && Constant.number(bound) < FIRST_ORDERED_MICROS ? null : bound;
+        } catch (FormatException | ArithmeticException doesNotFit) {
+            return null;
+        }
+    }
+
+    /** INT96 has no order. Arrow's writers have both misordered and cut the bounds of decimals that are bytes. */
+    private boolean hasSoundBounds() {
+        boolean isByteDecimal = meaning() == Meaning.DECIMAL && Conversions.isBytes(physical());
+        return physical() != Type.INT96
+                && (!isByteDecimal
+                        || String.valueOf(file.footer().getCreated_by()).startsWith("parquet-mr"));
+    }
+
+    private boolean hasTypeOrder() {
+        return leaf.column() < file.footer().getColumn_ordersSize()
+                && file.footer().getColumn_orders().get(leaf.column()).isSetTYPE_ORDER();
+    }
+
+    @Override
+    public @Nullable Entries dictionary(RowGroup group) {
+        if (!hasOnlyDictionaryPages(ParquetFile.chunk(group, leaf.column()))) {
+            return null;
+        }
+        try {
+            PageReader pages = new PageReader(leaf, file, new Codecs());
+            pages.moveTo(group, DICTIONARY_WINDOW);
+            Dictionary dictionary = pages.readDictionary(DICTIONARY_ENTRIES, DICTIONARY_BYTES);
+            if (dictionary == null) {
+                return null;
+            }
+            ValueVector stored = PhysicalType.of(leaf.element()).newVector();
+            dictionary.copyTo(stored);
+            return new Entries(type, convert(stored, dictionary.size()));
+        } catch (FormatException | ArithmeticException e) {
+            // If the fault matters, reading the rows reports it.
+            return null;
+        }
+    }
+
+    private static boolean hasOnlyDictionaryPages(ColumnMetaData chunk) {
+        if (chunk.getEncoding_statsSize() > 0) {
+            return chunk.getEncoding_stats().stream()
+                    .allMatch(pages -> pages.getPage_type() == PageType.DICTIONARY_PAGE
+                            || pages.getEncoding() == Encoding.PLAIN_DICTIONARY
+                            || pages.getEncoding() == Encoding.RLE_DICTIONARY);
+        }
+        // With RLE_DICTIONARY, the dictionary page's own PLAIN would hide a fall back to that.
+        return chunk.getEncodings().contains(Encoding.PLAIN_DICTIONARY)
+                && Arrays.asList(Encoding.PLAIN_DICTIONARY, Encoding.RLE, Encoding.BIT_PACKED)
+                        .containsAll(chunk.getEncodings());
+    }
+
+    @Override
+    public Bounds.@Nullable Members bloomFilter(RowGroup group) {
+        return isStoredAsIs() ? new BloomFilter(file, ParquetFile.chunk(group, leaf.column())) : null;
+    }
+
+    /** Whether a value in the declared type is the very number or bytes that the writer hashed. */
+    private boolean isStoredAsIs() {
+        boolean isNumber = (physical() == Type.INT32 || physical() == Type.INT64) && meaning() != Meaning.UNSIGNED;
+        return switch (type.kind()) {
+            case BYTE, SHORT, INTEGER, LONG -> isNumber;
+            case DECIMAL ->
+                isNumber
+                        && type.isShortDecimal()
+                        && Annotation.of(leaf.element()).scale() == type.scale();
+            case STRING, BINARY, DATE, TIMESTAMP, TIMESTAMP_NTZ -> conversion == Conversion.NONE;
+            default -> false;
+        };
+    }
+
+    private List<Constant> convert(ValueVector stored, int count) {
+        ValueVector fresh = ValueVector.of(type);
+        ValueVector converted = fresh.getClass() == stored.getClass() ? stored : fresh;
+        converted.reserve(count);
+        conversion.apply(stored, converted, count);
+        return IntStream.range(0, count)
+                .mapToObj(slot -> converted.getConstant(slot, type))
+                .toList();
+    }
+
+    private Type physical() {
+        return leaf.element().getType();
+    }
+
+    private Meaning meaning() {
+        return Annotation.of(leaf.element()).meaning();
+    }
+}

@@ -1,0 +1,31 @@
+package io.flinkdelta.plan;
+
+import org.apache.flink.annotation.Internal;
+
+/** What planning does with a live file. */
+@Internal
+public enum Fate {
+    READ("numFilesToRead", "to read"),
+    COUNTED("numFilesCounted", "counted from the log"),
+    SKIPPED_BY_PARTITION("numFilesSkippedByPartition", "skipped by partition"),
+    SKIPPED_BY_JOIN("numFilesSkippedByJoin", "by a join"),
+    SKIPPED_BY_STATISTICS("numFilesSkippedByStatistics", "by statistics"),
+    SKIPPED_BY_CONSTANTS("numFilesSkippedByConstants", "by constant columns");
+
+    private final String metric;
+    private final String phrase;
+
+    Fate(String metric, String phrase) {
+        this.metric = metric;
+        this.phrase = phrase;
+    }
+
+    public String metric() {
+        return metric;
+    }
+
+    /** It follows a number, in a list of all the fates. */
+    public String phrase() {
+        return phrase;
+    }
+}

@@ -1,0 +1,84 @@
+package io.flinkdelta.plan;
+
+import io.flinkdelta.filter.Filter;
+import io.flinkdelta.filter.Predicate;
+import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.log.LiveFiles;
+import io.flinkdelta.model.AddFile;
+import io.flinkdelta.model.ColumnType;
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** Guesses how many rows a scan gives, for the optimizer. No result depends on it. */
+@Internal
+public final class RowEstimate {
+    /** How many files are looked at where no checksum file gives the table's size. */
+    private static final int SAMPLE = 1000;
+
+    private RowEstimate() {}
+
+    /** The rows of a version, or null if it is too large to tell quickly. */
+    public static @Nullable Long ofTable(Location table, Snapshot snapshot) throws IOException {
+        long bytesPerRow = Math.max(
+                1,
+                snapshot.schema().fields().stream()
+                        .filter(field -> !snapshot.partitionColumns().contains(field))
+                        .mapToLong(field -> storedBytes(field.type()))
+                        .sum());
+        if (snapshot.sizeInBytes() != null) {
+            return snapshot.sizeInBytes() / bytesPerRow;
+        }
+        long rows = 0;
+        try (LiveFiles files = new LiveFiles(
+                table,
+                DeltaLog.segment(table, snapshot.version()),
+                snapshot.metadata().id(),
+                false,
+                List.of())) {
+            for (int seen = 0; seen < SAMPLE; seen++) {
+                AddFile file = files.next();
+                if (file == null) {
+                    return rows;
+                }
+                rows += Objects.requireNonNullElse(files.statistics().liveRows(file), file.size() / bytesPerRow);
+            }
+        }
+        long allFiles = new DeltaLog(table, false).checkpointedFiles();
+        return allFiles < SAMPLE ? null : (long) ((double) rows / SAMPLE * allFiles);
+    }
+
+    /** After compression, and rather too few: too few rows would have a large table broadcast. */
+    private static long storedBytes(ColumnType type) {
+        if (type instanceof Primitive) {
+            return type.is(Kind.STRING) || type.is(Kind.BINARY) || type.is(Kind.VARIANT) ? 4 : 2;
+        }
+        return type.children().stream()
+                .mapToLong(field -> storedBytes(field.type()))
+                .sum();
+    }
+
+    /** The share of rows that the readers let pass, by the guesses that Flink makes for a filter of its own. */
+    public static double selectivity(Filter filter) {
+        return selectivity(filter.predicate()) * (filter.rest() == null ? 1 : 0.25);
+    }
+
+    private static double selectivity(Predicate predicate) {
+        if (predicate instanceof Predicate.All all) {
+            return all.parts().stream().mapToDouble(RowEstimate::selectivity).reduce(1, (a, b) -> a * b);
+        } else if (predicate instanceof Predicate.Any any) {
+            return any.parts().stream().mapToDouble(RowEstimate::selectivity).reduce(0, (a, b) -> a + b - a * b);
+        } else if (predicate instanceof Predicate.Not not) {
+            return 1 - selectivity(not.part());
+        } else if (predicate instanceof Predicate.In in) {
+            return Math.min(0.5, 0.15 * in.values().size());
+        }
+        return predicate instanceof Predicate.IsNull ? 0.1 : 0.5;
+    }
+}

@@ -1,0 +1,108 @@
+package io.flinkdelta.read;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.Micros;
+import io.flinkdelta.split.Binding;
+import io.flinkdelta.split.Binding.FromMetadata;
+import io.flinkdelta.split.Binding.FromPartition;
+import io.flinkdelta.split.Binding.Output;
+import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.DataFile;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.vector.LongVector;
+import io.flinkdelta.vector.ValueVector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the outputs that come from the log and not from a data file. */
+record LogColumns(Location table, BoundVersion snapshot, DataFile file) {
+
+    void fillPartitions(Batch batch) {
+        List<Output> outputs = snapshot.binding().outputs();
+        for (int i = 0; i < outputs.size(); i++) {
+            if (outputs.get(i) instanceof FromPartition partition) {
+                ((ValueVector) batch.outputs[i])
+                        .setConstant(file.partitionValues().get(partition.position()));
+            }
+        }
+    }
+
+    /** Makes the batch one row, which stands for so many and ends at an index in the file. */
+    void fillCounts(Batch batch, long rows, long lastRowIndex) {
+        List<Output> outputs = snapshot.binding().outputs();
+        batch.moveTo(lastRowIndex, rows == 0 ? 0 : 1);
+        for (int i = 0; i < outputs.size(); i++) {
+            if (outputs.get(i) instanceof Binding.RowCount) {
+                ((ValueVector) batch.outputs[i]).setConstant(new Constant.OfLong(rows));
+            }
+        }
+    }
+
+    /** Call it once the file's columns are read. */
+    void fillMetadata(Batch batch) {
+        List<Output> outputs = snapshot.binding().outputs();
+        for (int i = 0; i < outputs.size(); i++) {
+            if (outputs.get(i) instanceof FromMetadata metadata) {
+                fill(metadata, (ValueVector) batch.outputs[i], batch);
+            }
+        }
+    }
+
+    private void fill(FromMetadata output, ValueVector into, Batch batch) {
+        switch (output.column()) {
+            case FILE_PATH ->
+                into.setConstant(Constant.utf8(table.resolve(file.path()).toUriString()));
+            case FILE_NAME ->
+                into.setConstant(Constant.utf8(table.resolve(file.path()).name()));
+            case FILE_SIZE -> into.setConstant(new Constant.OfLong(file.size()));
+            case FILE_MODIFICATION_TIME -> into.setConstant(timestamp(file.modificationTime()));
+            case COMMIT_VERSION -> into.setConstant(new Constant.OfLong(snapshot.version()));
+            case COMMIT_TIMESTAMP -> into.setConstant(timestamp(requireNonNull(snapshot.commitTime())));
+            case CHANGE_TYPE -> into.setConstant(Constant.utf8("insert"));
+            case ROW_INDEX -> sequence(into, 0, 1, batch);
+            case ROW_ID -> sequence(into, tracked(file.baseRowId(), "baseRowId"), 1, batch);
+            case ROW_COMMIT_VERSION ->
+                sequence(into, tracked(file.defaultRowCommitVersion(), "defaultRowCommitVersion"), 0, batch);
+        }
+        if (output.materialized() != null) {
+            LongVector materialized = (LongVector) batch.fileColumns.child(output.materialized());
+            long[] values = ((LongVector) into).values();
+            for (int i = 0; i < batch.size(); i++) {
+                if (!materialized.isNull(i)) {
+                    values[i] = materialized.get(i);
+                }
+            }
+        }
+    }
+
+    private static Constant timestamp(long millis) {
+        return new Constant.OfLong(millis * Micros.PER_MILLI);
+    }
+
+    private static void sequence(ValueVector into, long first, int step, Batch batch) {
+        into.reserve(batch.size());
+        into.setNoNulls();
+        long[] values = ((LongVector) into).values();
+        for (int i = 0; i < batch.size(); i++) {
+            values[i] = first + batch.rowIndex(i) * step;
+        }
+    }
+
+    private long tracked(@Nullable Long value, String field) {
+        if (value == null) {
+            throw new DeltaReadException(
+                    table.toString(),
+                    "Row tracking is on, but the log has no %s for %s. Backfill the row ids, or leave the column out."
+                            .formatted(field, describe()));
+        }
+        return value;
+    }
+
+    /** The file, for errors. */
+    String describe() {
+        return "the data file " + file.path() + " of version " + snapshot.version();
+    }
+}
