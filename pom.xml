@@ -29,6 +29,7 @@
     <flink.version>2.3.0</flink.version>
     <parquet.version>1.18.2</parquet.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <scala.version>2.12.20</scala.version>
     <log4j.version>2.24.3</log4j.version>
 
     <!-- Flink's serializers reflect on these packages. -->

@@ -84,6 +84,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- In a distribution it is part of flink-scala. -->
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>${scala.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-slf4j-impl</artifactId>

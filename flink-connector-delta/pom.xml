@@ -129,6 +129,13 @@
       <version>${flink.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- A distribution has it, and Flink's dynamic partition pruning needs it. -->
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>${scala.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -48,7 +48,7 @@ final class DecodedVariant implements Group {
         try (ParquetReader reader = ParquetReader.open(Location.of(file.toString()), Files.size(file), type)) {
             StructVector batch = new StructVector(type);
             for (int size; (size = reader.next()) > 0; batch = new StructVector(type)) {
-reader.read(0, batch.child(0));
+                reader.read(0, batch.child(0));
                 batches.add((StructVector) batch.child(0));
                 sizes.add(size);
             }

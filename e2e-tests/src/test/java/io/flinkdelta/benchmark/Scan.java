@@ -1,11 +1,9 @@
 package io.flinkdelta.benchmark;
 
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
-import io.flinkdelta.read.ReadCounters;
-
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.read.Batch;
 import io.flinkdelta.read.ReadContext;
+import io.flinkdelta.read.ReadCounters;
 import io.flinkdelta.read.SliceReader;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
@@ -19,7 +17,7 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.flink.metrics.SimpleCounter;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 
 /** One operation on one file, by the reader alone: from opening the file to the last row, without Flink's runtime. */
 final class Scan {
@@ -50,8 +48,11 @@ final class Scan {
 
     long read() throws IOException {
         long sum = 0;
-        try (SliceReader reader =
-                new SliceReader(new ReadContext(spec, ReadCounters.register(new UnregisteredMetricsGroup())), spec.snapshot(), slice, 0)) {
+        try (SliceReader reader = new SliceReader(
+                new ReadContext(spec, ReadCounters.register(new UnregisteredMetricsGroup())),
+                spec.snapshot(),
+                slice,
+                0)) {
             while (reader.read(batch)) {
                 sum += sumBatch();
             }

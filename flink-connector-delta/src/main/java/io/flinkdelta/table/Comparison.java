@@ -14,6 +14,7 @@ import io.flinkdelta.model.Kind;
 import io.flinkdelta.plan.FlinkTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.expressions.ValueLiteralExpression;
@@ -49,20 +50,38 @@ record Comparison(
 
     /** Returns null for anything else. The caller must negate it for {@code <>}. */
     static @Nullable Comparison of(ResolvedExpression condition, FilterInputs inputs) {
+        return of(condition, inputs, Comparison::withoutLosslessCasts);
+    }
+
+    /** The same under other casts, which {@link #translate} must then not be trusted with. */
+    static @Nullable Comparison of(
+            ResolvedExpression condition, FilterInputs inputs, UnaryOperator<ResolvedExpression> uncast) {
         Operator operator =
                 condition instanceof CallExpression call ? OPERATORS.get(call.getFunctionDefinition()) : null;
         if (operator == null && !Calls.isEquality(condition)) {
             return null;
         }
         List<ResolvedExpression> sides = condition.getResolvedChildren();
-        return sides.get(0) instanceof ValueLiteralExpression
-                ? of(sides.get(1), operator == null ? null : operator.mirrored(), sides.get(0), inputs)
-                : of(sides.get(0), operator, sides.get(1), inputs);
+        int column = sides.get(0) instanceof ValueLiteralExpression ? 1 : 0;
+        return of(
+                sides.get(column),
+                uncast,
+                operator != null && column == 1 ? operator.mirrored() : operator,
+                sides.get(1 - column),
+                inputs);
     }
 
-    static @Nullable Comparison of(
-            ResolvedExpression side, @Nullable Operator operator, ResolvedExpression other, FilterInputs inputs) {
-        ResolvedExpression bare = withoutLosslessCasts(side);
+    static @Nullable Comparison ofEquality(ResolvedExpression side, ResolvedExpression other, FilterInputs inputs) {
+        return of(side, Comparison::withoutLosslessCasts, null, other, inputs);
+    }
+
+    private static @Nullable Comparison of(
+            ResolvedExpression side,
+            UnaryOperator<ResolvedExpression> uncast,
+            @Nullable Operator operator,
+            ResolvedExpression other,
+            FilterInputs inputs) {
+        ResolvedExpression bare = uncast.apply(side);
         Primitive column = Calls.isColumn(bare) ? primitive(Calls.typeOf(bare)) : null;
         if (column == null || !(other instanceof ValueLiteralExpression literal) || literal.isNull()) {
             return null;

@@ -3,8 +3,11 @@ package io.flinkdelta.table;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.filter.CompiledCondition;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.DataTypes;
@@ -34,17 +37,26 @@ import org.slf4j.LoggerFactory;
 final class ConditionCompiler {
     private static final Logger LOG = LoggerFactory.getLogger(ConditionCompiler.class);
 
-    private final Configuration settings = new Configuration();
+    private final ReadableConfig query;
     private final ClassLoader classLoader;
-    private @Nullable ExpressionEvaluatorFactory generator;
+    /** By their settings, which may change between two runs of one {@code Table}. */
+    private final Map<Configuration, ExpressionEvaluatorFactory> generators = new HashMap<>();
 
-    /** Keeps the settings of the query that change what an expression gives. */
     ConditionCompiler(ReadableConfig query, ClassLoader classLoader) {
-        settings.set(TableConfigOptions.LOCAL_TIME_ZONE, query.get(TableConfigOptions.LOCAL_TIME_ZONE));
-        settings.set(
-                ExecutionConfigOptions.TABLE_EXEC_LEGACY_CAST_BEHAVIOUR,
-                query.get(ExecutionConfigOptions.TABLE_EXEC_LEGACY_CAST_BEHAVIOUR));
+        this.query = query;
         this.classLoader = classLoader;
+    }
+
+    ZoneId sessionZone() {
+        String zone = query.get(TableConfigOptions.LOCAL_TIME_ZONE);
+        return zone.equals(TableConfigOptions.LOCAL_TIME_ZONE.defaultValue())
+                ? ZoneId.systemDefault()
+                : ZoneId.of(zone);
+    }
+
+    /** The query's. */
+    ClassLoader classLoader() {
+        return classLoader;
     }
 
     /** False if it needs the clock or chance, or if Flink's own code for it may differ. */
@@ -119,19 +131,26 @@ final class ConditionCompiler {
         return "input" + input;
     }
 
+    /** With the settings of the query that change what an expression gives. */
     private ExpressionEvaluatorFactory generator() {
-        if (generator == null) {
-            Probe probe = new Probe();
-            TableEnvironment.create(EnvironmentSettings.newInstance()
-                            .withConfiguration(settings)
-                            .withClassLoader(classLoader)
-                            .build())
-                    .fromValues(1)
-                    .select(Expressions.call(probe))
-                    .explain();
-            generator = requireNonNull(probe.generator, "Flink planned a function without specializing it");
-        }
-        return generator;
+        Configuration settings = new Configuration()
+                .set(TableConfigOptions.LOCAL_TIME_ZONE, query.get(TableConfigOptions.LOCAL_TIME_ZONE))
+                .set(
+                        ExecutionConfigOptions.TABLE_EXEC_LEGACY_CAST_BEHAVIOUR,
+                        query.get(ExecutionConfigOptions.TABLE_EXEC_LEGACY_CAST_BEHAVIOUR));
+        return generators.computeIfAbsent(settings, this::newGenerator);
+    }
+
+    private ExpressionEvaluatorFactory newGenerator(Configuration settings) {
+        Probe probe = new Probe();
+        TableEnvironment.create(EnvironmentSettings.newInstance()
+                        .withConfiguration(settings)
+                        .withClassLoader(classLoader)
+                        .build())
+                .fromValues(1)
+                .select(Expressions.call(probe))
+                .explain();
+        return requireNonNull(probe.generator, "Flink planned a function without specializing it");
     }
 
     /** Keeps what Flink hands it. Flink demands that a function be public. */

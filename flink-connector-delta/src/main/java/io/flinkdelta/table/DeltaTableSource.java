@@ -91,7 +91,7 @@ final class DeltaTableSource
                 metadata,
                 filters.inputs(),
                 new Request(filters.filter(), skipping, limit, aggregation == Aggregation.ACCEPTED));
-        JoinPruning join = joins.size() == 1 && skipping != Skipping.OFF
+        JoinPruning join = joins.size() == 1
                 ? PartitionJoin.of(joins.iterator().next(), scan.snapshot().binding())
                 : null;
         return SourceProvider.of(new DeltaSource(scan, join), table.options().parallelism());
@@ -154,6 +154,9 @@ final class DeltaTableSource
 
     @Override
     public List<String> listAcceptedFilterFields() {
+        if (table.options().skipping() == Skipping.OFF || !PartitionJoin.canRun(compiler.classLoader())) {
+            return List.of();
+        }
         List<RowType.RowField> columns = table.columns().getFields();
         return IntStream.range(0, columns.size())
                 .filter(i -> table.isPartitionColumn(List.of(i))

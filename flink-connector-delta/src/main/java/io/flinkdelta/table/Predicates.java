@@ -11,7 +11,6 @@ import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_TRU
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.LIKE;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.NOT;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.NOT_EQUALS;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.OR;
 
 import io.flinkdelta.filter.Operator;
 import io.flinkdelta.filter.Predicate;
@@ -22,15 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.expressions.ValueLiteralExpression;
 import org.apache.flink.table.functions.FunctionDefinition;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
-/** Translates Flink's expressions into predicates that are exactly the same, or at least no stricter. */
+/** Translates Flink's expressions into predicates that mean exactly the same. */
 record Predicates(FilterInputs inputs) {
     /** The tests of one truth value. */
     static final Map<FunctionDefinition, UnaryOperator<Predicate>> TESTS = Map.of(
@@ -46,7 +43,7 @@ record Predicates(FilterInputs inputs) {
     /** Returns null unless there is a predicate that gives the same for every row. */
     @Nullable Predicate exact(ResolvedExpression condition) {
         if (!(condition instanceof CallExpression call)) {
-            return exact(Comparison.of(condition, null, new ValueLiteralExpression(true), inputs));
+            return exact(Comparison.ofEquality(condition, new ValueLiteralExpression(true), inputs));
         } else if (Calls.isJunction(call)) {
             return exactJunction(call);
         } else if (Calls.is(call, LIKE)) {
@@ -84,54 +81,11 @@ record Predicates(FilterInputs inputs) {
         return Calls.is(call, AND) ? Predicate.all(parts) : Predicate.any(parts);
     }
 
-    /**
-     * A predicate that is true wherever the condition is.
-     *
-     * @param isAtTop whether nothing but AND is above it, so that Flink will not merge it into another comparison
-     */
-    Predicate necessary(ResolvedExpression condition, boolean isAtTop) {
-        Predicate exact = exact(condition);
-        if (exact != null) {
-            return exact;
-        } else if (Calls.is(condition, OR)) {
-            return Predicate.any(Calls.parts(condition).stream()
-                    .map(part -> necessary(part, false))
-                    .toList());
-        }
-        List<ResolvedExpression> parts = Calls.is(condition, AND) ? Calls.parts(condition) : List.of(condition);
-        List<Comparison> comparisons = parts.stream()
-                .filter(part -> !Calls.is(part, NOT_EQUALS))
-                .flatMap(part -> Stream.ofNullable(Comparison.of(part, inputs)))
-                .toList();
-        List<Predicate> implied = new ArrayList<>();
-        for (ResolvedExpression part : parts) {
-            Comparison comparison = Calls.is(part, NOT_EQUALS) ? null : Comparison.of(part, inputs);
-            Predicate predicate;
-            if (comparison != null && comparison.isOfFloats()) {
-                predicate = excludesNaN(comparison, comparisons, isAtTop) ? comparison.enclose() : null;
-            } else if (comparison != null) {
-                predicate = comparison.translate();
-            } else if (Calls.is(part, LIKE)) {
-                predicate = like(part, false);
-            } else {
-                predicate = parts.size() > 1 ? necessary(part, false) : null;
-            }
-            implied.add(predicate == null ? Predicate.TRUE : predicate);
-        }
-        return Predicate.all(implied);
-    }
-
-    /** Bounds leave NaN out. Flink finds it greater than any DECIMAL, and not comparable with other numbers. */
-    private static boolean excludesNaN(Comparison comparison, List<Comparison> beside, boolean isAtTop) {
-        return (isAtTop && !Calls.typeOf(comparison.literal()).is(LogicalTypeRoot.DECIMAL))
-                || beside.stream().anyMatch(other -> other.input() == comparison.input() && other.hasUpperBound());
-    }
-
     /** The strings that begin as the pattern does. It is exact for {@code abc} and {@code abc%}. */
-    private @Nullable Predicate like(ResolvedExpression like, boolean mustBeExact) {
+    @Nullable Predicate like(ResolvedExpression like, boolean mustBeExact) {
         List<ResolvedExpression> arguments = like.getResolvedChildren();
         Comparison match =
-                arguments.size() == 2 ? Comparison.of(arguments.get(0), null, arguments.get(1), inputs) : null;
+                arguments.size() == 2 ? Comparison.ofEquality(arguments.get(0), arguments.get(1), inputs) : null;
         String pattern = match == null || !match.column().is(Kind.STRING)
                 ? null
                 : match.literal().getValueAs(String.class).orElse(null);

@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.flink.table.types.logical.RowType;
@@ -43,5 +46,53 @@ final class ParquetFiles {
             }
         }
         return rows;
+    }
+
+    /**
+     * Reads random rows as a filter does: it drops some, reads some columns, drops more, and then reads the other columns.
+     * The keys are the indexes of the rows that were left.
+     */
+    static Map<Integer, Object> sample(Path file, Struct type, Random random) throws IOException {
+        StructVector batch = new StructVector(type);
+        int columns = type.fields().size();
+        RowView view =
+                new RowView(IntStream.range(0, columns).mapToObj(batch::child).toArray(Vector[]::new));
+        Map<Integer, Object> rows = new HashMap<>();
+        try (ParquetReader reader = ParquetReader.open(Location.of(file.toString()), Files.size(file), type)) {
+            for (int count = reader.next(); count > 0; count = reader.next()) {
+                int[] live = keepSome(reader, count, random);
+                int early = live.length == 0 ? 0 : random.nextInt(columns + 1);
+                for (int column = 0; column < early; column++) {
+                    reader.read(column, batch.child(column));
+                }
+                int[] passed = keepSome(reader, live.length, random);
+                for (int column = 0; passed.length > 0 && column < columns; column++) {
+                    if (column < early) {
+                        batch.child(column).keepSlots(passed, passed.length);
+                    } else {
+                        reader.read(column, batch.child(column));
+                    }
+                }
+                for (int row = 0; row < passed.length; row++) {
+                    view.moveTo(row);
+                    rows.put((int) reader.rowIndex(row), Values.ofRow(view, Scans.rowType(type)));
+                }
+            }
+        }
+        return rows;
+    }
+
+    /** All, none, a scatter or a few runs. */
+    private static int[] keepSome(ParquetReader reader, int count, Random random) {
+        double share = new double[] {1, 1, 0.9, 0.5, 0.02, 0}[random.nextInt(6)];
+        int run = random.nextBoolean() ? 1 : 1 + random.nextInt(400);
+        double[] draws = random.doubles(count / run + 1).toArray();
+        int[] kept = IntStream.range(0, count)
+                .filter(row -> draws[row / run] < share)
+                .toArray();
+        if (kept.length < count) {
+            reader.keep(kept, kept.length);
+        }
+        return kept;
     }
 }

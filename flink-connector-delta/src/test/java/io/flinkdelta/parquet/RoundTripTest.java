@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flinkdelta.encoding.ByteCursor;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.testing.ParquetIndexes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
@@ -88,6 +90,22 @@ class RoundTripTest {
         assertThat(ParquetFiles.read(written.file, written.type, reader -> reader.skipTo(resume)))
                 .as("resumed at row %d", resume)
                 .isEqualTo(written.rows.subList(resume, rowCount));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void readsAnyChoiceOfRows(long seed) throws IOException {
+        Random random = new Random(seed * 7919);
+        Written written = write(random, random.nextInt(4) == 0 ? 9000 : 700, true);
+        if (random.nextBoolean()) {
+            ParquetIndexes.erase(written.file);
+        }
+
+        for (int read = 0; read < 2000; ) {
+            Map<Integer, Object> sample = ParquetFiles.sample(written.file, written.type, random);
+            sample.forEach((index, row) -> assertThat(row).as("row %d", index).isEqualTo(written.rows.get(index)));
+            read += sample.size();
+        }
     }
 
     /** Without checksums a flipped bit may change a value unseen. It must not change the row count. */

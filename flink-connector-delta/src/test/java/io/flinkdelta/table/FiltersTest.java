@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.PlanReference;
+import org.apache.flink.table.api.Table;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeAll;
@@ -272,5 +273,19 @@ class FiltersTest {
         declare(Sql.batch())
                 .assertFails("SELECT id FROM t WHERE CAST(v.s AS INT) > 1")
                 .contains("The filter", "failed on row", "0.parquet");
+    }
+
+    @Test
+    void theSessionZoneIsTheOneOfTheRun() {
+        Sql sql = declare(Sql.batch());
+        String query = "SELECT id FROM t WHERE v.ts > TIMESTAMP '2024-03-10 02:00:00'";
+        Table table = sql.session().sqlQuery(query);
+        List<String> inTokyo = Sql.text(table.execute());
+
+        sql.set("table.local-time-zone", "UTC");
+
+        assertThat(Sql.text(table.execute()))
+                .hasSizeLessThan(inTokyo.size())
+                .containsExactlyInAnyOrderElementsOf(sql.query(query));
     }
 }

@@ -3,6 +3,7 @@ package io.flinkdelta.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.DeletionVectors;
+import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -10,10 +11,6 @@ import io.flinkdelta.testing.VariantTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.metrics.Counter;
-import org.apache.flink.runtime.testutils.InMemoryReporter;
-import org.apache.flink.table.api.TableResult;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -24,10 +21,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Variant columns in SQL, mostly on tables that Spark wrote. */
 class VariantColumnsTest {
-    private static final InMemoryReporter METRICS = InMemoryReporter.createWithRetainedMetrics();
 
     @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster(METRICS.addToConfiguration(new Configuration()));
+    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
 
     /** The same documents in five files, each shredded in its own way. Their ids differ by 100 from file to file. */
     private static final Path FIVE_LAYOUTS = Tables.named("spark-variant-shredded");
@@ -177,19 +173,11 @@ class VariantColumnsTest {
         withTwoMismatches();
         Sql sql = Sql.batch().declare(folder, "v ROW<n INT, xs ARRAY<INT>>");
 
-        TableResult result = sql.session().executeSql("SELECT v FROM t WHERE t.v.n IS NULL OR t.v.n > 0");
+        Metrics.Run run = Metrics.run(sql, "SELECT v FROM t WHERE t.v.n IS NULL OR t.v.n > 0");
 
-        assertThat(Sql.text(result))
+        assertThat(run.rows())
                 .containsExactly("+I[1, null]", "+I[null, null]", "+I[null, null]", "+I[null, [1, null]]");
-        long counted =
-                METRICS
-                        .findOperatorMetricGroups(
-                                result.getJobClient().orElseThrow().getJobID(), "Source")
-                        .stream()
-                        .map(group -> (Counter) METRICS.getMetricsByGroup(group).get("numVariantMismatches"))
-                        .mapToLong(Counter::getCount)
-                        .sum();
-        assertThat(counted).isEqualTo(2);
+        assertThat(run.count("numVariantMismatches")).isEqualTo(2);
     }
 
     @Test

@@ -54,6 +54,13 @@ public final class Sql {
         return new Sql(EnvironmentSettings.inBatchMode());
     }
 
+    public static Sql batch(ClassLoader classLoader) {
+        return new Sql(EnvironmentSettings.newInstance()
+                .inBatchMode()
+                .withClassLoader(classLoader)
+                .build());
+    }
+
     public static Sql streaming() {
         return new Sql(EnvironmentSettings.inStreamingMode());
     }

@@ -1,10 +1,12 @@
 package io.flinkdelta.testing;
 
+import static java.util.stream.Collectors.joining;
+
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
@@ -33,14 +35,18 @@ public final class TestTable {
     }
 
     public static String metadata(String id, String... partitionColumns) {
-        StringBuilder fields = new StringBuilder("{'name':'id','type':'long','nullable':true,'metadata':{}}");
-        StringJoiner names = new StringJoiner(",");
-        for (String column : partitionColumns) {
-            String[] parts = column.split(":", 2);
-            fields.append(",{'name':'%s','type':'%s','nullable':true,'metadata':{}}".formatted(parts[0], parts[1]));
-            names.add("'" + parts[0] + "'");
-        }
-        return metadataWith(id, fields.toString(), names.toString(), "");
+        String names = Stream.of(partitionColumns)
+                .map(column -> "'" + column.split(":", 2)[0] + "'")
+                .collect(joining(","));
+        return metadataWith(id, fields(partitionColumns), names, "");
+    }
+
+    /** The fields of a schema: {@code id}, and then some that are given as {@code name:type}. */
+    public static String fields(String... others) {
+        return Stream.concat(Stream.of("id:long"), Stream.of(others))
+                .map(column -> "{'name':'%s','type':'%s','nullable':true,'metadata':{}}"
+                        .formatted((Object[]) column.split(":", 2)))
+                .collect(joining(","));
     }
 
     public static String metadataWith(String id, String fields, String partitionColumns, String configuration) {

@@ -1,0 +1,98 @@
+package io.flinkdelta.table;
+
+import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.CAST;
+
+import io.flinkdelta.filter.Operator;
+import io.flinkdelta.filter.Predicate;
+import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.Micros;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.Stream;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds a timestamp column that is compared with a time or a day on the clock, as in {@code ts >= TIMESTAMP '...'}
+ * and {@code CAST(ts AS DATE) = DATE '...'}. Flink converts one side or the other, and near a change of the zone's
+ * offset the two ways differ. The bounds hold for both.
+ */
+record WallTimes(FilterInputs inputs, ZoneId sessionZone) {
+    /** Flink rounds a time before 1970 up to its day, and early offsets are in dispute. */
+    private static final LocalDateTime EARLIEST = LocalDate.of(1973, 1, 1).atStartOfDay();
+
+    /** An instant further than this from a wall time is on the same side of it under any offset. */
+    private static final Duration NEAR = Duration.ofDays(2);
+
+    /** True wherever the comparison is. Returns null for anything else. */
+    @Nullable Predicate enclose(ResolvedExpression condition) {
+        Comparison comparison = Comparison.of(condition, inputs, WallTimes::withoutCastToWallTime);
+        if (comparison == null || !comparison.column().kind().isTimestamp()) {
+            return null;
+        }
+        boolean isDay = comparison.compared().is(LogicalTypeRoot.DATE);
+        LocalDateTime time = (isDay
+                        ? comparison.literal().getValueAs(LocalDate.class).map(LocalDate::atStartOfDay)
+                        : comparison.literal().getValueAs(LocalDateTime.class))
+                .orElse(LocalDateTime.MIN);
+        if (time.isBefore(EARLIEST) || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
+            return null;
+        }
+        Instant asUtc = time.toInstant(ZoneOffset.UTC);
+        LongSummaryStatistics offsets =
+                offsetsNear(asUtc, comparison.column().is(Kind.TIMESTAMP) ? sessionZone : ZoneOffset.UTC);
+        long start = Micros.of(asUtc);
+        long end = start + (isDay ? Micros.PER_DAY : 1);
+        Operator operator = comparison.operator();
+        Predicate from = new Predicate.Compare(
+                comparison.input(),
+                Operator.AT_LEAST,
+                new Constant.OfLong((operator == Operator.GREATER ? end : start) - offsets.getMax()));
+        Predicate until = new Predicate.Compare(
+                comparison.input(),
+                Operator.LESS,
+                new Constant.OfLong((operator == Operator.LESS ? start : end) - offsets.getMin()));
+        return operator == null ? new Predicate.All(List.of(from, until)) : comparison.hasUpperBound() ? until : from;
+    }
+
+    private static ResolvedExpression withoutCastToWallTime(ResolvedExpression side) {
+        if (!Calls.is(side, CAST)) {
+            return side;
+        }
+        ResolvedExpression operand = side.getResolvedChildren().get(0);
+        LogicalType from = Calls.typeOf(operand);
+        LogicalType to = Calls.typeOf(side);
+        boolean keepsDigits = from.is(LogicalTypeFamily.TIMESTAMP)
+                && to.is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE)
+                && LogicalTypeChecks.getPrecision(from) <= LogicalTypeChecks.getPrecision(to);
+        return keepsDigits || to.is(LogicalTypeRoot.DATE) ? operand : side;
+    }
+
+    /** In microseconds. */
+    private static LongSummaryStatistics offsetsNear(Instant time, ZoneId zone) {
+        ZoneRules rules = zone.getRules();
+        Instant first = time.minus(NEAR);
+        Stream<ZoneOffset> later = Stream.iterate(
+                        rules.nextTransition(first),
+                        change -> change != null && change.getInstant().isBefore(time.plus(NEAR)),
+                        change -> rules.nextTransition(change.getInstant()))
+                .map(ZoneOffsetTransition::getOffsetAfter);
+        return Stream.concat(Stream.of(rules.getOffset(first)), later)
+                .mapToLong(offset -> offset.getTotalSeconds() * Micros.PER_SECOND)
+                .summaryStatistics();
+    }
+}

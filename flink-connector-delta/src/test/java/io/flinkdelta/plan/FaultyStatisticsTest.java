@@ -1,0 +1,113 @@
+package io.flinkdelta.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flinkdelta.filter.Filter;
+import io.flinkdelta.filter.Operator;
+import io.flinkdelta.filter.Predicate;
+import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.model.ColumnType;
+import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.Field;
+import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.split.Binding;
+import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.Request;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.split.Skipping;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.TestTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Statistics as writers get them wrong. No data file exists: only planning runs. */
+class FaultyStatisticsTest {
+    @TempDir
+    Path folder;
+
+    /** Takes the statistics of a column {@code c}, and one value of it, as a partition value spells it. */
+    private boolean mayHold(String type, String statistics, String value) throws IOException {
+        new TestTable(folder)
+                .commit(
+                        TestTable.PROTOCOL,
+                        TestTable.metadataWith("faulty", TestTable.fields("c:" + type), "", ""),
+                        TestTable.add("f", 1, "'partitionValues':{},'stats':'" + statistics.replace("'", "\\'") + "'"));
+        Location table = Location.of(folder.toString());
+        Snapshot snapshot = new DeltaLog(table, false).snapshot(0);
+        Field field = snapshot.schema().fields().get(1);
+        Constant constant = new PartitionValues(
+                        List.of(new Binding.PartitionColumn(field, (ColumnType.Primitive) field.type())),
+                        ZoneOffset.UTC)
+                .parse(Map.of("c", value))
+                .get(0);
+        Predicate isValue = new Predicate.All(List.of(
+                new Predicate.Compare(0, Operator.AT_LEAST, constant),
+                new Predicate.Compare(0, Operator.AT_MOST, constant)));
+        Binding binding = new Binder(table, snapshot, Scans.rowType(snapshot.schema()), Map.of())
+                .bind(List.of(), List.of(), List.of(List.of(1)));
+        Request request =
+                new Request(new Filter(1, isValue, 0, Predicate.TRUE, null), Skipping.FULL, Request.NO_LIMIT, false);
+        return !Scans.files(new ScanSpec(
+                        table, new BoundVersion("faulty", 0, null, binding), ZoneOffset.UTC, 1, false, request))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            long          | 1                           | 5                            | 5                            | true
+            long          | 1                           | 5                            | 6                            | false
+            long          | 1                           | '5'                          | 6                            | true
+            long          | 1                           | 5.5                          | 6                            | true
+            long          | 1                           | null                         | 0                            | false
+            long          | 9                           | 5                            | 20                           | true
+            integer       | 1                           | 99999999999                  | 7                            | true
+            date          | '2024-01-01'                | 'soon'                       | 2025-01-01                   | true
+            double        | 0.1                         | 0.1                          | 0.10000000149011612          | true
+            double        | 0.1                         | 0.1                          | 0.11                         | false
+            double        | 'NaN'                       | 'NaN'                        | 1                            | true
+            decimal(38,2) | 0                           | 1.2345678901234567E19        | 12345678901234567890.99      | true
+            decimal(38,2) | 0                           | 1.2345678901234567E19        | 12345679000000000000         | false
+            decimal(9,2)  | 0                           | 1E999999999                  | 1                            | true
+            timestamp     | '2024-01-01T00:00:00Z'      | '2024-01-01T00:00:00.001Z'   | 2024-01-01T00:00:00.001999Z  | true
+            timestamp     | '2024-01-01T00:00:00Z'      | '2024-01-01T00:00:00.001Z'   | 2024-01-01T00:00:00.003Z     | false
+            timestamp     | '2024-01-01T00:00:00'       | '2024-01-01T00:00:00'        | 2024-01-01T08:00:00Z         | true
+            timestamp     | '1971-01-01T00:00:00-00:44' | '1971-01-01T00:00:00-00:44'  | 1971-01-01T00:44:30Z         | true
+            string        | 'a'                         | 'b'                          | ba                           | false
+            string        | 'a'                         | 'b\uFFFD'                    | b😀                           | true
+            string        | 'a'                         | 'b\uFFFD'                    | c                            | false
+            string        | 'a'                         | 'abcdefghijklmnopqrstuvwxyz012345' | abcdefghijklmnopqrstuvwxyz0123456 | true
+            binary        | 'a'                         | 'b'                          | z                            | true
+            """)
+    void boundsAreWidenedOrDropped(String type, String min, String max, String value, boolean isRead)
+            throws IOException {
+        String statistics =
+                "{'numRecords':2,'minValues':{'c':%s},'maxValues':{'c':%s},'nullCount':{'c':0}}".formatted(min, max);
+
+        assertThat(mayHold(type, statistics, value)).isEqualTo(isRead);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {'maxValues':{'c':5}}                                       | false
+            {'maxValues':{'c':5}                                        | true
+            {'maxValues':{'C':5}}                                       | true
+            {'maxValues':{'c':{'d':5}}}                                 | true
+            {'maxValues':[5]}                                           | true
+            {'numRecords':2,'nullCount':{'c':2}}                        | false
+            {'numRecords':2,'nullCount':{'c':2},'maxValues':{'c':9}}    | true
+            {'numRecords':-1,'nullCount':{'c':-1}}                      | true
+            {'nullCount':{'c':2}}                                       | true
+            null                                                        | true
+            ""                                                          | true
+            """)
+    void onlyWellFormedStatisticsAreTrusted(String statistics, boolean isRead) throws IOException {
+        assertThat(mayHold("long", statistics, "7")).isEqualTo(isRead);
+    }
+}

@@ -1,0 +1,83 @@
+package io.flinkdelta.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Metric;
+import org.apache.flink.metrics.MetricConfig;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.reporter.MetricReporter;
+import org.apache.flink.metrics.reporter.MetricReporterFactory;
+import org.apache.flink.table.api.TableResult;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+
+/** Runs queries, and reads the counters of their sources. Flink finds it as a service, and reports to it. */
+public final class Metrics implements MetricReporterFactory, MetricReporter {
+    private static final Map<String, Map<String, List<Counter>>> BY_JOB = new ConcurrentHashMap<>();
+
+    /** A finished query. */
+    public record Run(List<String> rows, Map<String, List<Counter>> counters) {
+        /** The sum over all scans and readers. */
+        public long count(String metric) {
+            assertThat(counters).containsKey(metric);
+            return counters.get(metric).stream().mapToLong(Counter::getCount).sum();
+        }
+
+        public int readers() {
+            return counters.get("numRowsSkipped").size();
+        }
+    }
+
+    public static MiniClusterExtension sharedCluster() {
+        return Sql.sharedCluster(
+                Configuration.fromMap(Map.of("metrics.reporter.test.factory.class", Metrics.class.getName())));
+    }
+
+    /** Runs a query of {@code t}, and asserts that it gives the same rows with skipping off. */
+    public static Run runBothWays(Sql sql, String query) {
+        Run run = run(sql, query);
+        String hinted = query.replace("FROM t", "FROM t /*+ OPTIONS('scan.skipping.enabled' = 'false') */");
+        Run off = run(sql, hinted);
+        assertThat(run.rows()).as(query).containsExactlyInAnyOrderElementsOf(off.rows());
+        assertThat(off.count("numFilesToRead")).isEqualTo(off.count("numFilesSeen"));
+        assertThat(off.count("numRowsSkipped")).isZero();
+        return run;
+    }
+
+    public static Run run(Sql sql, String query) {
+        TableResult result = sql.session().executeSql(query);
+        List<String> rows = Sql.text(result);
+        String job = result.getJobClient().orElseThrow().getJobID().toString();
+        return new Run(rows, BY_JOB.remove(job));
+    }
+
+    @Override
+    public MetricReporter createMetricReporter(Properties settings) {
+        return this;
+    }
+
+    @Override
+    public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
+        String job = group.getAllVariables().get("<job_id>");
+        if (job != null && metric instanceof Counter counter && name.matches("num(Files|Row|Variant).*")) {
+            BY_JOB.computeIfAbsent(job, unused -> new ConcurrentHashMap<>())
+                    .computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>())
+                    .add(counter);
+        }
+    }
+
+    @Override
+    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {}
+
+    @Override
+    public void open(MetricConfig settings) {}
+
+    @Override
+    public void close() {}
+}
