@@ -70,10 +70,8 @@ public class Extraction {
         }
 
         private long sumSelected(int size) {
-            for (int slot = 0; slot < size; slot++) {
-                selection[slot] = slot;
-            }
-            int kept = filter.apply(new Vector[] {outputs[1]}, size, selection, size);
+
+            int kept = filter.apply(new Vector[] {outputs[1]}, size, selection);
             RowView row = new RowView(outputs);
             long sum = 0;
             for (int n = 0; n < kept; n++) {

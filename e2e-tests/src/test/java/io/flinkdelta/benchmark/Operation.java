@@ -28,9 +28,8 @@ public enum Operation {
     }
 
     Filter filter() {
-        return this == FILTER
-                ? new Filter(1, new Predicate.In(0, List.of(Constant.utf8(WANTED_KIND))), null)
-                : Filter.NONE;
+        Predicate isWanted = new Predicate.In(0, List.of(Constant.utf8(WANTED_KIND)));
+        return this == FILTER ? new Filter(1, isWanted, 1, isWanted, null) : Filter.NONE;
     }
 
     long sum(RowData row) {

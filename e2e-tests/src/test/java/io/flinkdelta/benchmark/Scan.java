@@ -8,7 +8,9 @@ import io.flinkdelta.read.SliceReader;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
@@ -39,8 +41,8 @@ final class Scan {
                 new BoundVersion("events", 0, null, binding),
                 ZoneOffset.UTC,
                 Long.MAX_VALUE,
-                true,
-                operation.filter());
+                false,
+                new Request(operation.filter(), Skipping.FULL, Request.NO_LIMIT, false));
         slice = Slice.whole(
                 new DataFile(file.getFileName().toString(), Files.size(file), 0, List.of(), null, null, null, null));
         batch = new Batch(binding, spec.request().filter());

@@ -2,6 +2,7 @@ package io.flinkdelta.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.jar.JarEntry;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Uses the shaded jar as a user does: in the lib folder of a cluster of separate processes. */
 @Timeout(300)
@@ -62,9 +64,10 @@ class ClusterTest {
         assertThat(cluster.log("taskmanager")).contains("split 0 of version 3");
     }
 
-    @Test
-    void theVariantPageGivesWhatItSays() throws Exception {
-        DocumentedSql page = DocumentedSql.of("docs/variant.md");
+    @ParameterizedTest
+    @ValueSource(strings = {"docs/variant.md", "docs/skipping.md"})
+    void aPageGivesWhatItSays(String name) throws Exception {
+        DocumentedSql page = DocumentedSql.of(name);
 
         LocalCluster.Outcome outcome =
                 cluster.sql("SET 'sql-client.execution.result-mode' = 'tableau';\n" + page.script(), line -> {});
@@ -90,14 +93,57 @@ class ClusterTest {
         assertThat(outcome.output()).contains("filter=[LIKE(UPPER(customer.city)", "project=[order_id]");
     }
 
-    @Test
-    void flinkRunRunsATableApiJob() throws Exception {
+    private Path jarOf(Class<?> type) throws IOException {
         Path jar = folder.resolve("job.jar");
-        String entry = OrdersJob.class.getName().replace('.', '/') + ".class";
+        String entry = type.getName().replace('.', '/') + ".class";
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
             out.putNextEntry(new JarEntry(entry));
             Files.copy(Path.of("target/test-classes", entry), out);
         }
+        return jar;
+    }
+
+    @Test
+    void theJobManagerSkipsFilesByAFunctionFromTheUsersJar() throws Exception {
+        LocalCluster.Outcome outcome = cluster.sql(
+                declare("t", ORDERS, "") + """
+                SET 'sql-client.execution.result-mode' = 'tableau';
+                SET 'execution.runtime-mode' = 'batch';
+                CREATE FUNCTION isWeekday AS '%s' USING JAR '%s';
+                SELECT DISTINCT `day` FROM t WHERE isWeekday(`day`);
+                """.formatted(IsWeekday.class.getName(), jarOf(IsWeekday.class)),
+                line -> {});
+
+        assertThat(Tableau.rows(outcome.output()))
+                .as(outcome.output())
+                .containsExactlyInAnyOrder("2026-03-02", "2026-03-03");
+        assertThat(lastPlanning()).contains("3 files seen: 2 to read", "1 skipped by partition");
+    }
+
+    private static String lastPlanning() {
+        return cluster.log("jobmanager")
+                .lines()
+                .filter(line -> line.contains("Planned version"))
+                .reduce((first, second) -> second)
+                .orElseThrow();
+    }
+
+    @Test
+    void aJoinPrunesPartitions() throws Exception {
+        LocalCluster.Outcome outcome = cluster.sql(declare("t", ORDERS, "") + """
+                SET 'sql-client.execution.result-mode' = 'tableau';
+                SET 'execution.runtime-mode' = 'batch';
+                CREATE TABLE facts PARTITIONED BY (`day`) LIKE t;
+                SELECT facts.order_id FROM facts JOIN t ON facts.`day` = t.`day` WHERE t.order_id = 5;
+                """, line -> {});
+
+        assertThat(Tableau.rows(outcome.output())).as(outcome.output()).containsExactlyInAnyOrder("5", "6", "7", "8");
+        assertThat(lastPlanning()).contains("3 files seen: 1 to read", "2 by a join");
+    }
+
+    @Test
+    void flinkRunRunsATableApiJob() throws Exception {
+        Path jar = jarOf(OrdersJob.class);
 
         LocalCluster.Outcome outcome =
                 cluster.flink("run", "-c", OrdersJob.class.getName(), jar.toString(), ORDERS.toString());

@@ -6,5 +6,8 @@
  * its leaves, pages are decoded into levels and values, and values are converted to the wanted
  * type. Structs, arrays and maps take their nulls and offsets from the levels of one leaf below
  * them.
+ *
+ * <p>A {@link io.flinkdelta.parquet.Pruner} leaves out row groups and pages, by what a {@link
+ * io.flinkdelta.parquet.Probe} finds in the statistics and indexes of each of a filter's columns.
  */
 package io.flinkdelta.parquet;

@@ -1,2 +1,2 @@
-/** Binds a query's columns to a version, and turns that version's files into splits. */
+/** Binds a query's columns to a version, and turns the files that it needs into splits. */
 package io.flinkdelta.plan;

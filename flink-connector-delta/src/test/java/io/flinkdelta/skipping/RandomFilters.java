@@ -33,10 +33,7 @@ record RandomFilters(Random random, List<Column> columns) {
         return switch (random.nextInt(12)) {
             case 0 -> operand + (random.nextBoolean() ? " IS NULL" : " IS NOT NULL");
             case 1 -> "%s%s BETWEEN %s AND %s".formatted(operand, maybeNot, own(domain), own(domain));
-            case 2 ->
-                domain.equals(Domain.BYTES)
-                        ? operand + " = " + own(domain)
-                        : "%s%s IN (%s, %s, %s)".formatted(operand, maybeNot, own(domain), own(domain), own(domain));
+            case 2 -> "%s%s IN (%s, %s, %s)".formatted(operand, maybeNot, own(domain), own(domain), own(domain));
             case 3 -> own(domain) + operator() + operand;
             case 4 -> castComparison(column);
             case 5, 6, 7 -> expression(domain).replace("$", operand).replace("#", own(domain));

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Random filters on random tables, through Flink. The seed is the test's name. */
 class RandomSkippingTest {
     private static final int FILTERS = 20;
+    private static final int PLAIN_FILTERS = 13;
     private static final int COUNTED_FILTERS = 6;
 
     @RegisterExtension
@@ -43,7 +44,7 @@ class RandomSkippingTest {
     }
 
     static LongStream seeds() {
-        return LongStream.range(Long.getLong("firstSeed", 0), Long.getLong("seeds", 8));
+        return LongStream.range(0, Long.getLong("seeds", 8));
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -51,14 +52,13 @@ class RandomSkippingTest {
     void skippingChangesNoRow(long seed) throws IOException {
         Random random = new Random(seed * 7919);
         RandomTable table = RandomTable.write(folder, random);
-        List<Column> ordered = table.columns().stream()
-                .filter(column -> !column.domain().isFloating())
+        // Flink is no oracle for the others: it rewrites a WHERE as if there were no NaN, and its IN finds no bytes.
+        List<Column> plain = table.columns().stream()
+                .filter(column ->
+                        !column.domain().isFloating() && !column.domain().equals(Domain.BYTES))
                 .toList();
-        // Flink's planner rewrites a WHERE as if there were no NaN, so only the filters without floats are also asked
-        // as columns.
-        int withoutFloats = FILTERS * 2 / 3;
         List<String> filters = IntStream.range(0, FILTERS)
-                .mapToObj(i -> new RandomFilters(random, i < withoutFloats ? ordered : table.columns()).next())
+                .mapToObj(i -> new RandomFilters(random, i < PLAIN_FILTERS ? plain : table.columns()).next())
                 .toList();
         String projection = Stream.concat(
                         Stream.of("xs", random.nextBoolean() ? "r" : "v"),
@@ -72,7 +72,7 @@ class RandomSkippingTest {
         sql.declare(folder, table.ddl(), "scan.skipping.enabled=false");
         Metrics.Run off = Metrics.run(sql, query);
         List<List<Object>> asColumns =
-                sql.values("SELECT id, " + String.join(", ", filters.subList(0, withoutFloats)) + " FROM t");
+                sql.values("SELECT id, " + String.join(", ", filters.subList(0, PLAIN_FILTERS)) + " FROM t");
         sql.declare(folder, table.ddl(), "scan.split.target-size=" + (random.nextBoolean() ? "8 kb" : "1 mb"));
         Metrics.Run on = Metrics.run(sql, query);
         List<String> counts =
@@ -82,7 +82,7 @@ class RandomSkippingTest {
             int column = i + 1;
             List<String> rows = rowsOf(i, on.rows());
             assertThat(rows).as(filters.get(i)).isEqualTo(rowsOf(i, off.rows()));
-            if (i < withoutFloats) {
+            if (i < PLAIN_FILTERS) {
                 assertThat(rows.stream()
                                 .map(row -> row.substring(0, row.indexOf(',')))
                                 .sorted())

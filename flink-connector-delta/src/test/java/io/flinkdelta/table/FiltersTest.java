@@ -8,6 +8,7 @@ import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.VariantTable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +37,8 @@ class FiltersTest {
             pos BIGINT METADATA FROM 'row-index' VIRTUAL,
             id BIGINT,
             v ROW<b TINYINT, i INT, l BIGINT, d DECIMAL(9, 2), wide DECIMAL(30, 2), x DOUBLE, ok BOOLEAN, s STRING,
-                `day` DATE, ts TIMESTAMP_LTZ(6), ntz TIMESTAMP(3), nanos TIMESTAMP(9), r ROW<n INT>, xs ARRAY<INT>>""";
+                `day` DATE, ts TIMESTAMP_LTZ(6), ntz TIMESTAMP(3), nanos TIMESTAMP(9), r ROW<n INT>, xs ARRAY<INT>,
+                  bin BYTES>""";
 
     /** Those that are a predicate, and then those that are Flink's code. */
     private static final List<String> TAKEN = List.of(
@@ -62,6 +64,8 @@ class FiltersTest {
             "v.`day` > DATE '1969-12-31'",
             "v.ntz <= TIMESTAMP '2024-03-10 02:30:00.001'",
             "v.ts < CAST('2024-03-10 11:30:00.001' AS TIMESTAMP_LTZ(6))",
+            "v.bin = X'80'",
+            "v.bin < X'80'",
             "v.r IS NULL",
             "v.r IS NOT NULL AND v.r.n IS NULL",
             "v.xs IS NULL",
@@ -130,6 +134,11 @@ class FiltersTest {
                 "r", List.of(Map.of(), Map.of("n", 1)),
                 "xs", List.of(List.of(1, 2), List.of())));
         choices.putAll(Map.of("d", decimals, "wide", decimals, "ts", times, "ntz", times, "nanos", times));
+        choices.put(
+                "bin",
+                Stream.of(0, 1, 128)
+                        .map(bits -> ByteBuffer.wrap(new byte[] {bits.byteValue()}))
+                        .toList());
         Random random = new Random(1);
         List<Object> rows = new ArrayList<>();
         for (int row = 0; row < 200; row++) {
@@ -219,8 +228,9 @@ class FiltersTest {
 
     @Test
     void aCompiledPlanKeepsItsFilter(@TempDir Path out) throws Exception {
-        String query =
-                "SELECT id, v.l FROM t WHERE v.i IN (1, 2) AND v.s LIKE 'a%' AND v.ts < TIMESTAMP '2024-03-10 11:00:00'";
+        String query = Stream.concat(TAKEN.stream(), Stream.of("pos < 9 AND v.i = 1", "v.x IN (0, 2)"))
+                .map(filter -> "SELECT id, v.l FROM t WHERE " + filter)
+                .collect(joining(" UNION ALL "));
         Sql sql = declare(Sql.streaming());
         sql.session()
                 .executeSql("CREATE TABLE o (id BIGINT, l BIGINT) WITH ('connector' = 'filesystem', 'path' = '%s',"
@@ -250,6 +260,16 @@ class FiltersTest {
                 .containsExactlyInAnyOrderElementsOf(
                         Sql.batch().declare(folder, columns).query(query));
         assertThat(sql.session().explainSql(query)).contains("filter=[and(").doesNotContain("where=");
+    }
+
+    /** Flink's own IN looks byte arrays up by their identity, and so finds none. */
+    @Test
+    void aListOfBytesMatchesAsItsEqualitiesDo() {
+        Sql sql = declare(Sql.batch());
+
+        assertThat(sql.query("SELECT id FROM t WHERE v.bin IN (X'00', X'80')"))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(sql.query("SELECT id FROM t WHERE v.bin <> X'01'"));
     }
 
     private static String evenNumbers(int count) {
