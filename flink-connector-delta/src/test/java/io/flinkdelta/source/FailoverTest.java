@@ -90,6 +90,10 @@ class FailoverTest {
     }
 
     private TableResult submit(Sql sql, String splitSize) {
+        return submit(sql, splitSize, "TRUE");
+    }
+
+    private TableResult submit(Sql sql, String splitSize, String filter) {
         sql.set("restart-strategy.type", "fixed-delay")
                 .set("restart-strategy.fixed-delay.attempts", "5")
                 .set("restart-strategy.fixed-delay.delay", "100 ms")
@@ -102,7 +106,7 @@ class FailoverTest {
         sql.session()
                 .executeSql("CREATE TABLE sink (id BIGINT) WITH ('connector' = 'filesystem', 'format' = 'csv',"
                         + " 'path' = '" + folder.resolve("sink") + "')");
-        return sql.session().executeSql("INSERT INTO sink SELECT gate(base + id) FROM t");
+        return sql.session().executeSql("INSERT INTO sink SELECT gate(base + id) FROM t WHERE " + filter);
     }
 
     private static Sql checkpointed() {
@@ -160,6 +164,27 @@ class FailoverTest {
         assertThat(Gate.PASSED.get())
                 .as("rows read, so not from the start again")
                 .isLessThan(ROWS + ROWS / 6);
+    }
+
+    @Test
+    void aScanThatSkipsResumesAtItsRow(@InjectMiniCluster MiniCluster cluster) throws Exception {
+        String filter = "MOD(base, 100) <> 20 AND MOD(id, 7) <> 3 AND id NOT BETWEEN 1500 AND 9100";
+        List<Long> expected = Sql.batch()
+                .declare(table.root(), "id BIGINT, base BIGINT", "scan.skipping.enabled=false")
+                .query("SELECT base + id FROM t WHERE " + filter)
+                .stream()
+                .map(Long::valueOf)
+                .sorted()
+                .toList();
+        TableResult job = submit(checkpointed(), "128 mb", filter);
+        JobClient client = job.getJobClient().orElseThrow();
+        awaitGate(cluster, client);
+        cluster.triggerCheckpoint(client.getJobID()).get();
+
+        killTaskManager(cluster);
+        job.await();
+
+        assertThat(committed().equals(expected)).as("each passing id once").isTrue();
     }
 
     @Test
