@@ -57,10 +57,7 @@ final class CheckpointStatistics {
         this.columns = columns;
         this.reader = reader;
         json = new JsonStatistics(columns);
-        variants = new VariantBounds[columns.size()];
-        for (int i = 0; i < variants.length; i++) {
-            variants[i] = VariantBounds.of(columns.get(i).type());
-        }
+        variants = VariantBounds.of(columns);
         for (int i = 0; i < fields.size(); i++) {
             if (reader.probe(List.of(position + i, 0)) != Probe.ABSENT) {
                 sources.add(new Source(position + i, fields.get(i)));

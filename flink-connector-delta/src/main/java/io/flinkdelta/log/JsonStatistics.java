@@ -48,7 +48,7 @@ final class JsonStatistics {
 
     JsonStatistics(List<StatisticsColumn> columns) {
         this.columns = columns;
-        variants = new VariantBounds[columns.size()];
+        variants = VariantBounds.of(columns);
         mins = new Constant[columns.size()];
         maxes = new Constant[columns.size()];
         nulls = new Long[columns.size()];
@@ -58,7 +58,6 @@ final class JsonStatistics {
                 node = node.fields().computeIfAbsent(name, unused -> new Node());
             }
             node.columns().add(i);
-            variants[i] = VariantBounds.of(columns.get(i).type());
         }
     }
 

@@ -12,6 +12,7 @@ import io.flinkdelta.variant.FieldFinder;
 import io.flinkdelta.variant.Keys;
 import io.flinkdelta.variant.Value;
 import io.flinkdelta.variant.ValueType;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.flink.types.variant.BinaryVariant;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,16 @@ final class VariantBounds {
         this.path = path;
     }
 
-    /** Returns null if the log can have no bounds for a column of this type. */
-    static @Nullable VariantBounds of(ColumnType type) {
+    /** One for each column: null if it is no view, or the log can have no bounds for it. */
+    static @Nullable VariantBounds[] of(List<StatisticsColumn> columns) {
+        @Nullable VariantBounds[] all = new VariantBounds[columns.size()];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = of(columns.get(i).type());
+        }
+        return all;
+    }
+
+    private static @Nullable VariantBounds of(ColumnType type) {
         if (!(type instanceof View view) || view.scalarType() == null) {
             return null;
         }

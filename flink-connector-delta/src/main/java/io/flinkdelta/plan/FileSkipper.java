@@ -15,7 +15,6 @@ import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Binding.FromFile;
 import io.flinkdelta.split.Binding.FromPartition;
 import io.flinkdelta.split.Binding.Output;
-import io.flinkdelta.split.Binding.PartitionColumn;
 import io.flinkdelta.split.ScanSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Judges files by what the log says of them: first their partition, and only then their statistics. */
 final class FileSkipper implements AutoCloseable {
     private final Skipper skipper;
-    private final List<PartitionColumn> partitionColumns;
+    private final Binding binding;
     private final List<Output> inputs;
     private final Bounds[] bounds;
     private final List<StatisticsColumn> statisticsColumns = new ArrayList<>();
@@ -34,7 +33,7 @@ final class FileSkipper implements AutoCloseable {
 
     FileSkipper(ScanSpec spec, Binding binding) {
         skipper = spec.request().newSkipper();
-        partitionColumns = binding.partitionColumns();
+        this.binding = binding;
         inputs = spec.filterInputs(binding);
         bounds = new Bounds[inputs.size()];
         for (int i = 0; i < inputs.size(); i++) {
@@ -66,8 +65,7 @@ final class FileSkipper implements AutoCloseable {
     Verdict byPartition(List<Constant> values) {
         for (int i = 0; i < bounds.length; i++) {
             bounds[i] = inputs.get(i) instanceof FromPartition partition
-                    ? Bounds.exactly(
-                            partitionColumns.get(partition.position()).type(), values.get(partition.position()))
+                    ? binding.boundsOf(partition, values)
                     : Bounds.UNKNOWN;
         }
         return skipper.judge(bounds);

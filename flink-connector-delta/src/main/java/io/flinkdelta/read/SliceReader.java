@@ -187,9 +187,7 @@ public final class SliceReader implements Closeable {
     private Probe probe(ParquetReader reader, Output input) {
         Binding binding = snapshot.binding();
         if (input instanceof FromPartition partition) {
-            Bounds value = Bounds.exactly(
-                    binding.partitionColumns().get(partition.position()).type(),
-                    slice.file().partitionValues().get(partition.position()));
+            Bounds value = binding.boundsOf(partition, slice.file().partitionValues());
             return group -> value;
         }
         return input instanceof FromFile column && context.spec.usesStatistics(binding, column)

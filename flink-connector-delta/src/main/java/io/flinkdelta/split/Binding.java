@@ -2,9 +2,11 @@ package io.flinkdelta.split;
 
 import static java.util.stream.Collectors.joining;
 
+import io.flinkdelta.filter.Bounds;
 import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.Field;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -63,6 +65,11 @@ public record Binding(Struct fileColumns, List<PartitionColumn> partitionColumns
 
     /** How many rows an aggregated one stands for. */
     public record RowCount() implements Output {}
+
+    /** What a file's partition values tell of an output. */
+    public Bounds boundsOf(FromPartition output, List<Constant> partitionValues) {
+        return Bounds.exactly(partitionColumns.get(output.position()).type(), partitionValues.get(output.position()));
+    }
 
     /** The fields on the way to an output, and its own. */
     public List<Field> fieldsTo(FromFile output) {

@@ -15,7 +15,6 @@ import org.apache.flink.annotation.Internal;
 @Internal
 public record Request(Filter filter, Skipping skipping, long limit, boolean isAggregated) implements Serializable {
     public static final long NO_LIMIT = Long.MAX_VALUE;
-    public static final Request EVERY_ROW = new Request(Filter.NONE, Skipping.FULL, NO_LIMIT, false);
 
     /** With skipping off, it is never sure of anything. */
     public Skipper newSkipper() {

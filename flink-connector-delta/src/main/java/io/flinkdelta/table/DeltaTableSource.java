@@ -85,12 +85,12 @@ final class DeltaTableSource
                     "The plan takes MIN or MAX from the partitions of the %s, which is partitioned in another way now. Compile the plan again."
                             .formatted(table.describe()));
         }
-        Skipping skipping = table.options().skipping();
+
         ScanSpec scan = table.scan(
                 projection,
                 metadata,
                 filters.inputs(),
-                new Request(filters.filter(), skipping, limit, aggregation == Aggregation.ACCEPTED));
+                new Request(filters.filter(), table.options().skipping(), limit, aggregation == Aggregation.ACCEPTED));
         JoinPruning join = joins.size() == 1
                 ? PartitionJoin.of(joins.iterator().next(), scan.snapshot().binding())
                 : null;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.split.MetadataColumn;
-import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Split;
 import io.flinkdelta.state.EnumeratorState;
@@ -103,7 +102,7 @@ class SnapshotEnumeratorTest {
                 ZoneOffset.UTC,
                 spec.splitSize(),
                 false,
-                Request.EVERY_ROW);
+                Scans.EVERY_ROW);
         start(recorded, EnumeratorState.initial(spec.snapshot()));
 
         enumerator.handleSplitRequest(0, null);

@@ -1,5 +1,6 @@
 package io.flinkdelta.testing;
 
+import io.flinkdelta.filter.Filter;
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Snapshot;
@@ -17,6 +18,7 @@ import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
@@ -37,6 +39,8 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 
 /** Plans and reads a table without a cluster. */
 public final class Scans {
+    public static final Request EVERY_ROW = new Request(Filter.NONE, Skipping.FULL, Request.NO_LIMIT, false);
+
     private Scans() {}
 
     public static RowType rowType(Struct schema) {
@@ -58,7 +62,7 @@ public final class Scans {
                 ZoneOffset.UTC,
                 splitSize,
                 false,
-                Request.EVERY_ROW);
+                EVERY_ROW);
     }
 
     /** Some paths into declared columns, at the newest version. */
@@ -70,7 +74,7 @@ public final class Scans {
         Snapshot snapshot = log.snapshot(log.newestVersion());
         Binding binding = new Binder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
         BoundVersion bound = new BoundVersion(snapshot.metadata().id(), snapshot.version(), null, binding);
-        return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, Request.EVERY_ROW);
+        return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, EVERY_ROW);
     }
 
     /** Takes a type as SQL spells it. */
