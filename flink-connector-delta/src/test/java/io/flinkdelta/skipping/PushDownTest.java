@@ -74,8 +74,10 @@ class PushDownTest {
 
     @Test
     void aLimitCountsOnlyLiveRows() {
-        assertThat(Sql.batch().declare(SPARK, COLUMNS).query("SELECT id FROM t LIMIT 10"))
-                .hasSize(10);
+        Sql sql = Sql.batch().declare(SPARK, COLUMNS);
+
+        assertThat(sql.query("SELECT id FROM t LIMIT 10")).hasSize(10);
+        assertThat(sql.session().explainSql("SELECT id FROM t LIMIT 10")).contains("limit=[10]");
     }
 
     @ParameterizedTest

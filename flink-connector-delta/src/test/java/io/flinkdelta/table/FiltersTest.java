@@ -228,7 +228,11 @@ class FiltersTest {
 
     @Test
     void aCompiledPlanKeepsItsFilter(@TempDir Path out) throws Exception {
-        String query = Stream.concat(TAKEN.stream(), Stream.of("pos < 9 AND v.i = 1", "v.x IN (0, 2)"))
+        String query = Stream.concat(
+                        TAKEN.stream(),
+                        Stream.of(
+                                "v.i IN (1, 2) AND v.s LIKE 'a%' AND v.ts < TIMESTAMP '2024-03-10 11:00:00'",
+                                "pos < 9 AND v.i = 1", "v.x IN (0, 2)"))
                 .map(filter -> "SELECT id, v.l FROM t WHERE " + filter)
                 .collect(joining(" UNION ALL "));
         Sql sql = declare(Sql.streaming());
