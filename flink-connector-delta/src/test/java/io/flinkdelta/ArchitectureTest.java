@@ -27,6 +27,7 @@ class ArchitectureTest {
             "plan",
             "read",
             "state",
+            "changelog",
             "source",
             "function",
             "table");

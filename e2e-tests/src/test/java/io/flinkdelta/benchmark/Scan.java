@@ -7,7 +7,9 @@ import io.flinkdelta.read.ReadCounters;
 import io.flinkdelta.read.SliceReader;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
@@ -42,16 +44,28 @@ final class Scan {
                 ZoneOffset.UTC,
                 Long.MAX_VALUE,
                 false,
-                new Request(operation.filter(), Skipping.FULL, Request.NO_LIMIT, false));
-        slice = Slice.whole(
-                new DataFile(file.getFileName().toString(), Files.size(file), 0, List.of(), null, null, null, null));
+                new Request(operation.filter(), Skipping.FULL, Request.NO_LIMIT, false),
+                null,
+                null);
+        slice = Slice.whole(new DataFile(
+                file.getFileName().toString(),
+                Files.size(file),
+                0,
+                List.of(),
+                null,
+                null,
+                null,
+                null,
+                Change.NONE,
+                null,
+                EventTime.UNKNOWN));
         batch = new Batch(binding, spec.request().filter());
     }
 
     long read() throws IOException {
         long sum = 0;
         try (SliceReader reader = new SliceReader(
-                new ReadContext(spec, ReadCounters.register(new UnregisteredMetricsGroup())),
+                new ReadContext(spec, ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup())),
                 spec.snapshot(),
                 slice,
                 0)) {

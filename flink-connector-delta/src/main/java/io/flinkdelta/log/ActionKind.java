@@ -8,6 +8,7 @@ enum ActionKind {
     /** Asks for the statistics of each add as well. */
     STATISTICS,
     REMOVE,
+    CHANGE_FILE,
     METADATA,
     PROTOCOL,
     SIDECAR,

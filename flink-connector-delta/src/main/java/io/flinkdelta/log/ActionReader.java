@@ -11,7 +11,7 @@ interface ActionReader extends Closeable {
     /** Returns null at the end. */
     @Nullable Action next() throws IOException;
 
-    /** Those of the add that was returned last. */
+    /** Those of the file that was returned last. */
     FileStatistics statistics() throws IOException;
 
     /**

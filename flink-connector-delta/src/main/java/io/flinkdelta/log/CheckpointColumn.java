@@ -47,7 +47,7 @@ record CheckpointColumn(Field field, Parser parser) {
                 case METADATA -> columns.add(metadata());
                 case PROTOCOL -> columns.add(protocol());
                 case SIDECAR -> columns.add(sidecar());
-                case PARTITION_VALUES, STATISTICS, REMOVE, COMMIT_INFO -> {}
+                case PARTITION_VALUES, STATISTICS, REMOVE, CHANGE_FILE, COMMIT_INFO -> {}
             }
         }
         return columns;
@@ -75,7 +75,8 @@ record CheckpointColumn(Field field, Parser parser) {
                         add.number(3, 0),
                         add.isNull(4) ? null : deletionVector(add.struct(4)),
                         add.optionalNumber(5),
-                        add.optionalNumber(6)));
+                        add.optionalNumber(6),
+                        false));
     }
 
     private static @Nullable DeletionVector deletionVector(Cells vector) {

@@ -57,17 +57,9 @@ public final class CommitTimes {
         NavigableSet<Long> versions = readableVersions();
         List<Long> stamped =
                 versions.stream().filter(version -> version >= firstStamped).toList();
-        int low = 0;
-        for (int high = stamped.size(); low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (of(stamped.get(middle)).isAfter(time)) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        if (low > 0) {
-            return stamped.get(low - 1);
+        int inTime = countAtOrBefore(stamped, time);
+        if (inTime > 0) {
+            return stamped.get(inTime - 1);
         }
         // File times need not rise. A version includes all earlier ones, so each must be in time.
         Long last = null;
@@ -78,6 +70,36 @@ public final class CommitTimes {
             last = version;
         }
         return last;
+    }
+
+    /** The first commit in the log that was made at or after the time, or null. */
+    public @Nullable Long firstAtOrAfter(Instant time) throws IOException {
+        NavigableSet<Long> versions = index.listing().commits.navigableKeySet().headSet(snapshot.version(), true);
+        List<Long> stamped =
+                versions.stream().filter(version -> version >= firstStamped).toList();
+        int early = countAtOrBefore(stamped, time.minusNanos(1));
+        if (early == 0) {
+            for (long version : versions) {
+                if (version < firstStamped && !of(version).isBefore(time)) {
+                    return version;
+                }
+            }
+        }
+        return early < stamped.size() ? stamped.get(early) : null;
+    }
+
+    /** In-commit timestamps rise, so they can be searched. */
+    private int countAtOrBefore(List<Long> stamped, Instant time) throws IOException {
+        int low = 0;
+        for (int high = stamped.size(); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (of(stamped.get(middle)).isAfter(time)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
     }
 
     /** When the oldest readable version was committed. */

@@ -19,7 +19,11 @@ public final class DeltaLog {
     private final Map<Long, Snapshot> loaded = new HashMap<>();
 
     public DeltaLog(Location table, boolean useChecksums) {
-        this.index = new LogIndex(table);
+        this(new LogIndex(table), useChecksums);
+    }
+
+    DeltaLog(LogIndex index, boolean useChecksums) {
+        this.index = index;
         this.useChecksums = useChecksums;
     }
 
@@ -36,6 +40,10 @@ public final class DeltaLog {
 
     public long newestVersion() throws IOException {
         return index.newestVersion();
+    }
+
+    public boolean hasCommit(long version) throws IOException {
+        return index.commit(version) != null;
     }
 
     /** A version's metadata and protocol. Fails if this connector cannot read the version. */

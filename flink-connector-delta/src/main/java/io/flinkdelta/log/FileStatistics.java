@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public record FileStatistics(@Nullable Long rows, List<Bounds> columns) {
-    static FileStatistics unknown(int columns) {
+    public static FileStatistics unknown(int columns) {
         return new FileStatistics(null, Collections.nCopies(columns, Bounds.UNKNOWN));
     }
 

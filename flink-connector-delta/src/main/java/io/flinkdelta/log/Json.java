@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.flinkdelta.model.CommitInfo;
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Metadata;
@@ -16,6 +17,7 @@ import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the log's JSON, and the small actions that are read as trees. */
@@ -87,6 +89,19 @@ final class Json {
                 node.path("minReaderVersion").asInt(0),
                 texts(node.path("readerFeatures")),
                 texts(node.path("writerFeatures")));
+    }
+
+    static CommitInfo commitInfo(JsonNode node) {
+        String operation = node.path("operation").asText("");
+        boolean changesNoRow = Stream.of("Inserted", "Updated", "Deleted")
+                .allMatch(kind -> node.path("operationMetrics")
+                        .path("numTargetRows" + kind)
+                        .asText("")
+                        .equals("0"));
+        return new CommitInfo(
+                optionalLong(node, "inCommitTimestamp"),
+                operation.equals("RESTORE"),
+                operation.equals("MERGE") && changesNoRow);
     }
 
     static @Nullable DeletionVector deletionVector(JsonNode node) {

@@ -8,12 +8,11 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flinkdelta.model.Action;
 import io.flinkdelta.model.AddFile;
-import io.flinkdelta.model.CommitInfo;
+import io.flinkdelta.model.ChangeFile;
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.RemoveFile;
 import io.flinkdelta.model.Sidecar;
-import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -28,18 +27,17 @@ final class JsonActions implements ActionReader {
     private final JsonParser parser;
     private final JsonStatistics statistics;
 
-    /** Of the last add. It is parsed only if the file is live, and its partition is wanted. */
+    /** Of the last file. It is parsed only if the file is live, and its partition is wanted. */
     private String statisticsText = "";
 
     private long position;
     private long fingerprint;
 
-    JsonActions(LogFile file, Location location, Set<ActionKind> kinds, List<StatisticsColumn> columns)
-            throws IOException {
+    JsonActions(LogFile file, JsonParser parser, Set<ActionKind> kinds, List<StatisticsColumn> columns) {
         statistics = new JsonStatistics(columns);
         this.file = file;
         this.kinds = kinds;
-        parser = Json.open(location);
+        this.parser = parser;
     }
 
     @Override
@@ -77,6 +75,7 @@ final class JsonActions implements ActionReader {
         ActionKind kind = switch (key) {
             case "add" -> ActionKind.ADD;
             case "remove" -> ActionKind.REMOVE;
+            case "cdc" -> ActionKind.CHANGE_FILE;
             case "metaData" -> ActionKind.METADATA;
             case "protocol" -> ActionKind.PROTOCOL;
             case "sidecar" -> ActionKind.SIDECAR;
@@ -89,18 +88,26 @@ final class JsonActions implements ActionReader {
         }
         return switch (kind) {
             case ADD, PARTITION_VALUES, STATISTICS -> add();
-            case REMOVE -> remove();
+            case REMOVE -> new RemoveFile(file("a remove", 0));
+            case CHANGE_FILE -> new ChangeFile(file("a cdc", -1));
             case METADATA -> Json.metadata(tree());
             case PROTOCOL -> Json.protocol(tree());
             case SIDECAR -> sidecar(tree());
-            case COMMIT_INFO -> new CommitInfo(Json.optionalLong(tree(), "inCommitTimestamp"));
+            case COMMIT_INFO -> Json.commitInfo(tree());
         };
     }
 
     private AddFile add() throws IOException {
+        AddFile add = file("an add", -1);
+        fingerprint = 31 * fingerprint + add.path().hashCode();
+        return add;
+    }
+
+    private AddFile file(String action, long defaultSize) throws IOException {
         String path = "";
         Map<String, String> partitionValues = null;
-        long size = -1;
+        long size = defaultSize;
+        boolean dataChange = true;
         long modificationTime = 0;
         DeletionVector deletionVector = null;
         Long baseRowId = null;
@@ -112,7 +119,8 @@ final class JsonActions implements ActionReader {
                 case "path" -> path = text();
                 case "partitionValues" -> partitionValues = partitionValues();
                 case "stats" -> statisticsText = statisticsText();
-                case "size" -> size = parser.getLongValue();
+                case "size" -> size = Math.max(defaultSize, parser.getLongValue());
+                case "dataChange" -> dataChange = parser.getBooleanValue();
                 case "modificationTime" -> modificationTime = parser.getLongValue();
                 case "deletionVector" -> deletionVector = Json.deletionVector(tree());
                 case "baseRowId" -> baseRowId = parser.getLongValue();
@@ -120,23 +128,19 @@ final class JsonActions implements ActionReader {
                 default -> parser.skipChildren();
             }
         }
-        fingerprint = 31 * fingerprint + path.hashCode();
-        return new AddFile(
-                path, partitionValues, size, modificationTime, deletionVector, baseRowId, defaultRowCommitVersion);
-    }
-
-    private RemoveFile remove() throws IOException {
-        String path = "";
-        DeletionVector deletionVector = null;
-        expect(JsonToken.START_OBJECT);
-        for (String field = Json.nextField(parser); field != null; field = Json.nextField(parser)) {
-            switch (field) {
-                case "path" -> path = text();
-                case "deletionVector" -> deletionVector = Json.deletionVector(tree());
-                default -> parser.skipChildren();
-            }
+        if (path.isEmpty() || size < 0) {
+            throw new FormatException(
+                    action + " action has no " + (path.isEmpty() ? "path" : "valid size for " + path));
         }
-        return new RemoveFile(path, deletionVector);
+        return new AddFile(
+                path,
+                partitionValues,
+                size,
+                modificationTime,
+                deletionVector,
+                baseRowId,
+                defaultRowCommitVersion,
+                dataChange);
     }
 
     private static Sidecar sidecar(JsonNode node) {
@@ -150,11 +154,11 @@ final class JsonActions implements ActionReader {
         }
         expect(JsonToken.START_OBJECT);
         Map<String, String> values = new HashMap<>();
-        for (String column = Json.nextField(parser); column != null; column = Json.nextField(parser)) {
-            if (!parser.currentToken().isScalarValue()) {
+        for (String column = parser.nextFieldName(); column != null; column = parser.nextFieldName()) {
+            if (!parser.nextToken().isScalarValue()) {
                 throw new FormatException("the partition value of `" + column + "` is not text");
             }
-            values.put(column, parser.getText());
+            values.put(column, parser.getValueAsString(""));
         }
         return values;
     }

@@ -59,7 +59,7 @@ record LogFile(Location table, Role role, String name, long size) {
                     ? folder(table).child(LogNames.SIDECARS).resolve(name)
                     : folder(table).child(name);
             return name.endsWith(".json")
-                    ? new JsonActions(this, location, kinds, columns)
+                    ? new JsonActions(this, Json.open(location), kinds, columns)
                     : new ParquetActions(this, location, kinds, columns);
         } catch (IOException | RuntimeException e) {
             throw explain(e);

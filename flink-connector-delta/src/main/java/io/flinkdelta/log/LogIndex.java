@@ -21,7 +21,7 @@ final class LogIndex {
      * How many names past the apparent end are probed, so that a gap is not taken for the end.
      * Writers checkpoint every ten commits by default, so this covers all that a fresh hint lacks.
      */
-    private static final int LOOKAHEAD = 10;
+    static final int LOOKAHEAD = 10;
 
     private final Location table;
     private final Location folder;
@@ -55,16 +55,20 @@ final class LogIndex {
         return listing != null;
     }
 
-    /** Lists the log, and fails if there is none. */
-    LogListing listing() throws IOException {
+    LogListing listingOrNone() throws IOException {
         if (listing == null) {
             listing = new LogListing(folder.list());
         }
-        if (listing.isEmpty()) {
+        return listing;
+    }
+
+    /** Lists the log, and fails if there is none. */
+    LogListing listing() throws IOException {
+        if (listingOrNone().isEmpty()) {
             throw error("There is no _delta_log folder with commits in it. Set 'path' to the table's"
                     + " root, the folder that holds _delta_log.");
         }
-        return listing;
+        return listingOrNone();
     }
 
     /**
@@ -99,7 +103,7 @@ final class LogIndex {
     }
 
     /** A commit, at or after an existing one, whose successor is absent; in logarithmic probes. */
-    private long endOfRun(long existing) throws IOException {
+    long endOfRun(long existing) throws IOException {
         long version = existing;
         long step = 1;
         for (; commit(version + step) != null; step *= 2) {

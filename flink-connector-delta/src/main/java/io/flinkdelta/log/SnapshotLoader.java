@@ -67,6 +67,11 @@ final class SnapshotLoader {
                 }
             }
         }
+        return of(version, metadata, protocol);
+    }
+
+    /** Fails unless the version has both actions, and can be read. */
+    Snapshot of(long version, @Nullable Metadata metadata, @Nullable Protocol protocol) {
         try {
             if (metadata == null || protocol == null) {
                 throw new FormatException("the log has no " + (metadata == null ? "metaData" : "protocol") + " action");

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  * The {@code add} action.
  *
  * @param path a URI, relative to the table or absolute, as the log spells it
- * @param partitionValues those that are not null, by physical column name. The map is null if the
+ * @param partitionValues by physical column name. A NULL is absent or empty. The map is null if the
  *     log lacks it or it was not asked for.
+ * @param dataChange whether its rows are new in its commit, and not just moved
  */
 @Internal
 public record AddFile(
@@ -19,7 +20,8 @@ public record AddFile(
         long modificationTime,
         @Nullable DeletionVector deletionVector,
         @Nullable Long baseRowId,
-        @Nullable Long defaultRowCommitVersion)
+        @Nullable Long defaultRowCommitVersion,
+        boolean dataChange)
         implements Action {
 
     public AddFile {

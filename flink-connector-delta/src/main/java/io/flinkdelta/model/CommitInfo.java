@@ -3,6 +3,13 @@ package io.flinkdelta.model;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code commitInfo} action. */
+/**
+ * The {@code commitInfo} action.
+ *
+ * @param isIdleMerge whether it is of a MERGE that reports no inserted, updated or deleted row. Such a one may
+ *     still have copied files.
+ */
 @Internal
-public record CommitInfo(@Nullable Long inCommitTimestamp) implements Action {}
+public record CommitInfo(@Nullable Long inCommitTimestamp, boolean isRestore, boolean isIdleMerge) implements Action {
+    public static final CommitInfo ABSENT = new CommitInfo(null, false, false);
+}

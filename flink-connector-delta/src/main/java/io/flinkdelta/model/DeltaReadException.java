@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class DeltaReadException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private final String problem;
+
     /**
      * Creates an error that names the table.
      *
@@ -18,6 +20,7 @@ public final class DeltaReadException extends RuntimeException {
      */
     public DeltaReadException(String table, String problem, @Nullable Throwable cause) {
         super("Cannot read the Delta table at " + table + ". " + problem);
+        this.problem = problem;
         // Flink's SQL client prints only the last "Caused by" of a stack trace, and that must be
         // this error. So its causes are kept side by side, as suppressed exceptions.
         for (Throwable link = cause; link != null; link = link.getCause()) {
@@ -29,5 +32,10 @@ public final class DeltaReadException extends RuntimeException {
 
     public DeltaReadException(String table, String problem) {
         this(table, problem, null);
+    }
+
+    /** The message without the table. */
+    public String problem() {
+        return problem;
     }
 }

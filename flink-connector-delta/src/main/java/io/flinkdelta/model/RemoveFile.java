@@ -3,12 +3,19 @@ package io.flinkdelta.model;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code remove} action. */
+/**
+ * The {@code remove} action.
+ *
+ * @param file what it repeats of the file's add. All but the path and the deletion vector is optional, and a
+ *     missing size is 0.
+ */
 @Internal
-public record RemoveFile(String path, @Nullable DeletionVector deletionVector) implements Action {
-    public RemoveFile {
-        if (path.isEmpty()) {
-            throw new FormatException("a remove action has no path");
-        }
+public record RemoveFile(AddFile file) implements Action {
+    public String path() {
+        return file.path();
+    }
+
+    public @Nullable DeletionVector deletionVector() {
+        return file.deletionVector();
     }
 }

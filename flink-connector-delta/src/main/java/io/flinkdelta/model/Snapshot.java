@@ -30,8 +30,19 @@ public record Snapshot(
     }
 
     public boolean hasInCommitTimestamps() {
+        return hasInCommitTimestamps(metadata, protocol);
+    }
+
+    public static boolean hasInCommitTimestamps(Metadata metadata, Protocol protocol) {
         return protocol.supports("inCommitTimestamp")
                 && (metadata.isEnabled("delta.enableInCommitTimestamps")
                         || metadata.isEnabled("delta.enableInCommitTimestamps-preview"));
+    }
+
+    public boolean mapsColumns() {
+        return protocol.supportsColumnMapping()
+                && !metadata.configuration()
+                        .getOrDefault("delta.columnMapping.mode", "none")
+                        .equalsIgnoreCase("none");
     }
 }

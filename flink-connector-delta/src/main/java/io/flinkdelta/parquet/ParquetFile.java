@@ -182,6 +182,10 @@ final class ParquetFile implements Closeable {
         }
     }
 
+    long bytesRead() {
+        return input.bytesRead();
+    }
+
     @Override
     public void close() throws IOException {
         input.close();

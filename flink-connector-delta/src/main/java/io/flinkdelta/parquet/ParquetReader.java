@@ -134,6 +134,11 @@ public final class ParquetReader implements Closeable {
         return columns.get(path.get(0)).probe(path.subList(1, path.size()), file);
     }
 
+    /** How much has been fetched from the storage. */
+    public long bytesRead() {
+        return file.bytesRead();
+    }
+
     /** The rows in the whole file. */
     public long rowCount() {
         return rowCount;

@@ -2,7 +2,7 @@ package io.flinkdelta.plan;
 
 import org.apache.flink.annotation.Internal;
 
-/** What planning does with a live file. */
+/** What planning does with a file. */
 @Internal
 public enum Fate {
     READ("numFilesToRead", "to read"),

@@ -1,20 +1,15 @@
 package io.flinkdelta.plan;
 
-import io.flinkdelta.filter.Verdict;
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.log.FileStatistics;
-import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.log.LogSegment;
-import io.flinkdelta.log.StatisticsColumn;
-import io.flinkdelta.model.AddFile;
-import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.split.DataFile;
-import io.flinkdelta.split.Request;
+import io.flinkdelta.split.Course;
+import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.ScanSpec;
-import io.flinkdelta.split.Slice;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,14 +18,18 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Lists the files of a version that a query needs, a bounded number at a time. A worker thread calls
- * {@link #next} while another may close it, hence the lock.
+ * Plans the files that a scan needs, a bounded number at a time: those of a snapshot, and then of each commit. A worker
+ * thread calls {@link #next} while another may close it, hence the lock.
  */
 @Internal
 public final class FilePlanner implements Closeable {
     public static final int MAX_FILES = 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(FilePlanner.class);
 
     /** The first call returns this many, so that readers start at once; each next call, double. */
     private static final int FIRST_FILES = 16;
@@ -38,128 +37,245 @@ public final class FilePlanner implements Closeable {
     /** A call also ends once it has seen so many files for each that it may return. */
     private static final int SEEN_PER_FILE = 32;
 
-    private final ScanSpec spec;
-    private final BoundVersion snapshot;
-    private final PartitionValues partitionValues;
-    private final FileSkipper skipper;
-    private final JoinKeys joinKeys;
-    private final boolean countsRows;
-    private final Progress start;
+    /** As how many of those a commit counts, for the requests that it takes. */
+    private static final int COMMIT_COST = 512;
 
-    private @Nullable LogSegment segment;
-    private @Nullable LiveFiles files;
+    private final ScanSpec spec;
+    private final BoundVersion bound;
+    private final JoinKeys joinKeys;
+    private final Skippers skippers;
+    private final boolean ordersByTime;
+
+    private long lastVersion;
+    private Position position;
+    private @Nullable Listing listing;
+    private @Nullable Follower follower;
     private int stepSize = FIRST_FILES;
 
     /** The rows that the files so far are sure to give. A restored scan counts anew, and so plans more than it must. */
     private long certainRows;
 
-    /**
-     * Files, and the progress that includes them. The two must be adopted together.
-     *
-     * @param fates how many files had each
-     */
-    public record Step(List<Slice> slices, Progress progress, Map<Fate, Integer> fates) {}
+    /** A step in the making. */
+    private static final class Draft {
+        final List<Planned> files = new ArrayList<>();
+        final Map<Fate, Integer> fates = new EnumMap<>(Fate.class);
+        int seen;
+        int skippedCommits;
 
-    /** Call it on a thread that sees the user's functions. */
-    public FilePlanner(ScanSpec spec, BoundVersion snapshot, JoinKeys joinKeys, Progress start) {
-        this.spec = spec;
-        this.snapshot = snapshot;
-        this.joinKeys = joinKeys;
-        this.start = start;
-        partitionValues = new PartitionValues(snapshot.binding().partitionColumns(), spec.partitionZone());
-        skipper = new FileSkipper(spec, snapshot.binding());
-        countsRows = spec.request().isAggregated() || spec.request().limit() != Request.NO_LIMIT;
+        /** How many of the files the planner's position includes. */
+        int settled;
     }
 
-    /** Must not be called once a step has finished the listing. */
-    public synchronized Step next() throws IOException {
-        if (segment == null || files == null) {
-            segment = start instanceof Progress.Replaying resumed
-                    ? resumed.segment()
-                    : DeltaLog.segment(spec.table(), snapshot.version());
-            files = open(segment);
-        }
-        List<Slice> slices = new ArrayList<>();
-        Map<Fate, Integer> fates = new EnumMap<>(Fate.class);
-        for (int seen = 0; slices.size() < stepSize && seen < SEEN_PER_FILE * stepSize; seen++) {
-            AddFile add = certainRows < spec.request().limit() ? files.next() : null;
-            if (add == null) {
-                return new Step(slices, new Progress.Finished(), fates);
+    /**
+     * Call it on a thread that sees the user's functions.
+     *
+     * @param bound serves the position's snapshot, if it is of that version
+     * @param lastVersion the last commit to read, if the scan has a course
+     */
+    public FilePlanner(ScanSpec spec, BoundVersion bound, JoinKeys joinKeys, Position start, long lastVersion) {
+        this.spec = spec;
+        this.bound = bound;
+        this.joinKeys = joinKeys;
+        // A restored job finishes the version that it has begun, wherever it is told to end.
+        this.lastVersion = spec.course() == null
+                ? start.version()
+                : Math.max(lastVersion, start.isAtRest() ? -1 : start.version());
+        position = start;
+        skippers = Skippers.of(spec.request());
+        ordersByTime = spec.eventTime() != null && spec.eventTime().output() != null;
+    }
+
+    /** For a job without state. */
+    public static FilePlanner fromStart(ScanSpec spec, JoinKeys joinKeys) {
+        long last = spec.course() == null
+                ? spec.snapshot().version()
+                : spec.course().end().version();
+        return new FilePlanner(spec, spec.snapshot(), joinKeys, Position.start(spec), last);
+    }
+
+    /**
+     * Must not be called again after a fault, an exception or the end.
+     *
+     * @param polls whether to look for new commits
+     * @param plans whether files are wanted
+     */
+    public synchronized Step next(boolean polls, boolean plans) throws IOException {
+        Position before = position;
+        Draft draft = new Draft();
+        DeltaReadException fault = null;
+        try {
+            look(polls);
+            if (plans) {
+                plan(draft);
             }
-            fates.merge(plan(add, files, slices), 1, Integer::sum);
+        } catch (DeltaReadException e) {
+            fault = e;
+            draft.files.subList(draft.settled, draft.files.size()).clear();
+        }
+        try {
+            if (follower != null) {
+                follower.tail().verify();
+            }
+        } catch (DeltaReadException e) {
+            // What this step has read may be another table's.
+            return new Step(List.of(), before, Map.of(), 0, Outlook.unknown(newestVersion()), e);
+        }
+        Outlook outlook = fault == null ? outlook() : Outlook.unknown(newestVersion());
+        return new Step(draft.files, position, draft.fates, draft.skippedCommits, outlook, fault);
+    }
+
+    private void look(boolean polls) throws IOException {
+        if (spec.course() == null || position.nextCommit() > lastVersion) {
+            return;
+        }
+        if (follower == null) {
+            follower = new Follower(spec, spec.course(), skippers, position, lastVersion);
+        } else if (polls) {
+            follower.tail().poll();
+        }
+        if (ordersByTime) {
+            follower.scout(position);
+        }
+    }
+
+    private void plan(Draft draft) throws IOException {
+        while (draft.files.size() < stepSize && draft.seen++ < SEEN_PER_FILE * stepSize) {
+            listing = listing != null || isAtEnd() ? listing : open(draft);
+            if (listing == null) {
+                return;
+            }
+            Listing.Entry entry = certainRows < spec.request().limit() ? listing.next() : null;
+            if (entry == null) {
+                closeListing();
+                settle(draft, new Progress.Finished());
+            } else {
+                take(draft, entry);
+            }
+        }
+        if (listing != null) {
+            settle(draft, listing.progress());
         }
         stepSize = Math.min(2 * stepSize, MAX_FILES);
-        return new Step(slices, new Progress.Replaying(segment, files.cursor()), fates);
     }
 
-    private LiveFiles open(LogSegment pinned) throws IOException {
-        boolean isPartitioned = !snapshot.binding().partitionColumns().isEmpty();
-        List<StatisticsColumn> columns = skipper.statisticsColumns();
-        files = new LiveFiles(
-                spec.table(),
-                pinned,
-                snapshot.tableId(),
-                isPartitioned,
-                countsRows || !columns.isEmpty() ? columns : null);
-        if (start instanceof Progress.Replaying resumed) {
-            files.skipTo(resumed.cursor());
+    private void take(Draft draft, Listing.Entry entry) {
+        if (entry.fate() != null) {
+            draft.fates.merge(entry.fate(), 1, Integer::sum);
         }
-        return files;
+        if (entry.planned() != null) {
+            draft.files.add(entry.planned());
+            certainRows += entry.certainRows();
+        }
     }
 
-    /** Adds the file that the log has just given to the slices, unless it is skipped. */
-    private Fate plan(AddFile add, LiveFiles log, List<Slice> slices) throws IOException {
-        List<Constant> partition = partitionOf(add);
-        Verdict verdict = skipper.byPartition(partition);
-        if (verdict == Verdict.NONE) {
-            return Fate.SKIPPED_BY_PARTITION;
-        } else if (!joinKeys.mayMatch(partition)) {
-            return Fate.SKIPPED_BY_JOIN;
-        }
-        FileStatistics statistics = null;
-        if (verdict == Verdict.SOME && !skipper.statisticsColumns().isEmpty()) {
-            statistics = log.statistics();
-            verdict = skipper.byStatistics(statistics);
-            if (verdict == Verdict.NONE) {
-                return skipper.reason();
-            }
-        }
-        Long rows = countsRows && verdict == Verdict.ALL
-                ? (statistics == null ? log.statistics() : statistics).liveRows(add)
-                : null;
-        certainRows += rows == null ? 0 : rows;
-        Long counted = spec.request().isAggregated() ? rows : null;
-        DataFile file = new DataFile(
-                add.path(),
-                add.size(),
-                add.modificationTime(),
-                partition,
-                add.deletionVector(),
-                add.baseRowId(),
-                add.defaultRowCommitVersion(),
-                counted);
-        slices.add(counted == null ? Slice.whole(file) : new Slice(file, 0, 0));
-        return counted == null ? Fate.READ : Fate.COUNTED;
+    private void settle(Draft draft, Progress progress) {
+        position = position.with(progress);
+        draft.settled = draft.files.size();
     }
 
-    private List<Constant> partitionOf(AddFile add) {
-        try {
-            return partitionValues.parse(add.partitionValues());
-        } catch (FormatException e) {
-            throw new DeltaReadException(
-                    spec.table().toString(),
-                    "For the file %s of version %d, %s. Repair the log, or leave the column out of the query."
-                            .formatted(add.path(), snapshot.version(), e.getMessage()),
-                    e);
+    private boolean isAtEnd() {
+        return position.firstUnplanned() > lastVersion
+                || (position.isAtRest() && certainRows >= spec.request().limit());
+    }
+
+    /** Returns null if there is no commit to go on with. */
+    private @Nullable Listing open(Draft draft) throws IOException {
+        if (position.isSnapshot() && !position.isAtRest()) {
+            return openSnapshot();
+        }
+        Follower commits = requireNonNull(follower);
+        CommitWalk.Visit visit = commits.visit(position);
+        lastVersion = commits.lastVersion();
+        if (visit == null) {
+            return null;
+        }
+        long version = visit.commit().version();
+        Progress progress = position.isAtRest() ? new Progress.NotStarted() : position.progress();
+        position = new Position(version, false, progress, commits.notBefore());
+        draft.seen += COMMIT_COST;
+        if (visit.isSkipped()) {
+            draft.skippedCommits++;
+            LOG.info(
+                    "Passing over version {} of the Delta table at {}, which deletes or updates rows",
+                    version,
+                    spec.table());
+            return visit.list(0);
+        }
+        return progress instanceof Progress.InCommit resumed
+                ? visit.list(resumed.actions())
+                : inOrder(null, () -> visit.list(0));
+    }
+
+    private Listing openSnapshot() throws IOException {
+        BoundVersion snapshot = bound.version() == position.version() ? bound : rebind(position.version());
+        FileJudge judge = new FileJudge(spec, snapshot.binding(), skippers, joinKeys);
+        if (position.progress() instanceof Progress.Replaying resumed) {
+            return new SnapshotListing(spec.table(), snapshot, resumed.segment(), judge, resumed.cursor());
+        }
+        LogSegment segment = position.progress() instanceof Progress.ByTime resumed
+                ? requireNonNull(resumed.segment())
+                : DeltaLog.segment(spec.table(), snapshot.version());
+        return inOrder(segment, () -> new SnapshotListing(spec.table(), snapshot, segment, judge, null));
+    }
+
+    private BoundVersion rebind(long version) throws IOException {
+        Course course = requireNonNull(spec.course());
+        DeltaLog log = new DeltaLog(spec.table(), course.useChecksums());
+        Snapshot snapshot = log.snapshot(version);
+        Long time = bound.commitTime() == null
+                ? null
+                : log.times(snapshot).of(version).toEpochMilli();
+        return new BoundVersion(
+                bound.tableId(), version, time, new Rebinder(spec, course.declaration()).bind(snapshot, version));
+    }
+
+    private Listing inOrder(@Nullable LogSegment segment, ListingByTime.Opener files) throws IOException {
+        Progress.ByTime resumed = position.progress() instanceof Progress.ByTime progress ? progress : null;
+        if (resumed == null && !ordersByTime) {
+            return files.open();
+        }
+        return new ListingByTime(
+                new ListingByTime.Source(spec.table(), position.version(), segment, files),
+                resumed,
+                ListingByTime.FILES_PER_PASS);
+    }
+
+    private long newestVersion() {
+        return follower == null ? spec.snapshot().version() : follower.tail().newestVersion();
+    }
+
+    private Outlook outlook() {
+        if (isAtEnd()) {
+            return new Outlook(Outlook.Ahead.END, newestVersion(), EventTime.NONE, false);
+        }
+        boolean isCaughtUp = position.isAtRest() && position.nextCommit() > newestVersion();
+        long earliest = position.progress() instanceof Progress.ByTime ordered
+                ? ordered.time()
+                : position.isAtRest() ? EventTime.NONE : EventTime.UNKNOWN;
+        if (follower != null) {
+            earliest = Math.min(
+                    earliest,
+                    follower.earliestFrom(position.isAtRest() ? position.nextCommit() : position.version() + 1));
+        }
+        return new Outlook(
+                isCaughtUp ? Outlook.Ahead.NOTHING_YET : Outlook.Ahead.FILES,
+                newestVersion(),
+                earliest,
+                follower != null && follower.isScouting());
+    }
+
+    private void closeListing() throws IOException {
+        Listing open = listing;
+        listing = null;
+        if (open != null) {
+            open.close();
         }
     }
 
     @Override
     public synchronized void close() throws IOException {
-        try (skipper) {
-            if (files != null) {
-                files.close();
-            }
+        try (skippers) {
+            closeListing();
         }
     }
 }

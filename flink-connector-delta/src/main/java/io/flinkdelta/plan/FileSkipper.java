@@ -21,7 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Judges files by what the log says of them: first their partition, and only then their statistics. */
-final class FileSkipper implements AutoCloseable {
+final class FileSkipper {
     private final Skipper skipper;
     private final Binding binding;
     private final List<Output> inputs;
@@ -31,15 +31,13 @@ final class FileSkipper implements AutoCloseable {
     /** The input that each of those is. */
     private final List<Integer> statisticsInputs = new ArrayList<>();
 
-    FileSkipper(ScanSpec spec, Binding binding) {
-        skipper = spec.request().newSkipper();
+    FileSkipper(ScanSpec spec, Binding binding, Skipper skipper) {
+        this.skipper = skipper;
         this.binding = binding;
         inputs = spec.filterInputs(binding);
         bounds = new Bounds[inputs.size()];
         for (int i = 0; i < inputs.size(); i++) {
-            StatisticsColumn column = inputs.get(i) instanceof FromFile input && spec.usesStatistics(binding, input)
-                    ? statisticsColumn(binding.fieldsTo(input))
-                    : null;
+            StatisticsColumn column = statisticsColumn(spec, binding, inputs.get(i));
             if (column != null) {
                 statisticsColumns.add(column);
                 statisticsInputs.add(i);
@@ -47,8 +45,12 @@ final class FileSkipper implements AutoCloseable {
         }
     }
 
-    /** Returns null for structs, arrays and maps, whose null counts writers get wrong or leave out. */
-    private static @Nullable StatisticsColumn statisticsColumn(List<Field> fields) {
+    /** Returns null if the output has no statistics to use. Writers get the null counts of structs, arrays and maps wrong. */
+    static @Nullable StatisticsColumn statisticsColumn(ScanSpec spec, Binding binding, Output output) {
+        if (!(output instanceof FromFile column) || !spec.usesStatistics(binding, column)) {
+            return null;
+        }
+        List<Field> fields = binding.fieldsTo(column);
         ColumnType type = fields.get(fields.size() - 1).type();
         boolean isInStructs =
                 fields.stream().limit(fields.size() - 1L).allMatch(field -> field.type() instanceof Struct);
@@ -82,10 +84,5 @@ final class FileSkipper implements AutoCloseable {
     /** Why the statistics have just ruled the file out. */
     Fate reason() {
         return skipper.judgeByBounds(bounds) == Verdict.NONE ? Fate.SKIPPED_BY_STATISTICS : Fate.SKIPPED_BY_CONSTANTS;
-    }
-
-    @Override
-    public void close() {
-        skipper.close();
     }
 }

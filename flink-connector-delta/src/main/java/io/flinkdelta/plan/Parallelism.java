@@ -18,15 +18,17 @@ public final class Parallelism {
         long cost = 0;
         long splits = 0;
         long tasks = 1;
-        try (FilePlanner planner = new FilePlanner(spec, spec.snapshot(), joinKeys, new Progress.NotStarted())) {
+        try (FilePlanner planner = FilePlanner.fromStart(spec, joinKeys)) {
             for (int seen = 0; tasks < most && seen < MOST_FILES; ) {
-                FilePlanner.Step step = planner.next();
-                for (Slice slice : step.slices()) {
+                Step step = planner.next(false, true);
+                for (Planned file : step.files()) {
+                    Slice slice = file.slice();
                     cost += SplitQueue.cost(slice);
                     splits += Math.max(1, SplitQueue.pieces(slice, spec.splitSize()));
                 }
                 tasks = Math.max(1, Math.min(splits, 1 + (cost - 1) / Math.max(1, bytesPerTask)));
-                if (step.progress() instanceof Progress.Finished) {
+                // The enumerator reports a fault, in a way that decides whether the job restarts.
+                if (step.outlook().ahead() != Outlook.Ahead.FILES || step.fault() != null) {
                     return (int) Math.min(tasks, most);
                 }
                 seen += step.fates().values().stream()

@@ -1,6 +1,7 @@
 package io.flinkdelta.plan;
 
 import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Split;
 import java.util.ArrayDeque;
@@ -24,23 +25,22 @@ public final class SplitQueue {
     /** The same for a file that is only counted, which keeps a split of those from growing without end. */
     private static final long COUNTED_COST = 16 << 10;
 
-    private final BoundVersion snapshot;
     private final long targetSize;
-    private final Deque<Slice> planned = new ArrayDeque<>();
+    private final Deque<Planned> planned = new ArrayDeque<>();
     private final NavigableMap<Long, Split> returned = new TreeMap<>();
     private long plannedCost;
     private long nextId;
 
-    public SplitQueue(BoundVersion snapshot, long targetSize, long nextId) {
-        this.snapshot = snapshot;
+    public SplitQueue(long targetSize, long nextId) {
         this.targetSize = targetSize;
         this.nextId = nextId;
     }
 
-    public void addPlanned(List<Slice> slices) {
-        for (Slice slice : slices) {
-            planned.add(slice);
-            plannedCost += cost(slice);
+    /** Takes files in the order of their versions. */
+    public void addPlanned(List<Planned> files) {
+        for (Planned file : files) {
+            planned.add(file);
+            plannedCost += cost(file.slice());
         }
     }
 
@@ -53,7 +53,7 @@ public final class SplitQueue {
         return planned.size();
     }
 
-    public List<Slice> planned() {
+    public List<Planned> planned() {
         return List.copyOf(planned);
     }
 
@@ -65,6 +65,33 @@ public final class SplitQueue {
         return nextId;
     }
 
+    public boolean isEmpty() {
+        return planned.isEmpty() && returned.isEmpty();
+    }
+
+    /** The version of the next split, which is the lowest; {@link Long#MAX_VALUE} if there is none. */
+    public long firstVersion() {
+        if (!returned.isEmpty()) {
+            return returned.firstEntry().getValue().snapshot().version();
+        }
+        return planned.isEmpty() ? Long.MAX_VALUE : planned.getFirst().version().version();
+    }
+
+    /** All that waits. */
+    public Load load() {
+        Load load = Load.NONE;
+        for (Split split : returned.values()) {
+            load = load.plus(Load.of(split));
+        }
+        long bytes = 0;
+        long earliest = EventTime.NONE;
+        for (Planned file : planned) {
+            bytes += file.slice().length();
+            earliest = Math.min(earliest, file.slice().file().earliest());
+        }
+        return load.plus(new Load(planned.size(), bytes, firstVersion(), earliest));
+    }
+
     /** The next split for one of so many readers, or null when nothing waits. */
     public @Nullable Split poll(int readers) {
         if (!returned.isEmpty()) {
@@ -74,18 +101,22 @@ public final class SplitQueue {
             return null;
         }
         long budget = Math.min(targetSize, plannedCost / readers);
+        BoundVersion version = planned.getFirst().version();
         List<Slice> slices = new ArrayList<>();
         do {
             Slice slice = takeFirst();
             slices.add(slice);
             budget -= cost(slice);
-        } while (!planned.isEmpty() && cost(planned.getFirst()) <= budget);
-        return new Split(nextId++, snapshot, slices, 0);
+        } while (!planned.isEmpty()
+                && cost(planned.getFirst().slice()) <= budget
+                && planned.getFirst().version().equals(version));
+        return new Split(nextId++, version, slices, 0);
     }
 
     /** A file that is well over the target size is cut into equal pieces. */
     private Slice takeFirst() {
-        Slice slice = planned.removeFirst();
+        Planned first = planned.removeFirst();
+        Slice slice = first.slice();
         plannedCost -= cost(slice);
         long pieces = pieces(slice, targetSize);
         if (pieces <= 1) {
@@ -93,7 +124,7 @@ public final class SplitQueue {
         }
         long cut = slice.start() + slice.length() / pieces;
         Slice rest = new Slice(slice.file(), cut, slice.end());
-        planned.addFirst(rest);
+        planned.addFirst(new Planned(first.version(), rest));
         plannedCost += cost(rest);
         return new Slice(slice.file(), slice.start(), cut);
     }

@@ -1,2 +1,2 @@
-/** Binds a query's columns to a version, and turns the files that it needs into splits. */
+/** Binds a query's columns to versions, and turns the files that it needs of a snapshot and of commits into splits. */
 package io.flinkdelta.plan;

@@ -6,6 +6,7 @@ import io.flinkdelta.split.Binding.FromFile;
 import io.flinkdelta.split.Binding.FromMetadata;
 import io.flinkdelta.split.Binding.FromPartition;
 import io.flinkdelta.split.Binding.Output;
+import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.RowView;
 import io.flinkdelta.vector.StructVector;
@@ -27,6 +28,7 @@ public final class Batch {
     final StructVector fileColumns;
     final Vector[] outputs;
     final Vector[] filterInputs;
+    final ChangeTypes changes = new ChangeTypes();
 
     /** By file column: whether the filter reads it, whether it is emitted, and its check if it needs one. */
     final boolean[] isFiltered;
@@ -72,7 +74,9 @@ public final class Batch {
             return ValueVector.of(
                     binding.partitionColumns().get(partition.position()).type());
         } else if (output instanceof FromMetadata metadata) {
-            return ValueVector.of(metadata.column().type());
+            return metadata.column() == MetadataColumn.CHANGE_TYPE && metadata.materialized() != null
+                    ? fileColumns.child(metadata.materialized())
+                    : ValueVector.of(metadata.column().type());
         } else if (output instanceof Binding.RowCount) {
             return new LongVector();
         }
@@ -95,6 +99,11 @@ public final class Batch {
     public RowData row(int n) {
         view.moveTo(n);
         return view;
+    }
+
+    /** Whether the nth row is one that its commit took away. */
+    public boolean isRetraction(int n) {
+        return changes.isRetraction(n);
     }
 
     /** The physical position of the nth row in its file. */

@@ -8,8 +8,10 @@ import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -23,29 +25,36 @@ final class DeletedRows {
     /** The low halves of the indexes, by their high half. */
     private final NavigableMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
 
-    private DeletedRows() {}
+    private final FileErrors errors;
 
-    /** Loads the vector of a file with so many rows, and checks it against both. */
-    static DeletedRows load(Location table, DataFile file, DeletionVector vector, long rowCount) throws IOException {
+    private DeletedRows(FileErrors errors) {
+        this.errors = errors;
+    }
+
+    /** Loads one of a file's vectors, and checks it against the log. */
+    static DeletedRows load(Location table, DataFile file, DeletionVector vector) throws IOException {
         Location location = null;
         try {
             location = DeletionVectorStore.locate(table, vector);
-            DeletedRows rows = new DeletedRows();
+            DeletedRows rows = new DeletedRows(errors(table, file, location));
             rows.parse(
                     location == null
                             ? DeletionVectorStore.inline(vector)
                             : DeletionVectorStore.fetch(location, vector));
-            rows.check(vector.cardinality(), rowCount);
+            rows.checkCardinality(vector.cardinality());
             return rows;
         } catch (IOException | RuntimeException e) {
-            String name = location == null ? "" : location + " ";
-            throw new FileErrors(
-                            table,
-                            "the deletion vector " + name + "of " + file.path(),
-                            SliceReader.IF_MISSING,
-                            SliceReader.IF_DAMAGED)
-                    .explain(e);
+            throw errors(table, file, location).explain(e);
         }
+    }
+
+    private static FileErrors errors(Location table, DataFile file, @Nullable Location location) {
+        String name = location == null ? "" : location + " ";
+        return new FileErrors(
+                table,
+                "the deletion vector " + name + "of " + file.path(),
+                SliceReader.IF_MISSING,
+                SliceReader.IF_DAMAGED);
     }
 
     private void parse(ByteBuffer bytes) {
@@ -77,21 +86,54 @@ final class DeletedRows {
         }
     }
 
-    private void check(long cardinality, long rowCount) {
+    private void checkCardinality(long cardinality) {
         long count = bitmaps.values().stream()
                 .mapToLong(RoaringBitmap::getLongCardinality)
                 .sum();
         if (count != cardinality) {
             throw new FormatException("it deletes %d rows where the log says %d".formatted(count, cardinality));
         }
-        if (count > 0
+    }
+
+    /** Fails unless a file of so many rows has all of these. */
+    void checkAgainst(long rowCount) throws IOException {
+        if (!bitmaps.isEmpty()
                 && (bitmaps.firstKey() < 0
                         || index(
                                         bitmaps.lastKey(),
                                         bitmaps.lastEntry().getValue().last())
                                 >= rowCount)) {
-            throw new FormatException("it deletes a row that the file does not have");
+            throw errors.explain(new FormatException("it deletes a row that the file does not have"));
         }
+    }
+
+    boolean isEmpty() {
+        return bitmaps.isEmpty();
+    }
+
+    /** Drops the rows that the other has too. */
+    void subtract(DeletedRows other) {
+        other.bitmaps.forEach((high, theirs) -> bitmaps.computeIfPresent(high, (unused, ours) -> {
+            ours.andNot(theirs);
+            return ours.isEmpty() ? null : ours;
+        }));
+    }
+
+    /** Writes which of so many rows from {@code first} on are among these, and returns how many are. */
+    int selectOwn(long first, int rows, int[] own) {
+        int count = 0;
+        long last = first + rows - 1;
+        for (Map.Entry<Integer, RoaringBitmap> entry : bitmaps.subMap(
+                        (int) (first >>> 32), true, (int) (last >>> 32), true)
+                .entrySet()) {
+            int high = entry.getKey();
+            PeekableIntIterator members = entry.getValue().getIntIterator();
+            members.advanceIfNeeded((int) Math.max(first, index(high, 0)));
+            while (members.hasNext() && index(high, members.peekNext()) <= last) {
+                own[count++] = (int) (index(high, members.next()) - first);
+            }
+        }
+        return count;
     }
 
     /** Writes which of so many rows from {@code first} on are live, and returns how many are. */

@@ -10,7 +10,9 @@ import io.flinkdelta.split.Binding.FromMetadata;
 import io.flinkdelta.split.Binding.FromPartition;
 import io.flinkdelta.split.Binding.Output;
 import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.ValueVector;
@@ -45,7 +47,9 @@ record LogColumns(Location table, BoundVersion snapshot, DataFile file) {
     void fillMetadata(Batch batch) {
         List<Output> outputs = snapshot.binding().outputs();
         for (int i = 0; i < outputs.size(); i++) {
-            if (outputs.get(i) instanceof FromMetadata metadata) {
+            // A change file has its own column of change types.
+            if (outputs.get(i) instanceof FromMetadata metadata
+                    && !(metadata.column() == MetadataColumn.CHANGE_TYPE && file.change() == Change.RECORDED)) {
                 fill(metadata, (ValueVector) batch.outputs[i], batch);
             }
         }
@@ -61,7 +65,7 @@ record LogColumns(Location table, BoundVersion snapshot, DataFile file) {
             case FILE_MODIFICATION_TIME -> into.setConstant(timestamp(file.modificationTime()));
             case COMMIT_VERSION -> into.setConstant(new Constant.OfLong(snapshot.version()));
             case COMMIT_TIMESTAMP -> into.setConstant(timestamp(requireNonNull(snapshot.commitTime())));
-            case CHANGE_TYPE -> into.setConstant(Constant.utf8("insert"));
+            case CHANGE_TYPE -> into.setConstant(Constant.utf8(file.change() == Change.DELETE ? "delete" : "insert"));
             case ROW_INDEX -> sequence(into, 0, 1, batch);
             case ROW_ID -> sequence(into, tracked(file.baseRowId(), "baseRowId"), 1, batch);
             case ROW_COMMIT_VERSION ->
@@ -103,6 +107,7 @@ record LogColumns(Location table, BoundVersion snapshot, DataFile file) {
 
     /** The file, for errors. */
     String describe() {
-        return "the data file " + file.path() + " of version " + snapshot.version();
+        return (file.change() == Change.RECORDED ? "the change file " : "the data file ") + file.path() + " of version "
+                + snapshot.version();
     }
 }

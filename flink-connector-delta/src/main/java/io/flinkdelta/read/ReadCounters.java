@@ -2,22 +2,24 @@ package io.flinkdelta.read;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.ThreadSafeSimpleCounter;
+import org.apache.flink.metrics.groups.OperatorMetricGroup;
 
 /**
  * A reader's metrics.
  *
  * @param mismatches the Variant values that do not fit their declared types
  * @param skippedRows those of the skipped row groups and pages
+ * @param bytes those fetched of data files
  */
 @Internal
-public record ReadCounters(Counter mismatches, Counter skippedRowGroups, Counter skippedRows) {
+public record ReadCounters(Counter mismatches, Counter skippedRowGroups, Counter skippedRows, Counter bytes) {
     /** The fetching thread counts, and another reports. */
-    public static ReadCounters register(MetricGroup metrics) {
+    public static ReadCounters register(OperatorMetricGroup metrics) {
         return new ReadCounters(
                 metrics.counter("numVariantMismatches", new ThreadSafeSimpleCounter()),
                 metrics.counter("numRowGroupsSkipped", new ThreadSafeSimpleCounter()),
-                metrics.counter("numRowsSkipped", new ThreadSafeSimpleCounter()));
+                metrics.counter("numRowsSkipped", new ThreadSafeSimpleCounter()),
+                metrics.getIOMetricGroup().getNumBytesInCounter());
     }
 }

@@ -1,9 +1,12 @@
 package io.flinkdelta.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.filter.Bounds;
 import io.flinkdelta.filter.EvaluationException;
 import io.flinkdelta.filter.RowFilter;
 import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.FormatException;
 import io.flinkdelta.parquet.ParquetReader;
 import io.flinkdelta.parquet.Probe;
 import io.flinkdelta.parquet.Pruner;
@@ -12,10 +15,11 @@ import io.flinkdelta.split.Binding.FromFile;
 import io.flinkdelta.split.Binding.FromPartition;
 import io.flinkdelta.split.Binding.Output;
 import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.Change;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.storage.FileErrors;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.vector.BytesVector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -26,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class SliceReader implements Closeable {
     static final String IF_MISSING =
-            "VACUUM may have removed it. Read a newer version, or restore the file and keep removed"
+            "VACUUM may have removed it. Read from a newer version, or restore the file and keep removed"
                     + " files for longer (delta.deletedFileRetentionDuration).";
     static final String IF_DAMAGED = "Restore it from a backup, or read a version without it.";
 
@@ -43,7 +47,9 @@ public final class SliceReader implements Closeable {
 
     private boolean isCounted;
     private @Nullable ParquetReader parquet;
-    private @Nullable DeletedRows deleted;
+    private @Nullable RowMask mask;
+    private boolean isMaskLoaded;
+    private long bytesCounted;
 
     /**
      * Opens nothing yet.
@@ -70,10 +76,21 @@ public final class SliceReader implements Closeable {
             logColumns.fillCounts(batch, counted, 0);
             return isDue;
         }
-        ParquetReader reader = parquet != null ? parquet : open();
-        if (!advance(reader, batch)) {
+        // A commit that only grows a vector brings no row back, and then the file is not opened.
+        if (slice.file().within() != null && requireNonNull(mask()).leavesNothing()) {
             return false;
         }
+        ParquetReader reader = parquet != null ? parquet : open();
+        boolean hasRows = advance(reader, batch);
+        if (hasRows) {
+            fill(reader, batch);
+        }
+        context.counters.bytes().inc(reader.bytesRead() - bytesCounted);
+        bytesCounted = reader.bytesRead();
+        return hasRows;
+    }
+
+    private void fill(ParquetReader reader, Batch batch) throws IOException {
         RowFilter filter = reader.allMatch() ? null : context.filter;
         if (filter != null && batch.size() > 0) {
             filter(reader, batch, filter);
@@ -87,8 +104,32 @@ public final class SliceReader implements Closeable {
                 }
             }
             logColumns.fillMetadata(batch);
+            readChanges(reader, batch);
         }
-        return true;
+    }
+
+    private void readChanges(ParquetReader reader, Batch batch) throws IOException {
+        if (slice.file().change() != Change.RECORDED) {
+            batch.changes.setAll(slice.file().change() == Change.DELETE);
+            return;
+        }
+        int column = batch.isEmitted.length - 1;
+        if (!batch.isEmitted[column]) {
+            decode(reader, batch, column);
+        }
+        try {
+            batch.changes.parse((BytesVector) batch.fileColumns.child(column), batch.size());
+        } catch (FormatException e) {
+            throw explain(e);
+        }
+    }
+
+    private @Nullable RowMask mask() throws IOException {
+        if (!isMaskLoaded) {
+            mask = RowMask.load(table, slice.file());
+            isMaskLoaded = true;
+        }
+        return mask;
     }
 
     /** Moves the batch on and drops its deleted rows. Returns false at the end. */
@@ -104,11 +145,10 @@ public final class SliceReader implements Closeable {
         }
         positions = positions.length < rows ? new int[rows] : positions;
         batch.moveTo(reader.rowIndex(0), rows);
-        DataFile file = slice.file();
-        if (file.deletionVector() != null) {
-            deleted =
-                    deleted != null ? deleted : DeletedRows.load(table, file, file.deletionVector(), reader.rowCount());
-            keep(reader, batch, deleted.select(reader.rowIndex(0), rows, positions));
+        RowMask live = mask();
+        if (live != null) {
+            live.rows().checkAgainst(reader.rowCount());
+            keep(reader, batch, live.select(reader.rowIndex(0), rows, positions));
         }
         return true;
     }

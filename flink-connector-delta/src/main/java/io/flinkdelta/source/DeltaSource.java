@@ -1,5 +1,6 @@
 package io.flinkdelta.source;
 
+import io.flinkdelta.changelog.VersionMark;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.plan.JoinKeys;
 import io.flinkdelta.plan.Parallelism;
@@ -9,7 +10,9 @@ import io.flinkdelta.state.EnumeratorState;
 import io.flinkdelta.state.EnumeratorStateSerializer;
 import io.flinkdelta.state.SplitSerializer;
 import java.io.IOException;
+import java.util.Set;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.watermark.WatermarkDeclaration;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.DynamicParallelismInference;
 import org.apache.flink.api.connector.source.Source;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads one version of a Delta table. */
+/** Reads a snapshot of a Delta table, its commits, or one and then the other. */
 @Internal
 public final class DeltaSource implements Source<RowData, Split, EnumeratorState>, DynamicParallelismInference {
     private static final long serialVersionUID = 1L;
@@ -31,10 +34,13 @@ public final class DeltaSource implements Source<RowData, Split, EnumeratorState
     private static final Logger LOG = LoggerFactory.getLogger(DeltaSource.class);
 
     private final ScanSpec spec;
+    private final Delivery delivery;
     private final @Nullable JoinPruning joinPruning;
+    private transient @Nullable EnumeratorMetrics metrics;
 
     /** Takes null unless a join may prune the scan's partitions. */
-    public DeltaSource(ScanSpec spec, @Nullable JoinPruning joinPruning) {
+    public DeltaSource(ScanSpec spec, Delivery delivery, @Nullable JoinPruning joinPruning) {
+        this.delivery = delivery;
         this.spec = spec;
         this.joinPruning = joinPruning;
     }
@@ -56,24 +62,37 @@ public final class DeltaSource implements Source<RowData, Split, EnumeratorState
 
     @Override
     public Boundedness getBoundedness() {
-        return Boundedness.BOUNDED;
+        return spec.course() == null
+                        || spec.course().end().version() <= spec.snapshot().version()
+                ? Boundedness.BOUNDED
+                : Boundedness.CONTINUOUS_UNBOUNDED;
+    }
+
+    @Override
+    public Set<? extends WatermarkDeclaration> declareWatermarks() {
+        return spec.isChangelog() ? Set.of(VersionMark.declaration()) : Set.of();
     }
 
     @Override
     public SplitEnumerator<Split, EnumeratorState> createEnumerator(SplitEnumeratorContext<Split> context) {
-        return new SnapshotEnumerator(context, spec, joinPruning, EnumeratorState.initial(spec.snapshot()));
+        try {
+            return restoreEnumerator(context, EnumeratorState.initial(spec));
+        } catch (DeltaReadException e) {
+            throw Failures.toJobFailure(e);
+        }
     }
 
-    /** The state's version wins over the one that this job was planned with. */
+    /** The state's position wins over the start that this job was planned with. */
     @Override
     public SplitEnumerator<Split, EnumeratorState> restoreEnumerator(
             SplitEnumeratorContext<Split> context, EnumeratorState state) {
-        return new SnapshotEnumerator(context, spec, joinPruning, state);
+        metrics = metrics != null ? metrics : new EnumeratorMetrics();
+        return new Enumerator(context, spec, delivery, joinPruning, metrics, state);
     }
 
     @Override
     public SourceReader<RowData, Split> createReader(SourceReaderContext context) {
-        return new RowReader(context, spec);
+        return new RowReader(context, spec, delivery);
     }
 
     @Override

@@ -29,6 +29,10 @@ final class FetchedRows implements RecordsWithSplitIds<FetchedRows> {
         return batch.row(current);
     }
 
+    boolean isRetraction() {
+        return batch.isRetraction(current);
+    }
+
     long rowIndex() {
         return batch.rowIndex(current);
     }

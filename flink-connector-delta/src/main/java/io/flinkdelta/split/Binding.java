@@ -8,9 +8,11 @@ import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.Field;
+import io.flinkdelta.model.Kind;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +60,7 @@ public record Binding(Struct fileColumns, List<PartitionColumn> partitionColumns
     /**
      * A metadata column.
      *
-     * @param materialized the file column that overrides a row id or row commit version, if any
+     * @param materialized the file column that overrides a row id, a row commit version or a change type, if any
      */
     public record FromMetadata(
             MetadataColumn column, @Nullable Integer materialized) implements Output {}
@@ -82,24 +84,53 @@ public record Binding(Struct fileColumns, List<PartitionColumn> partitionColumns
         return fields;
     }
 
-    /** The produced fields, by name and type. Two bindings with equal ones can serve one job. */
-    public List<String> describeOutputs() {
-        return outputs.stream().map(this::describe).toList();
+    /** The binding for change files: it has their {@code _change_type} as its last file column. */
+    public Binding forChangeFiles() {
+        List<Field> columns = new ArrayList<>(fileColumns.fields());
+        Output changeType = new FromMetadata(MetadataColumn.CHANGE_TYPE, columns.size());
+        columns.add(Field.of("_change_type", Kind.STRING));
+        return new Binding(
+                new Struct(columns),
+                partitionColumns,
+                outputs.stream()
+                        .map(output ->
+                                output.equals(new FromMetadata(MetadataColumn.CHANGE_TYPE, null)) ? changeType : output)
+                        .toList());
     }
 
-    private String describe(Output output) {
+    /** The produced fields, by name and type. Two bindings with equal ones can serve one job. */
+    public List<String> describeOutputs() {
+        return outputs.stream()
+                .map(output -> describe(output, Field::name, ColumnType::describe))
+                .toList();
+    }
+
+    /** The same by physical names, which outlast a rename and tell a column from its replacement. */
+    public List<String> identifyOutputs() {
+        return outputs.stream()
+                .map(output -> describe(output, Field::physicalName, Binding::identify))
+                .toList();
+    }
+
+    private static String identify(ColumnType type) {
+        return type instanceof Primitive || type instanceof ColumnType.View
+                ? type.describe()
+                : type.children().stream()
+                        .map(field -> field.physicalName() + ":" + identify(field.type()))
+                        .collect(joining(",", "<", ">"));
+    }
+
+    private String describe(Output output, Function<Field, String> name, Function<ColumnType, String> type) {
         if (output instanceof FromMetadata metadata) {
             return "METADATA " + metadata.column().key();
-        }
-        if (output instanceof FromPartition partition) {
-            Field field = partitionColumns.get(partition.position()).field();
-            return field.name() + " " + field.type().describe();
         }
         if (output instanceof RowCount) {
             return "COUNT(*)";
         }
-        List<Field> fields = fieldsTo((FromFile) output);
-        return fields.stream().map(Field::name).collect(joining(".")) + " "
-                + fields.get(fields.size() - 1).type().describe();
+        List<Field> fields = output instanceof FromPartition partition
+                ? List.of(partitionColumns.get(partition.position()).field())
+                : fieldsTo((FromFile) output);
+        return fields.stream().map(name).collect(joining(".")) + " "
+                + type.apply(fields.get(fields.size() - 1).type());
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One version of one table, as a query reads it. All the splits of that version share it.
  *
- * @param commitTime epoch milliseconds; looked up only if the query reads it
+ * @param commitTime epoch milliseconds; for a snapshot, looked up only if the query reads it
  */
 @Internal
 public record BoundVersion(

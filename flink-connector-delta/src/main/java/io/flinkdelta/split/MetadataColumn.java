@@ -43,4 +43,13 @@ public enum MetadataColumn {
     public Primitive type() {
         return type;
     }
+
+    public boolean needsRowTracking() {
+        return this == ROW_ID || this == ROW_COMMIT_VERSION;
+    }
+
+    /** Whether it tells where a row is stored, which a rewrite changes. */
+    public boolean isOfFile() {
+        return this == ROW_INDEX || key.startsWith("file.");
+    }
 }

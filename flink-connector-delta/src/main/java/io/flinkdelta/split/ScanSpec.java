@@ -6,14 +6,18 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that planning decided. It travels in the job graph, so a job that restarts before its first
  * Flink checkpoint still reads the same version.
  *
+ * @param snapshot the version that the DDL was matched against: the newest that the scan covers
  * @param partitionZone the zone of timestamp partition values that have no offset
  * @param splitSize the bytes that a split should hold
  * @param failsOnMismatch whether a Variant value that does not fit its declared type is an error, and not NULL
+ * @param course null if the snapshot is all that is read
+ * @param eventTime null without a watermark
  */
 @Internal
 public record ScanSpec(
@@ -22,7 +26,9 @@ public record ScanSpec(
         ZoneId partitionZone,
         long splitSize,
         boolean failsOnMismatch,
-        Request request)
+        Request request,
+        @Nullable Course course,
+        @Nullable EventTime eventTime)
         implements Serializable {
 
     /** Where the filter's inputs come from, in the binding of some version. */
@@ -38,5 +44,9 @@ public record ScanSpec(
         return request.skipping() != Skipping.OFF
                 && !(failsOnMismatch
                         && binding.fieldsTo(input).stream().anyMatch(field -> field.type() instanceof View));
+    }
+
+    public boolean isChangelog() {
+        return course != null && course.onChange() == OnChange.CHANGELOG;
     }
 }

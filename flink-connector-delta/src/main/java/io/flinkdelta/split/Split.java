@@ -26,6 +26,19 @@ public record Split(long id, BoundVersion snapshot, List<Slice> slices, long fir
         return new Split(id, snapshot, slices.subList(slice, slices.size()), row);
     }
 
+    public boolean isOfSnapshot() {
+        return slices.get(0).file().change() == Change.NONE;
+    }
+
+    public long bytes() {
+        return slices.stream().mapToLong(Slice::length).sum();
+    }
+
+    /** A lower bound of its rows' {@link EventTime}. */
+    public long earliest() {
+        return slices.stream().mapToLong(slice -> slice.file().earliest()).min().orElseThrow();
+    }
+
     @Override
     public String splitId() {
         return Long.toString(id);

@@ -1,2 +1,2 @@
-/** What is to be read: a query's columns bound to one version, and the splits of that version. */
+/** What is to be read: a snapshot and a course of commits, the columns bound to a version, and its splits. */
 package io.flinkdelta.split;

@@ -24,27 +24,45 @@ import java.util.Locale;
 final class BindingFormat {
     private BindingFormat() {}
 
+    /** The many versions of a backlog share a few bindings, so each is written once and then referred to by its number. */
     static void write(StateWriter out, BoundVersion snapshot) throws IOException {
         out.writeText(snapshot.tableId());
         out.writeLong(snapshot.version());
         out.writeOptional(snapshot.commitTime(), StateWriter::writeLong);
-        writeType(out, snapshot.binding().fileColumns());
-        out.writeList(snapshot.binding().partitionColumns(), (to, column) -> {
-            writeField(to, column.field());
-            writeType(to, column.tableType());
-        });
-        out.writeList(snapshot.binding().outputs(), BindingFormat::writeOutput);
+        int number = out.bindings.lastIndexOf(snapshot.binding());
+        out.writeInt(number);
+        if (number < 0) {
+            out.bindings.add(snapshot.binding());
+            writeBinding(out, snapshot.binding());
+        }
     }
 
     static BoundVersion read(StateReader in) throws IOException {
-        return new BoundVersion(
-                in.readText(),
-                in.readLong(),
-                in.readOptional(StateReader::readLong),
-                new Binding(
-                        (Struct) readType(in),
-                        in.readList(from -> new PartitionColumn(readField(from), (Primitive) readType(from))),
-                        in.readList(BindingFormat::readOutput)));
+        String tableId = in.readText();
+        long version = in.readLong();
+        Long commitTime = in.readOptional(StateReader::readLong);
+        int number = in.hasStreams() ? in.readInt() : -1;
+        if (number < 0) {
+            number = in.bindings.size();
+            in.bindings.add(readBinding(in));
+        }
+        return new BoundVersion(tableId, version, commitTime, in.bindings.get(number));
+    }
+
+    private static void writeBinding(StateWriter out, Binding binding) throws IOException {
+        writeType(out, binding.fileColumns());
+        out.writeList(binding.partitionColumns(), (to, column) -> {
+            writeField(to, column.field());
+            writeType(to, column.tableType());
+        });
+        out.writeList(binding.outputs(), BindingFormat::writeOutput);
+    }
+
+    private static Binding readBinding(StateReader in) throws IOException {
+        return new Binding(
+                (Struct) readType(in),
+                in.readList(from -> new PartitionColumn(readField(from), (Primitive) readType(from))),
+                in.readList(BindingFormat::readOutput));
     }
 
     private static void writeOutput(StateWriter out, Output output) throws IOException {

@@ -1,28 +1,40 @@
 package io.flinkdelta.state;
 
-import io.flinkdelta.plan.Progress;
+import io.flinkdelta.plan.Planned;
+import io.flinkdelta.plan.Position;
 import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.split.Slice;
+import io.flinkdelta.split.OnChange;
+import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Split;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that the enumerator needs to go on. Its size does not depend on the table's.
+ * All that the enumerator needs to go on. Its size depends neither on the table's nor on the backlog's.
  *
- * @param planned files before the cursor that are in no split yet; a bounded number
+ * @param snapshot the table's id and the job's columns. It is the binding of the position's snapshot, if of that version.
+ * @param planned files before the position that are in no split yet; a bounded number
  * @param returned splits that a failed reader gave back
+ * @param onChange null if the job read one snapshot
+ * @param impliedEnd the last version to read, where that was just the newest when the job was planned
  */
 @Internal
 public record EnumeratorState(
-        BoundVersion snapshot, Progress progress, List<Slice> planned, List<Split> returned, long nextSplitId) {
-
+        BoundVersion snapshot,
+        Position position,
+        List<Planned> planned,
+        List<Split> returned,
+        long nextSplitId,
+        @Nullable OnChange onChange,
+        @Nullable Long impliedEnd) {
     public EnumeratorState {
         planned = List.copyOf(planned);
         returned = List.copyOf(returned);
     }
 
-    public static EnumeratorState initial(BoundVersion snapshot) {
-        return new EnumeratorState(snapshot, new Progress.NotStarted(), List.of(), List.of(), 0);
+    public static EnumeratorState initial(ScanSpec spec) {
+        OnChange onChange = spec.course() == null ? null : spec.course().onChange();
+        return new EnumeratorState(spec.snapshot(), Position.start(spec), List.of(), List.of(), 0, onChange, null);
     }
 }

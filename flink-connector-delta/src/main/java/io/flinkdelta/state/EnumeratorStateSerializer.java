@@ -5,15 +5,21 @@ import io.flinkdelta.log.LogSegment;
 import io.flinkdelta.log.LogSegment.Checkpoint;
 import io.flinkdelta.log.LogSegment.Compaction;
 import io.flinkdelta.log.LogSegment.Part;
+import io.flinkdelta.plan.Planned;
+import io.flinkdelta.plan.Position;
 import io.flinkdelta.plan.Progress;
+import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.OnChange;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** Stores the enumerator's state. It embeds splits, so a new split format is a new one here too. */
 @Internal
 public final class EnumeratorStateSerializer implements SimpleVersionedSerializer<EnumeratorState> {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     @Override
     public int getVersion() {
@@ -24,26 +30,66 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     public byte[] serialize(EnumeratorState state) throws IOException {
         StateWriter out = new StateWriter();
         BindingFormat.write(out, state.snapshot());
-        writeProgress(out, state.progress());
-        out.writeList(state.planned(), SliceFormat::write);
+        out.writeLong(state.position().version());
+        out.writeBoolean(state.position().isSnapshot());
+        writeProgress(out, state.position().progress());
+        out.writeOptional(state.position().notBefore(), StateWriter::writeLong);
+        writePlanned(out, state.planned());
         out.writeList(state.returned(), SplitSerializer::write);
         out.writeLong(state.nextSplitId());
+        out.writeOptional(state.onChange(), (to, mode) -> to.writeText(mode.name()));
+        out.writeOptional(state.impliedEnd(), StateWriter::writeLong);
         return out.getCopyOfBuffer();
     }
 
     @Override
     public EnumeratorState deserialize(int version, byte[] bytes) throws IOException {
         return StateReader.readAll(
-                "enumerator state",
-                version,
-                VERSION,
-                bytes,
-                in -> new EnumeratorState(
-                        BindingFormat.read(in),
-                        readProgress(in),
-                        in.readList(SliceFormat::read),
-                        in.readList(SplitSerializer::read),
-                        in.readLong()));
+                "enumerator state", version, VERSION, bytes, in -> in.hasStreams() ? read(in) : readOfOneSnapshot(in));
+    }
+
+    private static EnumeratorState read(StateReader in) throws IOException {
+        return new EnumeratorState(
+                BindingFormat.read(in),
+                new Position(in.readLong(), in.readBoolean(), readProgress(in), in.readOptional(StateReader::readLong)),
+                readPlanned(in),
+                in.readList(SplitSerializer::read),
+                in.readLong(),
+                in.readOptional(from -> OnChange.valueOf(from.readText())),
+                in.readOptional(StateReader::readLong));
+    }
+
+    private static EnumeratorState readOfOneSnapshot(StateReader in) throws IOException {
+        BoundVersion snapshot = BindingFormat.read(in);
+        return new EnumeratorState(
+                snapshot,
+                Position.ofSnapshot(snapshot.version(), readProgress(in)),
+                in.readList(from -> new Planned(snapshot, SliceFormat.read(from))),
+                in.readList(SplitSerializer::read),
+                in.readLong(),
+                null,
+                null);
+    }
+
+    /** A file has its version only if that differs from the one before. */
+    private static void writePlanned(StateWriter out, List<Planned> files) throws IOException {
+        out.writeInt(files.size());
+        BoundVersion previous = null;
+        for (Planned file : files) {
+            out.writeOptional(file.version().equals(previous) ? null : file.version(), BindingFormat::write);
+            SliceFormat.write(out, file.slice());
+            previous = file.version();
+        }
+    }
+
+    private static List<Planned> readPlanned(StateReader in) throws IOException {
+        List<Planned> files = new ArrayList<>();
+        for (int left = in.readSize(); left > 0; left--) {
+            BoundVersion version = in.readOptional(BindingFormat::read);
+            files.add(new Planned(
+                    version != null ? version : files.get(files.size() - 1).version(), SliceFormat.read(in)));
+        }
+        return files;
     }
 
     private static void writeProgress(StateWriter out, Progress progress) throws IOException {
@@ -53,6 +99,15 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
             out.writeInt(replaying.cursor().file());
             out.writeLong(replaying.cursor().position());
             out.writeLong(replaying.cursor().fingerprint());
+        } else if (progress instanceof Progress.InCommit inCommit) {
+            out.writeByte('C');
+            out.writeLong(inCommit.actions());
+        } else if (progress instanceof Progress.ByTime byTime) {
+            out.writeByte('T');
+            out.writeOptional(byTime.segment(), EnumeratorStateSerializer::writeSegment);
+            out.writeLong(byTime.time());
+            out.writeLong(byTime.place());
+            out.writeLong(byTime.fingerprint());
         } else {
             out.writeByte(progress instanceof Progress.Finished ? 'F' : 'N');
         }
@@ -62,6 +117,13 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
         return switch (in.readByte()) {
             case 'N' -> new Progress.NotStarted();
             case 'R' -> new Progress.Replaying(readSegment(in), new Cursor(in.readInt(), in.readLong(), in.readLong()));
+            case 'C' -> new Progress.InCommit(in.readLong());
+            case 'T' ->
+                new Progress.ByTime(
+                        in.readOptional(EnumeratorStateSerializer::readSegment),
+                        in.readLong(),
+                        in.readLong(),
+                        in.readLong());
             case 'F' -> new Progress.Finished();
             default -> throw new IOException("Progress of an unknown kind");
         };

@@ -2,7 +2,9 @@ package io.flinkdelta.state;
 
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeletionVector;
+import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.Slice;
 import java.io.IOException;
 
@@ -22,6 +24,9 @@ final class SliceFormat {
         out.writeOptional(file.baseRowId(), StateWriter::writeLong);
         out.writeOptional(file.defaultRowCommitVersion(), StateWriter::writeLong);
         out.writeOptional(file.countedRows(), StateWriter::writeLong);
+        out.writeText(file.change().name());
+        out.writeOptional(file.within(), SliceFormat::writeDeletionVector);
+        out.writeLong(file.earliest());
         out.writeLong(slice.start());
         out.writeLong(slice.end());
     }
@@ -35,7 +40,10 @@ final class SliceFormat {
                 in.readOptional(SliceFormat::readDeletionVector),
                 in.readOptional(StateReader::readLong),
                 in.readOptional(StateReader::readLong),
-                in.version < COUNTS_SINCE ? null : in.readOptional(StateReader::readLong));
+                in.version < COUNTS_SINCE ? null : in.readOptional(StateReader::readLong),
+                in.hasStreams() ? Change.valueOf(in.readText()) : Change.NONE,
+                in.hasStreams() ? in.readOptional(SliceFormat::readDeletionVector) : null,
+                in.hasStreams() ? in.readLong() : EventTime.UNKNOWN);
         return new Slice(file, in.readLong(), in.readLong());
     }
 

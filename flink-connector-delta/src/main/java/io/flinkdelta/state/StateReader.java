@@ -2,6 +2,7 @@ package io.flinkdelta.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flinkdelta.split.Binding;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,6 +19,9 @@ final class StateReader extends DataInputDeserializer {
 
     /** The format version that the bytes have. */
     final int version;
+
+    /** Those that have been read. */
+    final List<Binding> bindings = new ArrayList<>();
 
     private StateReader(byte[] bytes, int version) {
         super(bytes);
@@ -43,6 +47,11 @@ final class StateReader extends DataInputDeserializer {
         }
     }
 
+    /** Whether the format is one that can tell of commits, and not just of one snapshot. */
+    boolean hasStreams() {
+        return version >= 3;
+    }
+
     byte[] readBlob() throws IOException {
         byte[] bytes = new byte[readSize()];
         readFully(bytes);
@@ -66,7 +75,7 @@ final class StateReader extends DataInputDeserializer {
         return readBoolean() ? part.read(this) : null;
     }
 
-    private int readSize() throws IOException {
+    int readSize() throws IOException {
         int size = readInt();
         if (size < 0 || size > available()) {
             throw new EOFException("A length of " + size + " reaches past the end");

@@ -2,8 +2,11 @@ package io.flinkdelta.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flinkdelta.split.Binding;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,9 @@ final class StateWriter extends DataOutputSerializer {
     interface Part<T> {
         void write(StateWriter out, T value) throws IOException;
     }
+
+    /** Those that have been written. */
+    final List<Binding> bindings = new ArrayList<>();
 
     StateWriter() {
         super(256);

@@ -11,6 +11,7 @@ import org.apache.flink.core.fs.FSDataInputStream;
 public final class InputFile implements Closeable {
     private final FSDataInputStream stream;
     private long position;
+    private long bytesRead;
 
     public InputFile(Location location) throws IOException {
         stream = location.openSeekable();
@@ -28,9 +29,14 @@ public final class InputFile implements Closeable {
         }
         int read = stream.readNBytes(into, offset, length);
         position += read;
+        bytesRead += read;
         if (read < length) {
             throw new EOFException("the file ends before byte " + (from + length));
         }
+    }
+
+    public long bytesRead() {
+        return bytesRead;
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.flinkdelta.table;
 
+import io.flinkdelta.changelog.Layout;
 import io.flinkdelta.plan.RowEstimate;
+import io.flinkdelta.source.Delivery;
 import io.flinkdelta.source.DeltaSource;
 import io.flinkdelta.source.JoinPruning;
 import io.flinkdelta.split.MetadataColumn;
@@ -15,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.runtime.topology.Result;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
@@ -34,6 +37,7 @@ import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.plan.stats.TableStats;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what the planner pushes into a scan. The planner's thread owns it. */
@@ -48,10 +52,13 @@ final class DeltaTableSource
                 SupportsReadingMetadata,
                 SupportsWatermarkPushDown {
     private final PinnedTable table;
+    private final Constraints constraints;
+    private final Delivery.Execution execution;
     private final ConditionCompiler compiler;
     private List<List<Integer>> projection;
     private List<MetadataColumn> metadata = List.of();
     private PushedFilters filters = PushedFilters.NONE;
+    private @Nullable WatermarkStrategy<RowData> watermarks;
     private long limit = Request.NO_LIMIT;
     private Aggregation aggregation = Aggregation.NONE;
 
@@ -64,7 +71,10 @@ final class DeltaTableSource
         REFUSED
     }
 
-    DeltaTableSource(PinnedTable table, ConditionCompiler compiler) {
+    DeltaTableSource(
+            PinnedTable table, Constraints constraints, Delivery.Execution execution, ConditionCompiler compiler) {
+        this.constraints = constraints;
+        this.execution = execution;
         this.compiler = compiler;
         this.table = table;
         projection = IntStream.range(0, table.columns().getFieldCount())
@@ -74,7 +84,15 @@ final class DeltaTableSource
 
     @Override
     public ChangelogMode getChangelogMode() {
-        return ChangelogMode.insertOnly();
+        if (!table.isChangelog()) {
+            return ChangelogMode.insertOnly();
+        }
+        return constraints.primaryKey().isEmpty()
+                ? ChangelogMode.newBuilder()
+                        .addContainedKind(RowKind.INSERT)
+                        .addContainedKind(RowKind.DELETE)
+                        .build()
+                : ChangelogMode.all();
     }
 
     @Override
@@ -86,15 +104,25 @@ final class DeltaTableSource
                             .formatted(table.describe()));
         }
 
+        Layout layout = constraints.layout(table.columns(), projection, metadata);
+        Delivery delivery = new Delivery(
+                execution, table.options().rowsPerSecond(), watermarks, table.isChangelog() ? layout : null);
+        // A reader that stopped at the limit would hold back the watermarks and versions of the others.
+        long enough = delivery.needsFrontier() ? Request.NO_LIMIT : limit;
         ScanSpec scan = table.scan(
                 projection,
                 metadata,
                 filters.inputs(),
-                new Request(filters.filter(), table.options().skipping(), limit, aggregation == Aggregation.ACCEPTED));
+                new Request(filters.filter(), table.options().skipping(), enough, aggregation == Aggregation.ACCEPTED),
+                watermarks == null ? null : constraints.eventTime(projection, metadata));
         JoinPruning join = joins.size() == 1
                 ? PartitionJoin.of(joins.iterator().next(), scan.snapshot().binding())
                 : null;
-        return SourceProvider.of(new DeltaSource(scan, join), table.options().parallelism());
+        DeltaSource source = new DeltaSource(scan, delivery, join);
+        return delivery.needsFrontier()
+                ? new StreamProvider(
+                        source, delivery, layout.producedType(), table.options().parallelism())
+                : SourceProvider.of(source, table.options().parallelism());
     }
 
     @Override
@@ -147,14 +175,19 @@ final class DeltaTableSource
         int position = function.matches(".*\\.(Min|Max)AggFunction\\$.*")
                 ? call.getArgs().get(0).getFieldIndex()
                 : projection.size();
-        return position < projection.size() && table.isPartitionColumn(projection.get(position))
+        // In another version, it may be no partition column.
+        return position < projection.size()
+                        && table.isOneSnapshot()
+                        && table.isPartitionColumn(projection.get(position))
                 ? projection.get(position)
                 : null;
     }
 
     @Override
     public List<String> listAcceptedFilterFields() {
-        if (table.options().skipping() == Skipping.OFF || !PartitionJoin.canRun(compiler.classLoader())) {
+        if (table.options().skipping() == Skipping.OFF
+                || !table.isOneSnapshot()
+                || !PartitionJoin.canRun(compiler.classLoader())) {
             return List.of();
         }
         List<RowType.RowField> columns = table.columns().getFields();
@@ -193,16 +226,15 @@ final class DeltaTableSource
         metadata = keys.stream().map(MetadataColumn::withKey).toList();
     }
 
-    /**
-     * Files are read in no order of time, so any watermark before the end would make rows late.
-     * Taking it over and emitting none leaves the one that Flink sends when the input ends.
-     */
     @Override
-    public void applyWatermark(WatermarkStrategy<RowData> strategy) {}
+    public void applyWatermark(WatermarkStrategy<RowData> strategy) {
+        watermarks = strategy;
+    }
 
     @Override
     public DynamicTableSource copy() {
-        DeltaTableSource copy = new DeltaTableSource(table, compiler);
+        DeltaTableSource copy = new DeltaTableSource(table, constraints, execution, compiler);
+        copy.watermarks = watermarks;
         copy.filters = filters;
         copy.projection = projection;
         copy.metadata = metadata;

@@ -1,6 +1,7 @@
 package io.flinkdelta.table;
 
 import io.flinkdelta.model.NearMatches;
+import io.flinkdelta.source.Delivery;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,9 +11,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
@@ -60,11 +63,23 @@ public final class DeltaTableSourceFactory implements DynamicTableSourceFactory 
         checkKeys(typed.keySet());
         RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
         ScanOptions options = ScanOptions.parse(typed, columns.getFieldNames());
-        boolean isStreamingRuntime =
-                context.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.BATCH;
+        Delivery.Execution execution = executionOf(context.getConfiguration());
         return new DeltaTableSource(
-                PinnedTable.open(options, isStreamingRuntime, columns),
+                PinnedTable.open(options, execution != Delivery.Execution.BATCH, columns),
+                Constraints.of(context.getCatalogTable().getResolvedSchema(), columns),
+                execution,
                 new ConditionCompiler(context.getConfiguration(), context.getClassLoader()));
+    }
+
+    private static Delivery.Execution executionOf(ReadableConfig job) {
+        if (job.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH) {
+            return Delivery.Execution.BATCH;
+        }
+        return job.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+                        .filter(interval -> interval.toMillis() > 0 && interval.toMillis() < Long.MAX_VALUE)
+                        .isPresent()
+                ? Delivery.Execution.CHECKPOINTED
+                : Delivery.Execution.STREAMING;
     }
 
     private static Stream<String> spellings() {

@@ -33,7 +33,7 @@ final class Hints {
         for (Option option : Option.values()) {
             synonyms.add(option.spellings());
         }
-        synonyms.add(OnChange.spellings());
+        synonyms.add(OnChangeOption.spellings());
         return synonyms;
     }
 }

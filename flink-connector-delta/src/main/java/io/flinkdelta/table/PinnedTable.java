@@ -6,7 +6,11 @@ import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.plan.Binder;
 import io.flinkdelta.plan.RowEstimate;
 import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.Course;
+import io.flinkdelta.split.Declaration;
+import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.storage.Location;
@@ -29,16 +33,18 @@ final class PinnedTable {
     private final Location location;
     private final ScanOptions options;
     private final Snapshot snapshot;
+    private final VersionResolver.@Nullable Range commits;
     private final Binder binder;
     private final RowType columns;
 
     /** Kept once it is known, as the planner asks for a scan several times. */
     private @Nullable Long commitTime;
 
-    private PinnedTable(Location location, ScanOptions options, Snapshot snapshot, RowType columns) {
+    private PinnedTable(Location location, ScanOptions options, VersionResolver.Extent extent, RowType columns) {
         this.location = location;
         this.options = options;
-        this.snapshot = snapshot;
+        snapshot = extent.newest();
+        commits = extent.commits();
         this.binder = new Binder(location, snapshot, columns, options.sources());
         this.columns = columns;
     }
@@ -47,8 +53,17 @@ final class PinnedTable {
         Location location = locate(options.path());
         try {
             DeltaLog log = new DeltaLog(location, options.useChecksums());
-            Snapshot snapshot = new VersionResolver(location, log, options, isStreamingRuntime).resolve();
-            return new PinnedTable(location, options, snapshot, columns);
+            PinnedTable table = new PinnedTable(
+                    location,
+                    options,
+                    new VersionResolver(location, log, options, isStreamingRuntime).resolve(),
+                    columns);
+            if (table.isChangelog() && !isStreamingRuntime) {
+                throw new ValidationException(
+                        "With 'scan.on-change' = 'changelog', commits give retractions, which a batch job"
+                                + " cannot take. Read one snapshot, set the option to 'change-feed', or use the streaming runtime.");
+            }
+            return table;
         } catch (IOException e) {
             throw logFailure(location, e);
         }
@@ -71,6 +86,14 @@ final class PinnedTable {
         return columns;
     }
 
+    boolean isOneSnapshot() {
+        return commits == null;
+    }
+
+    boolean isChangelog() {
+        return commits != null && options.onChange() == OnChange.CHANGELOG;
+    }
+
     String describe() {
         return "Delta table at " + location + ", version " + snapshot.version();
     }
@@ -79,14 +102,55 @@ final class PinnedTable {
             List<List<Integer>> projection,
             List<MetadataColumn> metadata,
             List<List<Integer>> filterInputs,
-            Request request) {
+            Request request,
+            @Nullable EventTime eventTime) {
+        metadata.forEach(this::checkMetadata);
         BoundVersion bound = new BoundVersion(
                 snapshot.metadata().id(),
                 snapshot.version(),
                 metadata.contains(MetadataColumn.COMMIT_TIMESTAMP) ? commitTime() : null,
                 binder.bind(projection, metadata, filterInputs));
+        Declaration declaration = new Declaration(
+                snapshot.schema(),
+                snapshot.mapsColumns(),
+                columns,
+                options.sources(),
+                projection,
+                metadata,
+                filterInputs);
+        Course course = commits == null
+                ? null
+                : new Course(
+                        commits.start(),
+                        commits.end(),
+                        options.onChange(),
+                        options.pollInterval(),
+                        options.useChecksums(),
+                        declaration);
         return new ScanSpec(
-                location, bound, options.partitionZone(), options.splitSize(), options.failsOnMismatch(), request);
+                location,
+                bound,
+                options.partitionZone(),
+                options.splitSize(),
+                options.failsOnMismatch(),
+                request,
+                course,
+                eventTime);
+    }
+
+    private void checkMetadata(MetadataColumn column) {
+        String reason = null;
+        if (isChangelog() && column.isOfFile()) {
+            reason = "rows move between files, so a retraction would not match its row";
+        } else if (commits != null && options.onChange() == OnChange.CHANGE_FEED && column.needsRowTracking()) {
+            reason = "change files do not have it";
+        }
+        if (reason != null) {
+            throw new ValidationException(
+                    "The metadata column '%s' of the %s cannot be read with 'scan.on-change' = '%s': %s. Leave it out."
+                            .formatted(
+                                    column.key(), describe(), options.onChange().key(), reason));
+        }
     }
 
     boolean isPartitionColumn(List<Integer> path) {
@@ -96,7 +160,7 @@ final class PinnedTable {
     /** Returns null if there is no telling. */
     @Nullable Long estimateRows() {
         try {
-            return RowEstimate.ofTable(location, snapshot);
+            return commits == null ? RowEstimate.ofTable(location, snapshot) : null;
         } catch (IOException | DeltaReadException e) {
             // The scan reports it, if it is run.
             LOG.warn("Cannot estimate the rows of the {}", describe(), e);

@@ -1,8 +1,10 @@
 package io.flinkdelta.table;
 
 import io.flinkdelta.model.VariantPath;
+import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.Skipping;
 import io.flinkdelta.table.OptionValues.Syntax;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -24,6 +26,9 @@ record ScanOptions(
         @Nullable Setting<Point> snapshot,
         @Nullable Setting<Point> start,
         @Nullable Setting<Point> end,
+        Duration pollInterval,
+        OnChange onChange,
+        @Nullable Long rowsPerSecond,
         @Nullable Integer parallelism,
         long splitSize,
         boolean useChecksums,
@@ -72,7 +77,7 @@ record ScanOptions(
         if (first != null && end != null && first.value().isAfter(end.value())) {
             throw first.contradicts(end);
         }
-        checkOptionsWithoutEffect(values);
+        Setting<Long> rateLimit = values.find(Option.RATE_LIMIT, OptionValues.POSITIVE);
         Setting<Long> parallelism = values.find(Option.PARALLELISM, OptionValues.POSITIVE);
         return new ScanOptions(
                 path,
@@ -80,6 +85,9 @@ record ScanOptions(
                 snapshot,
                 start,
                 end,
+                values.get(Option.POLL_INTERVAL, OptionValues.INTERVAL, Duration.ofSeconds(1)),
+                OnChangeOption.parse(values),
+                rateLimit == null ? null : rateLimit.value(),
                 parallelism == null ? null : parallelism.value().intValue(),
                 values.get(Option.SPLIT_SIZE, OptionValues.SIZE, DEFAULT_SPLIT_SIZE),
                 values.get(Option.CHECKSUMS, OptionValues.SWITCH, true),
@@ -108,17 +116,5 @@ record ScanOptions(
             throw one.contradicts(other);
         }
         return one != null ? one : other;
-    }
-
-    /** These cannot change a plain snapshot read. They are checked, so that a typo shows now. */
-    private static void checkOptionsWithoutEffect(OptionValues values) {
-        values.find(Option.POLL_INTERVAL, OptionValues.INTERVAL);
-
-        OnChange.parse(values);
-        Setting<Long> rateLimit = values.find(Option.RATE_LIMIT, OptionValues.POSITIVE);
-        if (rateLimit != null) {
-            throw new ValidationException(
-                    "The option " + rateLimit + " is not supported: this connector cannot limit its rate. Remove it.");
-        }
     }
 }

@@ -1,20 +1,38 @@
 package io.flinkdelta.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.log.CommitTimes;
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.split.End;
+import io.flinkdelta.split.Start;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.time.Instant;
 import org.apache.flink.table.api.ValidationException;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the one version that a table's options name, and refuses options that name more. */
+/**
+ * Finds the versions that a table's options name. A job may be restored long after its start has left the log, so nothing
+ * here needs more of the log than the newest version that the read covers.
+ */
 final class VersionResolver {
     private final Location table;
     private final DeltaLog log;
     private final ScanOptions options;
     private final boolean isStreamingRuntime;
+
+    /**
+     * What is read.
+     *
+     * @param newest the newest version of it that exists
+     * @param commits null if that snapshot is all
+     */
+    record Extent(Snapshot newest, @Nullable Range commits) {}
+
+    record Range(Start start, End end) {}
 
     VersionResolver(Location table, DeltaLog log, ScanOptions options, boolean isStreamingRuntime) {
         this.table = table;
@@ -23,50 +41,87 @@ final class VersionResolver {
         this.isStreamingRuntime = isStreamingRuntime;
     }
 
-    /** Faults of the table come before the refusal, as no change of options would get past them. */
-    Snapshot resolve() throws IOException {
+    Extent resolve() throws IOException {
         Setting<Point> named = options.snapshot();
+        if (options.start() == null && options.end() == null && !options.followsLog(isStreamingRuntime)) {
+            return new Extent(log.snapshot(named == null ? log.newestVersion() : version(named)), null);
+        }
+        End end = end();
+        Snapshot newest = log.snapshot(Math.min(end.version(), log.newestVersion()));
+        Start start = options.start() != null
+                ? firstCommit(options.start(), newest)
+                : named != null ? firstSnapshot(named, newest) : new Start.WithSnapshot(newest.version());
+        // A stream that names only its end was a snapshot and some commits when it began, and may be restored now.
+        boolean isOneSnapshot =
+                start.equals(new Start.WithSnapshot(end.version())) && (named != null || !isStreamingRuntime);
+        return new Extent(newest, isOneSnapshot ? null : new Range(start, end));
+    }
+
+    private End end() throws IOException {
         Setting<Point> end = options.end();
-        Long first = named == null ? null : version(named);
-        boolean isOpenEnded =
-                end == null ? options.followsLog(isStreamingRuntime) : isStreamingRuntime && liesAhead(end);
-        long last;
-        if (end != null && !isOpenEnded) {
-            last = lastVersion(end);
-        } else {
-            last = first == null || isOpenEnded ? log.newestVersion() : first;
+        if (end == null) {
+            if (!options.followsLog(isStreamingRuntime)) {
+                return End.atNewest(log.newestVersion());
+            } else if (isStreamingRuntime) {
+                return End.NEVER;
+            }
+            throw new ValidationException(
+                    ("The option %s follows the log for ever, which a batch job cannot do. Name an"
+                                    + " end with 'scan.ending-version', remove the option, or use the streaming runtime.")
+                            .formatted(options.mode()));
         }
-        if (named != null && end != null && first != null && first > last) {
-            throw named.contradicts(end);
+        if (isStreamingRuntime
+                && end.value() instanceof Point.Time time
+                && time.instant().isAfter(times().last())) {
+            return End.atTime(time.instant().toEpochMilli());
         }
-        Snapshot snapshot = log.snapshot(last);
-
-        if (options.start() != null) {
-            throw needsCommits("The option " + options.start(), "Remove it");
-        } else if (end != null && (isOpenEnded || (first != null && first < last))) {
-            throw needsCommits("The option " + end, "Remove it");
-        } else if (isOpenEnded) {
-            String cause = options.mode() == null ? "The streaming runtime" : "The option " + options.mode();
-            throw needsCommits(cause, "Set 'scan.mode' to 'bounded'");
-        }
-        return snapshot;
-    }
-
-    private boolean liesAhead(Setting<Point> end) throws IOException {
-        return end.value() instanceof Point.Time time
-                ? time.instant().isAfter(times().last())
-                : version(end) > log.newestVersion();
-    }
-
-    private long lastVersion(Setting<Point> end) throws IOException {
         long version = version(end);
-        if (version > log.newestVersion()) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    "The option %s is past the newest version, %d. Choose that or an earlier one."
-                            .formatted(end, log.newestVersion()));
+        if (!isStreamingRuntime && version > log.newestVersion()) {
+            throw pastNewest(end);
         }
-        return version;
+        return End.atVersion(version);
+    }
+
+    private Start firstSnapshot(Setting<Point> named, Snapshot newest) throws IOException {
+        if (named.value() instanceof Point.Time time
+                && !log.hasCommit(0)
+                && time.instant().isBefore(times().first())) {
+            return new Start.Gone(outsideHistory(named));
+        }
+        long version = version(named);
+        if (version > newest.version()) {
+            throw version > log.newestVersion() ? pastNewest(named) : named.contradicts(requireNonNull(options.end()));
+        }
+        return new Start.WithSnapshot(version);
+    }
+
+    private Start firstCommit(Setting<Point> start, Snapshot newest) throws IOException {
+        long next = log.newestVersion() + 1;
+        if (start.value() instanceof Point.Time time) {
+            return firstCommitAt(start, time.instant(), next);
+        } else if (start.value() instanceof Point.Version version) {
+            if (version.number() > next) {
+                throw pastNewest(start);
+            } else if (version.number() > newest.version() && newest.version() < next - 1) {
+                throw start.contradicts(requireNonNull(options.end()));
+            }
+            return new Start.AtCommit(version.number(), null);
+        }
+        return new Start.AtCommit(next, null);
+    }
+
+    private Start firstCommitAt(Setting<Point> start, Instant time, long next) throws IOException {
+        Long version = times().firstAtOrAfter(time);
+        if (version == null) {
+            return new Start.AtCommit(next, time.plusNanos(999_999).toEpochMilli());
+        }
+        if (version > 0 && !log.hasCommit(version - 1) && times().of(version).isAfter(time)) {
+            return new Start.Gone(
+                    ("The option %s may ask for commits that log cleanup has removed: the earliest that is"
+                                    + " left is of version %d, at %s. Start there, or from a snapshot.")
+                            .formatted(start, version, times().of(version)));
+        }
+        return new Start.AtCommit(version, null);
     }
 
     private long version(Setting<Point> setting) throws IOException {
@@ -77,10 +132,7 @@ final class VersionResolver {
         CommitTimes times = times();
         Long version = time.isAfter(times.last()) ? null : times.lastAtOrBefore(time);
         if (version == null) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    "The option %s is outside the table's history. Choose a time from %s to %s."
-                            .formatted(setting, times.first(), times.last()));
+            throw new DeltaReadException(table.toString(), outsideHistory(setting));
         }
         return version;
     }
@@ -89,9 +141,15 @@ final class VersionResolver {
         return log.times(log.snapshot(log.newestVersion()));
     }
 
-    private static ValidationException needsCommits(String cause, String remedy) {
-        return new ValidationException(
-                "%s asks to follow the table's log, and this connector reads only snapshots. %s to read one."
-                        .formatted(cause, remedy));
+    private String outsideHistory(Setting<Point> setting) throws IOException {
+        return "The option %s is outside the table's history. Choose a time from %s to %s."
+                .formatted(setting, times().first(), times().last());
+    }
+
+    private DeltaReadException pastNewest(Setting<Point> setting) throws IOException {
+        return new DeltaReadException(
+                table.toString(),
+                "The option %s is past the newest version, %d. Choose that or an earlier one."
+                        .formatted(setting, log.newestVersion()));
     }
 }

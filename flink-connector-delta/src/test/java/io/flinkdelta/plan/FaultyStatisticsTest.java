@@ -55,7 +55,14 @@ class FaultyStatisticsTest {
         Request request =
                 new Request(new Filter(1, isValue, 0, Predicate.TRUE, null), Skipping.FULL, Request.NO_LIMIT, false);
         return !Scans.files(new ScanSpec(
-                        table, new BoundVersion("faulty", 0, null, binding), ZoneOffset.UTC, 1, false, request))
+                        table,
+                        new BoundVersion("faulty", 0, null, binding),
+                        ZoneOffset.UTC,
+                        1,
+                        false,
+                        request,
+                        null,
+                        null))
                 .isEmpty();
     }
 

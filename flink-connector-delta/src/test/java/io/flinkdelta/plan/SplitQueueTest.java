@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Split;
 import java.util.List;
@@ -20,10 +22,11 @@ class SplitQueueTest {
             new BoundVersion("t", 0, null, new Binding(Struct.of(), List.of(), List.of()));
 
     private static SplitQueue queueOf(long targetSize, LongStream sizes) {
-        SplitQueue queue = new SplitQueue(SNAPSHOT, targetSize, 0);
-        queue.addPlanned(
-                sizes.mapToObj(size -> Slice.whole(new DataFile("f", size, 0, List.of(), null, null, null, null)))
-                        .toList());
+        SplitQueue queue = new SplitQueue(targetSize, 0);
+        queue.addPlanned(sizes.mapToObj(size -> Slice.whole(new DataFile(
+                        "f", size, 0, List.of(), null, null, null, null, Change.NONE, null, EventTime.UNKNOWN)))
+                .map(slice -> new Planned(SNAPSHOT, slice))
+                .toList());
         return queue;
     }
 

@@ -5,6 +5,7 @@ import static io.flinkdelta.testing.DeletionVectors.inline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.plan.Planned;
 import io.flinkdelta.plan.SplitQueue;
 import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.split.ScanSpec;
@@ -114,8 +115,10 @@ class SliceReaderTest {
                 .collect(Collectors.toSet());
         create(3500, inline(deleted.stream().mapToLong(row -> row).toArray()));
         ScanSpec spec = Scans.spec(Location.of(folder.toString()), 1, 5000, MetadataColumn.ROW_INDEX);
-        SplitQueue queue = new SplitQueue(spec.snapshot(), spec.splitSize(), 0);
-        queue.addPlanned(Scans.files(spec));
+        SplitQueue queue = new SplitQueue(spec.splitSize(), 0);
+        queue.addPlanned(Scans.files(spec).stream()
+                .map(slice -> new Planned(spec.snapshot(), slice))
+                .toList());
         List<Split> pieces =
                 Stream.generate(() -> queue.poll(1)).takeWhile(Objects::nonNull).toList();
         assertThat(pieces).hasSizeGreaterThan(3);

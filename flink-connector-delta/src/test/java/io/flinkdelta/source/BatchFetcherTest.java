@@ -37,8 +37,8 @@ class BatchFetcherTest {
         Predicate isLast = new Predicate.In(0, List.of(new Constant.OfLong(2999)));
         Request lastRow = new Request(new Filter(1, isLast, 1, isLast, null), Skipping.OFF, Request.NO_LIMIT, false);
         BatchFetcher fetcher = new BatchFetcher(
-                new ScanSpec(all.table(), all.snapshot(), ZoneOffset.UTC, all.splitSize(), false, lastRow),
-                ReadCounters.register(new UnregisteredMetricsGroup()));
+                new ScanSpec(all.table(), all.snapshot(), ZoneOffset.UTC, all.splitSize(), false, lastRow, null, null),
+                ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()));
         fetcher.handleSplitsChanges(new SplitsAddition<>(List.of(new Split(7, all.snapshot(), Scans.files(all), 0))));
 
         fetcher.wakeUp();

@@ -15,6 +15,8 @@ import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.VariantPath;
+import io.flinkdelta.plan.Planned;
+import io.flinkdelta.plan.Position;
 import io.flinkdelta.plan.Progress;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Binding.FromFile;
@@ -22,8 +24,11 @@ import io.flinkdelta.split.Binding.FromMetadata;
 import io.flinkdelta.split.Binding.FromPartition;
 import io.flinkdelta.split.Binding.PartitionColumn;
 import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
+import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Split;
 import java.io.IOException;
@@ -80,7 +85,10 @@ class StoredStateTest {
                             new DeletionVector("u", "ab^-aqEH.-t@S}K{vb[*k^", 4, 40, 6),
                             100L,
                             3L,
-                            null),
+                            null,
+                            Change.NONE,
+                            null,
+                            EventTime.UNKNOWN),
                     128,
                     256),
             Slice.whole(new DataFile(
@@ -91,7 +99,28 @@ class StoredStateTest {
                     null,
                     null,
                     null,
-                    null)));
+                    null,
+                    Change.NONE,
+                    null,
+                    EventTime.UNKNOWN)));
+
+    private static final BoundVersion FEED =
+            new BoundVersion("table-id", 21, 6L, SNAPSHOT.binding().forChangeFiles());
+
+    private static final List<Slice> CHANGES = Stream.of(Change.INSERT, Change.DELETE, Change.RECORDED)
+            .map(change -> Slice.whole(new DataFile(
+                    "c",
+                    10,
+                    11,
+                    List.of(),
+                    null,
+                    null,
+                    null,
+                    null,
+                    change,
+                    new DeletionVector("i", "wi5b=", null, 4, 1),
+                    -12)))
+            .toList();
 
     private static final Split SPLIT = new Split(7, SNAPSHOT, SLICES, 12_345);
 
@@ -103,11 +132,42 @@ class StoredStateTest {
                     List.of(new LogSegment.Compaction(12, 15))),
             new Cursor(5, 4096, -77));
 
+    private static EnumeratorState ofSnapshot(
+            Progress progress, List<Slice> slices, List<Split> returned, long nextId) {
+        List<Planned> planned =
+                slices.stream().map(slice -> new Planned(SNAPSHOT, slice)).toList();
+        return new EnumeratorState(SNAPSHOT, Position.ofSnapshot(17, progress), planned, returned, nextId, null, null);
+    }
+
+    /** Its files are of two commits, of which one has another binding. */
+    private static EnumeratorState ofStream(Position position, OnChange onChange, Long impliedEnd) {
+        List<Planned> planned = List.of(
+                new Planned(new BoundVersion("table-id", 20, 5L, SNAPSHOT.binding()), CHANGES.get(0)),
+                new Planned(FEED, CHANGES.get(1)),
+                new Planned(FEED, CHANGES.get(2)));
+        return new EnumeratorState(
+                SNAPSHOT, position, planned, List.of(new Split(3, FEED, CHANGES, 9)), 4, onChange, impliedEnd);
+    }
+
     static Stream<Arguments> enumeratorStates() {
+        LogSegment segment = ((Progress.Replaying) REPLAYING).segment();
         return Stream.of(
-                Arguments.of("not-started", EnumeratorState.initial(SNAPSHOT)),
-                Arguments.of("replaying", new EnumeratorState(SNAPSHOT, REPLAYING, SLICES, List.of(SPLIT), 8)),
-                Arguments.of("finished", new EnumeratorState(SNAPSHOT, new Progress.Finished(), SLICES, List.of(), 9)));
+                Arguments.of("not-started", 1, ofSnapshot(new Progress.NotStarted(), List.of(), List.of(), 0)),
+                Arguments.of("replaying", 1, ofSnapshot(REPLAYING, SLICES, List.of(SPLIT), 8)),
+                Arguments.of("finished", 1, ofSnapshot(new Progress.Finished(), SLICES, List.of(), 9)),
+                Arguments.of("by-time", 3, ofSnapshot(new Progress.ByTime(segment, -5, 6, 7), SLICES, List.of(), 9)),
+                Arguments.of(
+                        "in-commit",
+                        3,
+                        ofStream(Position.ofCommit(21, new Progress.InCommit(40)), OnChange.CHANGE_FEED, 30L)),
+                Arguments.of(
+                        "in-commit-by-time",
+                        3,
+                        ofStream(Position.ofCommit(21, new Progress.ByTime(null, 1, 2, 3)), OnChange.CHANGELOG, null)),
+                Arguments.of(
+                        "before-its-time",
+                        3,
+                        ofStream(new Position(22, false, new Progress.NotStarted(), 99L), OnChange.FAIL, null)));
     }
 
     private static <T> void assertStored(String name, SimpleVersionedSerializer<T> serializer, T value)
@@ -147,7 +207,8 @@ class StoredStateTest {
     @Test
     void everyStoredCountOpens() throws IOException {
         Binding binding = new Binding(Struct.of(), List.of(), List.of(new Binding.RowCount()));
-        DataFile file = new DataFile("f", 900, 43, List.of(), null, null, null, 5_000_000_000L);
+        DataFile file = new DataFile(
+                "f", 900, 43, List.of(), null, null, null, 5_000_000_000L, Change.NONE, null, EventTime.UNKNOWN);
 
         assertStored(
                 "split-of-count",
@@ -158,15 +219,32 @@ class StoredStateTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("enumeratorStates")
-    void everyStoredEnumeratorStateOpens(String name, EnumeratorState state) throws IOException {
-        assertStored("enumerator-" + name, ENUMERATOR, state);
+    void everyStoredEnumeratorStateOpens(String name, int since, EnumeratorState state) throws IOException {
+        assertStored("enumerator-" + name, ENUMERATOR, state, since);
+    }
+
+    @Test
+    void everyStoredSplitOfChangesOpens() throws IOException {
+        assertStored("split-of-changes", SPLITS, new Split(3, FEED, CHANGES, 9), 3);
+    }
+
+    @Test
+    void theStoredNamesOfModesAndChangesStay() {
+        assertThat(OnChange.values())
+                .extracting(Enum::name)
+                .contains("FAIL", "IGNORE_DELETES", "SKIP_COMMIT", "RE_EMIT", "CHANGELOG", "CHANGE_FEED");
+        assertThat(Change.values()).extracting(Enum::name).contains("NONE", "INSERT", "DELETE", "RECORDED");
     }
 
     @Test
     void aLongInlineVectorSurvives() throws IOException {
         DeletionVector vector = new DeletionVector("i", "0".repeat(100_000), null, 80_000, 1);
         Split split = new Split(
-                0, SNAPSHOT, List.of(Slice.whole(new DataFile("f", 1, 0, List.of(), vector, null, null, null))), 0);
+                0,
+                SNAPSHOT,
+                List.of(Slice.whole(new DataFile(
+                        "f", 1, 0, List.of(), vector, null, null, null, Change.NONE, null, EventTime.UNKNOWN))),
+                0);
 
         assertThat(SPLITS.deserialize(SPLITS.getVersion(), SPLITS.serialize(split)))
                 .isEqualTo(split);

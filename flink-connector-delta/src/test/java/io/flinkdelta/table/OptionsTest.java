@@ -1,5 +1,6 @@
 package io.flinkdelta.table;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.split.MetadataColumn;
@@ -97,10 +98,11 @@ class OptionsTest {
                 "scan.ending-version=4 | past the newest version, 3",
                 "scan.timestamp=2024-03-02 | from 2024-03-02T12:00:00Z to 2024-03-02T15:00:00Z",
                 "scan.timestamp=2024-03-02 15:00:00.001 | from 2024-03-02T12:00:00Z to 2024-03-02T15:00:00Z",
-                "scan.starting-version=1 | reads only snapshots",
-                "scan.version=1;scan.ending-version=2 | reads only snapshots",
-                "scan.mode=continuous | reads only snapshots",
-                "scan.rate-limit.rows-per-second=5 | is not supported",
+                "scan.starting-version=5 | past the newest version, 3",
+                "scan.starting-version=3;scan.ending-timestamp=2024-03-02 13:00:00 | contradict",
+                "scan.mode=continuous | 'scan.mode' = 'continuous' follows the log for ever",
+                "scan.starting-version=1;scan.on-change=changelog | which a batch job cannot take",
+                "scan.rate-limit.rows-per-second=0 | must be a whole number, 1 or more",
                 "fields.id.source=payload[x] | 'fields.id.source' is 'payload[x]', but it must be a column or a path",
                 "fields.di.source=payload | feeds `di`, which is not a physical column of the DDL. The nearest are `id`"
             })
@@ -108,12 +110,26 @@ class OptionsTest {
         declare(Sql.batch(), options).assertFails("EXPLAIN SELECT * FROM t").contains(message);
     }
 
-    @Test
-    void aStreamThatWouldHaveToFollowTheLogDoesNotEndInSilence() {
-        Sql.streaming()
-                .declare(folder, "id BIGINT")
-                .assertFails("SELECT * FROM t")
-                .contains("Set 'scan.mode' to 'bounded'");
+    @ParameterizedTest
+    @CsvSource({
+        "scan.starting-version=2;mode=batch, 2 3",
+        "startingVersion=0;endingVersion=1, 1",
+        "scan.starting-version=LATEST;mode=batch, ''",
+        "scan.starting-version=4;mode=batch, ''",
+        "scan.version=1;scan.ending-version=2, 1 2",
+        "startingTimestamp=2020-01-01;endingTimestamp=2024-03-02 14:00:00, 1 2",
+        "scan.starting-timestamp=2024-03-02 14:00:00;scan.ending-version=3, 2 3",
+        "scan.starting-timestamp=2024-03-02 14:00:00.0001;scan.ending-version=3, 3",
+        "scan.starting-timestamp=2024-03-02 14:10:00;scan.ending-timestamp=2024-03-02 14:20:00, ''",
+        "scan.starting-timestamp=2030-01-01;mode=batch, ''"
+    })
+    void optionsNameCommitsInEitherRuntime(String options, String ids) {
+        for (Sql sql : List.of(Sql.batch(), Sql.streaming())) {
+            assertThat(declare(sql, options).query("SELECT * FROM t").stream()
+                            .sorted()
+                            .collect(joining(" ")))
+                    .isEqualTo(ids);
+        }
     }
 
     @ParameterizedTest

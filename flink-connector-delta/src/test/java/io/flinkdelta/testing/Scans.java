@@ -8,7 +8,8 @@ import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.plan.Binder;
 import io.flinkdelta.plan.FilePlanner;
 import io.flinkdelta.plan.JoinKeys;
-import io.flinkdelta.plan.Progress;
+import io.flinkdelta.plan.Outlook;
+import io.flinkdelta.plan.Step;
 import io.flinkdelta.read.Batch;
 import io.flinkdelta.read.ReadContext;
 import io.flinkdelta.read.ReadCounters;
@@ -62,7 +63,9 @@ public final class Scans {
                 ZoneOffset.UTC,
                 splitSize,
                 false,
-                EVERY_ROW);
+                EVERY_ROW,
+                null,
+                null);
     }
 
     /** Some paths into declared columns, at the newest version. */
@@ -74,7 +77,7 @@ public final class Scans {
         Snapshot snapshot = log.snapshot(log.newestVersion());
         Binding binding = new Binder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
         BoundVersion bound = new BoundVersion(snapshot.metadata().id(), snapshot.version(), null, binding);
-        return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, EVERY_ROW);
+        return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, EVERY_ROW, null, null);
     }
 
     /** Takes a type as SQL spells it. */
@@ -95,12 +98,15 @@ public final class Scans {
 
     public static List<Slice> files(ScanSpec spec) throws IOException {
         List<Slice> slices = new ArrayList<>();
-        try (FilePlanner planner = new FilePlanner(spec, spec.snapshot(), JoinKeys.ANY, new Progress.NotStarted())) {
-            FilePlanner.Step step;
+        try (FilePlanner planner = FilePlanner.fromStart(spec, JoinKeys.ANY)) {
+            Step step;
             do {
-                step = planner.next();
-                slices.addAll(step.slices());
-            } while (!(step.progress() instanceof Progress.Finished));
+                step = planner.next(false, true);
+                if (step.fault() != null) {
+                    throw step.fault();
+                }
+                step.files().forEach(file -> slices.add(file.slice()));
+            } while (step.outlook().ahead() == Outlook.Ahead.FILES);
         }
         return slices;
     }
@@ -137,7 +143,8 @@ public final class Scans {
     }
 
     public static ReadContext context(ScanSpec spec, Counter mismatches) {
-        return new ReadContext(spec, new ReadCounters(mismatches, new SimpleCounter(), new SimpleCounter()));
+        return new ReadContext(
+                spec, new ReadCounters(mismatches, new SimpleCounter(), new SimpleCounter(), new SimpleCounter()));
     }
 
     public static List<Long> range(long from, long to) {

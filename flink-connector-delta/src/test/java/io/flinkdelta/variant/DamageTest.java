@@ -178,7 +178,8 @@ class DamageTest {
 
         List<Integer> sizes = new ArrayList<>();
         Batch batch = new Batch(spec.snapshot().binding(), spec.request().filter());
-        ReadContext context = new ReadContext(spec, ReadCounters.register(new UnregisteredMetricsGroup()));
+        ReadContext context =
+                new ReadContext(spec, ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()));
         try (SliceReader reader =
                 new SliceReader(context, spec.snapshot(), Scans.files(spec).get(0), 0)) {
             while (reader.read(batch)) {

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SnapshotEnumeratorTest {
+class EnumeratorTest {
     private static final int FILES = 20_000;
     private static final EnumeratorStateSerializer SERIALIZER = new EnumeratorStateSerializer();
 
@@ -36,7 +36,7 @@ class SnapshotEnumeratorTest {
     private TestTable table;
     private ScanSpec spec;
     private FakeEnumeratorContext context;
-    private SnapshotEnumerator enumerator;
+    private Enumerator enumerator;
 
     private static String path(int file) {
         return "day=2024-01-01/part-" + file + "-0f8fad5b-d9cb-469f-a165-70867728950e.c000.snappy.parquet";
@@ -51,7 +51,7 @@ class SnapshotEnumeratorTest {
                     .toArray(String[]::new));
         }
         spec = Scans.spec(table.location(), 4, 128 << 20);
-        start(spec, EnumeratorState.initial(spec.snapshot()));
+        start(spec, EnumeratorState.initial(spec));
     }
 
     @AfterEach
@@ -64,8 +64,13 @@ class SnapshotEnumeratorTest {
             enumerator.close();
         }
         context = new FakeEnumeratorContext();
-        enumerator = new SnapshotEnumerator(
-                context, job, null, SERIALIZER.deserialize(SERIALIZER.getVersion(), SERIALIZER.serialize(state)));
+        enumerator = new Enumerator(
+                context,
+                job,
+                new Delivery(Delivery.Execution.BATCH, null, null, null),
+                null,
+                new EnumeratorMetrics(),
+                SERIALIZER.deserialize(SERIALIZER.getVersion(), SERIALIZER.serialize(state)));
         enumerator.start();
     }
 
@@ -88,7 +93,7 @@ class SnapshotEnumeratorTest {
                         .map(slice -> slice.file().path())
                         .sorted())
                 .isEqualTo(IntStream.range(0, FILES)
-                        .mapToObj(SnapshotEnumeratorTest::path)
+                        .mapToObj(EnumeratorTest::path)
                         .sorted()
                         .toList());
         assertThat(splits).extracting(Split::id).doesNotHaveDuplicates();
@@ -102,8 +107,10 @@ class SnapshotEnumeratorTest {
                 ZoneOffset.UTC,
                 spec.splitSize(),
                 false,
-                Scans.EVERY_ROW);
-        start(recorded, EnumeratorState.initial(spec.snapshot()));
+                Scans.EVERY_ROW,
+                null,
+                null);
+        start(recorded, EnumeratorState.initial(spec));
 
         enumerator.handleSplitRequest(0, null);
         runUntilIdle();
@@ -119,7 +126,7 @@ class SnapshotEnumeratorTest {
     void stateIsACursorAndABoundedQueue() throws IOException {
         while (context.toldNoMore.isEmpty()) {
             runUntilIdle();
-            assertThat(SERIALIZER.serialize(enumerator.snapshotState(1))).hasSizeLessThan(300_000);
+            assertThat(SERIALIZER.serialize(enumerator.snapshotState(1))).hasSizeLessThan(400_000);
             enumerator.handleSplitRequest(0, null);
         }
 

@@ -1,0 +1,55 @@
+package io.flinkdelta.changelog;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.logical.BigIntType;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LogicalType;
+
+/**
+ * The rows of a changelog. On their way to the sequencer they have two more fields: their version, and their key's hash.
+ *
+ * @param fields the produced ones
+ * @param primaryKey its positions among those; none unless the query reads all of it
+ * @param changeType the position of the metadata column of that name, or -1
+ */
+@Internal
+public record Layout(List<LogicalType> fields, List<Integer> primaryKey, int changeType) implements Serializable {
+    /** In place of a version: the row is of the snapshot, and so waits for nothing. */
+    public static final long SNAPSHOT = -1;
+
+    public Layout {
+        fields = fields.stream().map(type -> type.copy(true)).toList();
+        primaryKey = List.copyOf(primaryKey);
+    }
+
+    public InternalTypeInfo<RowData> producedType() {
+        return InternalTypeInfo.ofFields(fields.toArray(LogicalType[]::new));
+    }
+
+    public InternalTypeInfo<RowData> taggedType() {
+        return InternalTypeInfo.ofFields(Stream.concat(fields.stream(), Stream.of(new BigIntType(), new IntType()))
+                .toArray(LogicalType[]::new));
+    }
+
+    long versionOf(RowData tagged) {
+        return tagged.getLong(fields.size());
+    }
+
+    public KeySelector<RowData, Integer> hashSelector() {
+        int position = fields.size() + 1;
+        return tagged -> tagged.getInt(position);
+    }
+
+    RowData.FieldGetter[] getters() {
+        return IntStream.range(0, fields.size())
+                .mapToObj(i -> RowData.createFieldGetter(fields.get(i), i))
+                .toArray(RowData.FieldGetter[]::new);
+    }
+}

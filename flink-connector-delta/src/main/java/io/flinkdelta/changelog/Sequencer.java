@@ -1,0 +1,171 @@
+package io.flinkdelta.changelog;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.flink.util.Preconditions.checkState;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.api.common.watermark.LongWatermark;
+import org.apache.flink.runtime.event.WatermarkEvent;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.InternalTimerService;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the changes of each version until it is complete, and then emits what is left of them: a row that was deleted and
+ * inserted as often was only copied. Versions come out in order, and a key's retractions first.
+ *
+ * <p>Its key is a hash, so a key's state may hold other keys' rows too. Its timers count versions, not time.
+ */
+@Internal
+public final class Sequencer extends AbstractStreamOperator<RowData>
+        implements OneInputStreamOperator<RowData, RowData>, Triggerable<Integer, VoidNamespace> {
+    private static final long serialVersionUID = 1L;
+
+    private final Layout layout;
+
+    /** By version: how often each row was inserted, less how often it was deleted. */
+    private final MapStateDescriptor<RowData, Long> counts;
+
+    private transient @Nullable Services services;
+
+    /** The highest version that is complete; null until every reader has spoken. */
+    private transient @Nullable Long mark;
+
+    private transient boolean isReleasing;
+    private transient @Nullable Watermark heldWatermark;
+
+    /** What exists only in a running task. */
+    private record Services(InternalTimerService<VoidNamespace> timers, MailboxExecutor mailbox, Release release) {}
+
+    public Sequencer(Layout layout) {
+        this.layout = layout;
+        counts = new MapStateDescriptor<>("changes-v1", layout.taggedType().toRowSerializer(), LongSerializer.INSTANCE);
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        StreamRecord<RowData> record = new StreamRecord<>(null);
+        services = new Services(
+                getInternalTimerService("versions-v1", VoidNamespaceSerializer.INSTANCE, this),
+                getContainingTask()
+                        .getMailboxExecutorFactory()
+                        .createExecutor(getOperatorConfig().getChainIndex()),
+                new Release(layout, row -> output.collect(record.replace(row))));
+    }
+
+    private Services services() {
+        return requireNonNull(services);
+    }
+
+    @Override
+    public void processElement(StreamRecord<RowData> element) throws Exception {
+        RowData row = element.getValue();
+        long version = layout.versionOf(row);
+        if (version == Layout.SNAPSHOT) {
+            services().release().emit(row, RowKind.INSERT);
+            return;
+        }
+        checkState(
+                mark == null || version > mark,
+                "A row of version %s came after version %s was complete",
+                version,
+                mark);
+        long change = row.getRowKind() == RowKind.DELETE ? -1 : 1;
+        row.setRowKind(RowKind.INSERT);
+        MapState<RowData, Long> rows = countsOf(version);
+        long count = Objects.requireNonNullElse(rows.get(row), 0L) + change;
+        if (count == 0) {
+            rows.remove(row);
+        } else {
+            rows.put(row, count);
+            services().timers().registerEventTimeTimer(VoidNamespace.INSTANCE, version);
+        }
+    }
+
+    private MapState<RowData, Long> countsOf(long version) throws Exception {
+        return getPartitionedState(version, LongSerializer.INSTANCE, counts);
+    }
+
+    @Override
+    public void processWatermark(WatermarkEvent event) throws Exception {
+        mark = ((LongWatermark) event.getWatermark()).getValue();
+        if (!isReleasing) {
+            releaseSome();
+        }
+    }
+
+    /** A large commit takes long to emit, so this makes way for checkpoints. */
+    private void releaseSome() throws Exception {
+        MailboxExecutor mailbox = services().mailbox();
+        isReleasing =
+                !timeServiceManager.tryAdvanceWatermark(new Watermark(requireNonNull(mark)), mailbox::shouldInterrupt);
+        if (isReleasing) {
+            mailbox.execute(MailboxExecutor.MailOptions.deferrable(), this::releaseSome, "Release complete versions");
+        } else if (heldWatermark != null) {
+            output.emitWatermark(heldWatermark);
+            heldWatermark = null;
+        }
+    }
+
+    @Override
+    public void onEventTime(InternalTimer<Integer, VoidNamespace> timer) throws Exception {
+        MapState<RowData, Long> rows = countsOf(timer.getTimestamp());
+        List<Release.Count> changes = new ArrayList<>();
+        for (Map.Entry<RowData, Long> entry : rows.entries()) {
+            changes.add(new Release.Count(entry.getKey(), entry.getValue()));
+        }
+        rows.clear();
+        services().release().emitAll(changes);
+    }
+
+    @Override
+    public void onProcessingTime(InternalTimer<Integer, VoidNamespace> timer) {
+        throw new IllegalStateException("No such timer is set");
+    }
+
+    /** Event time passes through, after the rows that are due. It must not reach the timers. */
+    @Override
+    public void processWatermark(Watermark watermark) throws Exception {
+        if (watermark.getTimestamp() == Long.MAX_VALUE) {
+            releaseRest();
+        }
+        if (isReleasing && watermark.getTimestamp() < Long.MAX_VALUE) {
+            heldWatermark = watermark;
+        } else {
+            output.emitWatermark(watermark);
+        }
+    }
+
+    /**
+     * Readers that had finished before a restore are not started again, and so never speak: all that they sent is complete.
+     * Readers that were drained have spoken, and the part of a version that they had sent is not emitted.
+     */
+    private void releaseRest() throws Exception {
+        mark = Objects.requireNonNullElse(mark, VersionMark.ALL);
+        timeServiceManager.advanceWatermark(new Watermark(mark));
+        heldWatermark = null;
+    }
+
+    @Override
+    public void finish() throws Exception {
+        releaseRest();
+    }
+}

@@ -1,0 +1,129 @@
+package io.flinkdelta.log;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.Metadata;
+import io.flinkdelta.model.Protocol;
+import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's metadata and protocol, carried along its commits. Owned by one thread.
+ *
+ * <p>Cleanup can leave commits whose versions cannot be built, because they come before the oldest checkpoint. The next
+ * metadata in the log then stands in for theirs, unless the commit that brings it replaces the table's data.
+ */
+@Internal
+public final class History {
+    private final LogTail tail;
+    private final Location table;
+
+    private long version;
+    private @Nullable Metadata metadata;
+    private @Nullable Protocol protocol;
+    private boolean isExact = true;
+    private @Nullable Snapshot parsed;
+
+    History(LogTail tail, LogIndex index, boolean useChecksums, long next) throws IOException {
+        this.tail = tail;
+        table = index.table();
+        version = next - 1;
+        if (next > 0) {
+            start(index, new DeltaLog(index, useChecksums));
+            tail.checkId(version, requireNonNull(metadata));
+        }
+    }
+
+    private History(History other) {
+        tail = other.tail;
+        table = other.table;
+        version = other.version;
+        metadata = other.metadata;
+        protocol = other.protocol;
+        isExact = other.isExact;
+        parsed = other.parsed;
+    }
+
+    private void start(LogIndex index, DeltaLog log) throws IOException {
+        try {
+            take(log.snapshot(version));
+        } catch (DeltaReadException unreadable) {
+            if (version < tail.newestVersion()) {
+                // If the next commit is gone too, that is what the user must hear.
+                tail.read(version + 1);
+            }
+            Long oldest = index.listing().oldestVersion();
+            if (oldest != null && oldest > version) {
+                standIn(log.snapshot(oldest), unreadable);
+            } else if (version == 0 && tail.read(0).metadata() != null) {
+                // The first commit of some tables has no schema yet.
+                metadata = tail.read(0).metadata();
+                protocol = tail.read(0).protocol();
+            } else {
+                throw unreadable;
+            }
+        }
+    }
+
+    private void take(Snapshot snapshot) {
+        metadata = snapshot.metadata();
+        protocol = snapshot.protocol();
+    }
+
+    private void standIn(Snapshot oldest, DeltaReadException unreadable) throws IOException {
+        take(oldest);
+        for (long next = version + 1; next <= oldest.version() && isExact; next++) {
+            Commit commit = tail.read(next);
+            if (commit.metadata() != null) {
+                if (commit.removesData() && next > version + 1) {
+                    throw unreadable;
+                }
+                metadata = commit.metadata();
+                isExact = false;
+            }
+        }
+    }
+
+    /** The table after the next commit. Fails if that needs a reader feature that this connector lacks. */
+    public History after(Commit commit) {
+        History next = new History(this);
+        next.version = commit.version();
+        if (commit.protocol() != null) {
+            ReaderFeatures.check(table, next.version, commit.protocol());
+            next.protocol = commit.protocol();
+            next.parsed = null;
+        }
+        if (commit.metadata() != null) {
+            tail.checkId(next.version, commit.metadata());
+            next.metadata = commit.metadata();
+            next.isExact = true;
+            next.parsed = null;
+        }
+        return next;
+    }
+
+    /** False while later metadata stands in. */
+    public boolean isExact() {
+        return isExact;
+    }
+
+    public boolean isEnabled(String property) {
+        return metadata != null && metadata.isEnabled(property);
+    }
+
+    public boolean hasInCommitTimestamps() {
+        return metadata != null && protocol != null && Snapshot.hasInCommitTimestamps(metadata, protocol);
+    }
+
+    /** It is one object for as long as the metadata and protocol last, and has the version at which it was first asked for. */
+    public Snapshot snapshot() {
+        if (parsed == null) {
+            parsed = new SnapshotLoader(new LogIndex(table)).of(version, metadata, protocol);
+        }
+        return parsed;
+    }
+}

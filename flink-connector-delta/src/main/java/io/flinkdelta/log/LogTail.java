@@ -1,0 +1,163 @@
+package io.flinkdelta.log;
+
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.Metadata;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.StoredFile;
+import java.io.IOException;
+import java.util.NavigableMap;
+import java.util.Objects;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches the end of a log, and reads its commits. An idle poll asks for three names, however long the log is.
+ *
+ * <p>Nobody tells a reader that its table was dropped and created again. So {@link #verify} looks at a commit that was
+ * seen before: while that one is unchanged, all that was read since is of the same table. Owned by one thread.
+ */
+@Internal
+public final class LogTail {
+    private final Location table;
+    private final boolean useChecksums;
+    private final String tableId;
+
+    private Sighting newest;
+    private Sighting verified;
+    private long idlePolls;
+
+    /** The version of a {@code _last_checkpoint} that proved to be past the log's end. */
+    private long falseHint = -1;
+
+    private @Nullable Commit lastRead;
+
+    /** A version and its commit, which cleanup may have removed if the version has a checkpoint. */
+    private record Sighting(long version, @Nullable StoredFile commit) {}
+
+    /** Finds the newest version, and fails if that is before one that the table is known to have had. */
+    public LogTail(Location table, boolean useChecksums, String tableId, long knownVersion) throws IOException {
+        this.table = table;
+        this.useChecksums = useChecksums;
+        this.tableId = tableId;
+        LogIndex index = new LogIndex(table);
+        newest = sight(index, index.newestVersion());
+        verified = newest;
+        if (newest.version() < knownVersion) {
+            throw replaced(knownVersion, "the log now ends at version " + newest.version());
+        }
+    }
+
+    private static Sighting sight(LogIndex index, long version) throws IOException {
+        return new Sighting(version, index.commit(version));
+    }
+
+    public long newestVersion() {
+        return newest.version();
+    }
+
+    /** Looks for later commits. Call {@link #verify} before relying on them. */
+    public void poll() throws IOException {
+        LogIndex index = new LogIndex(table);
+        long found = index.endOfRun(newest.version());
+        if (found > newest.version()) {
+            newest = sight(index, found);
+        } else if (suspectsGap(index)) {
+            relist(index);
+        }
+    }
+
+    /** Takes one name a poll: those past the next commit in turn, and then the hint. */
+    private boolean suspectsGap(LogIndex index) throws IOException {
+        long turn = idlePolls++ % LogIndex.LOOKAHEAD;
+        if (turn < LogIndex.LOOKAHEAD - 1) {
+            return index.commit(newest.version() + 2 + turn) != null;
+        }
+        CheckpointHint hint = index.hint();
+        if (hint == null || hint.version() <= newest.version() || hint.version() == falseHint) {
+            return newest.commit() == null;
+        }
+        falseHint = hint.version();
+        return true;
+    }
+
+    /** Fails unless the log is still that of the same table. */
+    public void verify() throws IOException {
+        LogIndex index = new LogIndex(table);
+        StoredFile before = verified.commit();
+        StoredFile now = index.commit(verified.version());
+        if (!Objects.equals(before, now)) {
+            relist(index);
+            // A copy of the table has other file times, and is still the table.
+            if (before != null && now != null && before.size() != now.size()) {
+                throw replaced(verified.version(), "that commit has been rewritten");
+            }
+        }
+        verified = newest;
+    }
+
+    private void relist(LogIndex index) throws IOException {
+        LogListing listing = index.listingOrNone();
+        if (listing.isEmpty()) {
+            throw replaced(verified.version(), "the log is gone");
+        }
+        long last = listing.newestVersion();
+        if (last < verified.version()) {
+            throw replaced(verified.version(), "the log now ends at version " + last);
+        }
+        // The anchor still proves the table, if it is there. A later version may be one that cannot be read.
+        if (verified.commit() == null || !verified.commit().equals(index.commit(verified.version()))) {
+            checkId(last, new DeltaLog(index, useChecksums).snapshot(last).metadata());
+        }
+        newest = sight(index, last);
+    }
+
+    void checkId(long version, Metadata metadata) {
+        if (!metadata.id().equals(tableId)) {
+            throw new DeltaReadException(
+                    table.toString(),
+                    ("The stream reads table id %s, but version %d has id %s: the table was dropped and created"
+                                    + " again, or replaced. Start the job without its state, from the new table's snapshot.")
+                            .formatted(tableId, version, metadata.id()));
+        }
+    }
+
+    private DeltaReadException replaced(long seen, String finding) {
+        return new DeltaReadException(
+                table.toString(),
+                ("The stream has seen version %d, but %s: the table was dropped, created again, or put back from a"
+                                + " backup. Restore the table, or start the job without its state.")
+                        .formatted(seen, finding));
+    }
+
+    /** Reads a commit up to the newest, and fails if the log lacks it. */
+    public Commit read(long version) throws IOException {
+        if (lastRead == null || lastRead.version() != version) {
+            LogIndex index = new LogIndex(table);
+            StoredFile stored = version == newest.version() ? newest.commit() : index.commit(version);
+            if (stored == null) {
+                throw missing(index, version);
+            }
+            lastRead = Commit.read(table, version, stored);
+        }
+        return lastRead;
+    }
+
+    private static DeltaReadException missing(LogIndex index, long version) throws IOException {
+        NavigableMap<Long, StoredFile> commits = index.listing().commits;
+        Long next = commits.higherKey(version);
+        String cause =
+                commits.lowerKey(version) == null ? "was removed by log cleanup" : "is missing, so the log has a gap";
+        return index.error(("The stream needs the commit of version %d, which %s.%s Restore the log, or start the job"
+                        + " without its state: from a snapshot, or from a later 'scan.starting-version' if the changes"
+                        + " between may be lost. The table property delta.logRetentionDuration says how long commits are kept.")
+                .formatted(
+                        version,
+                        cause,
+                        next == null ? "" : " The earliest commit after it is of version " + next + "."));
+    }
+
+    /** The table as it was before a commit, which may be the one after the newest. */
+    public History historyBefore(long version) throws IOException {
+        return new History(this, new LogIndex(table), useChecksums, version);
+    }
+}

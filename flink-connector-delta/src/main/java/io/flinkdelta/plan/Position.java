@@ -1,0 +1,60 @@
+package io.flinkdelta.plan;
+
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.split.Start;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a scan has been planned: all before a version, and that one in part.
+ *
+ * @param isSnapshot whether all the version's rows are read, or what its commit changed
+ * @param notBefore while it is set, commits before this time, in epoch milliseconds, are passed over
+ */
+@Internal
+public record Position(
+        long version,
+        boolean isSnapshot,
+        Progress progress,
+        @Nullable Long notBefore) {
+    public static Position ofSnapshot(long version, Progress progress) {
+        return new Position(version, true, progress, null);
+    }
+
+    public static Position ofCommit(long version, Progress progress) {
+        return new Position(version, false, progress, null);
+    }
+
+    /** Where a job without state begins. */
+    public static Position start(ScanSpec spec) {
+        Start start = spec.course() == null
+                ? new Start.WithSnapshot(spec.snapshot().version())
+                : spec.course().start();
+        if (start instanceof Start.WithSnapshot snapshot) {
+            return ofSnapshot(snapshot.version(), new Progress.NotStarted());
+        } else if (start instanceof Start.AtCommit commit) {
+            return new Position(commit.version(), false, new Progress.NotStarted(), commit.notBefore());
+        }
+        throw new DeltaReadException(spec.table().toString(), ((Start.Gone) start).problem());
+    }
+
+    Position with(Progress other) {
+        return new Position(version, isSnapshot, other, notBefore);
+    }
+
+    /** The first version that has files left to plan. */
+    public long firstUnplanned() {
+        return progress instanceof Progress.Finished ? version + 1 : version;
+    }
+
+    /** The first commit that has. */
+    long nextCommit() {
+        return isSnapshot ? version + 1 : firstUnplanned();
+    }
+
+    /** Whether it lies between two commits. */
+    public boolean isAtRest() {
+        return progress instanceof Progress.Finished || (!isSnapshot && progress instanceof Progress.NotStarted);
+    }
+}

@@ -1,0 +1,101 @@
+package io.flinkdelta.plan;
+
+import io.flinkdelta.model.ColumnType;
+import io.flinkdelta.model.ColumnType.ListOf;
+import io.flinkdelta.model.ColumnType.MapOf;
+import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.Field;
+import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.split.Binding;
+import io.flinkdelta.split.Declaration;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.storage.Location;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Binds a query to other versions than the one it was planned on.
+ *
+ * <p>The DDL's names mean the columns that they meant at planning. So another version's schema is first given those
+ * names, by the columns' physical identity, and the DDL is then matched against it as usual.
+ */
+final class Rebinder {
+    private final Location table;
+    private final long plannedVersion;
+    private final Declaration declaration;
+
+    Rebinder(ScanSpec spec, Declaration declaration) {
+        table = spec.table();
+        plannedVersion = spec.snapshot().version();
+        this.declaration = declaration;
+    }
+
+    /** Fails if the version does not fit the DDL. */
+    Binding bind(Snapshot actual, long version) {
+        boolean isLater = version > plannedVersion;
+        boolean laterMaps = isLater ? actual.mapsColumns() : declaration.mapsColumns();
+        // Once column mapping is gone, nothing tells a column that was added from one that was renamed.
+        boolean fillsIn = !isLater && (laterMaps || !actual.mapsColumns());
+        Struct schema = new Renaming(laterMaps ? Field::physicalName : Field::name, fillsIn)
+                .of(declaration.schema(), actual.schema());
+        Snapshot renamed = new Snapshot(
+                version, actual.metadata(), actual.protocol(), schema, actual.partitionColumns(), null, null);
+        try {
+            return new Binder(table, renamed, declaration.ddl(), declaration.sources())
+                    .bind(declaration.projection(), declaration.metadata(), declaration.filterInputs());
+        } catch (DeltaReadException e) {
+            String advice = isLater
+                    ? "A column that was dropped and added again is another column. Restore the job with a DDL that fits."
+                    : "Or start at a later version.";
+            throw new DeltaReadException(
+                    table.toString(),
+                    "The schema of version %d differs from that of version %d, which the query was planned on. %s %s"
+                            .formatted(version, plannedVersion, e.problem(), advice));
+        }
+    }
+
+    /**
+     * Gives a version's columns their names at planning.
+     *
+     * @param fillsIn whether a column that the version does not have yet is put in, to be NULL
+     */
+    private record Renaming(Function<Field, String> identity, boolean fillsIn) {
+        Struct of(Struct planned, Struct actual) {
+            Map<String, Field> exact = new HashMap<>();
+            Map<String, Field> inAnyCase = new HashMap<>();
+            for (Field field : actual.fields()) {
+                exact.put(identity.apply(field), field);
+                inAnyCase.put(identity.apply(field).toLowerCase(Locale.ROOT), field);
+            }
+            List<Field> fields = new ArrayList<>();
+            for (Field field : planned.fields()) {
+                String key = identity.apply(field);
+                Field found = exact.getOrDefault(key, inAnyCase.get(key.toLowerCase(Locale.ROOT)));
+                if (found != null) {
+                    ColumnType type = of(field.type(), found.type());
+                    fields.add(new Field(field.name(), found.physicalName(), found.id(), type, found.nullable()));
+                } else if (fillsIn) {
+                    fields.add(field);
+                }
+            }
+            return new Struct(fields);
+        }
+
+        private ColumnType of(ColumnType planned, ColumnType actual) {
+            if (planned instanceof Struct before && actual instanceof Struct now) {
+                return of(before, now);
+            } else if (planned instanceof ListOf before && actual instanceof ListOf now) {
+                return new ListOf(of(before.element(), now.element()), now.containsNull());
+            } else if (planned instanceof MapOf before && actual instanceof MapOf now) {
+                return new MapOf(of(before.key(), now.key()), of(before.value(), now.value()), now.valueContainsNull());
+            }
+            return actual.is(Kind.VOID) ? planned : actual;
+        }
+    }
+}

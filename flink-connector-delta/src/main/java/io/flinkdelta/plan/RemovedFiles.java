@@ -1,0 +1,88 @@
+package io.flinkdelta.plan;
+
+import io.flinkdelta.log.Commit;
+import io.flinkdelta.log.CommitFiles;
+import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.log.LiveFiles;
+import io.flinkdelta.model.Action;
+import io.flinkdelta.model.AddFile;
+import io.flinkdelta.model.RemoveFile;
+import io.flinkdelta.split.Binding;
+import io.flinkdelta.split.Binding.FromMetadata;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Completes a commit's removes. The protocol lets one leave out all but its path, and then the rest is looked up in the
+ * version before, once for the whole commit.
+ */
+final class RemovedFiles {
+    private final Location table;
+    private final String tableId;
+    private final Commit commit;
+    private final Binding binding;
+    private final boolean needsRowTracking;
+    private @Nullable Map<String, AddFile> lookedUp;
+
+    /** Takes the binding of the version before the commit. */
+    RemovedFiles(ScanSpec spec, Commit commit, Binding binding) {
+        table = spec.table();
+        tableId = spec.snapshot().tableId();
+        this.commit = commit;
+        this.binding = binding;
+        needsRowTracking = readsRowTracking(binding);
+    }
+
+    static boolean readsRowTracking(Binding binding) {
+        return binding.outputs().stream()
+                .anyMatch(output -> output instanceof FromMetadata metadata
+                        && metadata.column().needsRowTracking());
+    }
+
+    /** The file as it was added, or null if the table did not have it. */
+    @Nullable AddFile complete(RemoveFile remove) throws IOException {
+        if (isComplete(remove.file())) {
+            return remove.file();
+        }
+        lookedUp = lookedUp != null ? lookedUp : lookUp();
+        return lookedUp.get(table.identify(remove.path()));
+    }
+
+    private boolean isComplete(AddFile file) {
+        Map<String, String> values = Objects.requireNonNullElse(file.partitionValues(), Map.of());
+        return file.size() > 0
+                && binding.partitionColumns().stream()
+                        .allMatch(column -> values.containsKey(column.field().physicalName()))
+                && !(needsRowTracking && (file.baseRowId() == null || file.defaultRowCommitVersion() == null));
+    }
+
+    private Map<String, AddFile> lookUp() throws IOException {
+        Set<String> wanted = new HashSet<>();
+        try (CommitFiles files = commit.files(List.of())) {
+            for (Action action = files.next(); action != null; action = files.next()) {
+                if (action instanceof RemoveFile remove && !isComplete(remove.file())) {
+                    wanted.add(table.identify(remove.path()));
+                }
+            }
+        }
+        Map<String, AddFile> found = new HashMap<>();
+        try (LiveFiles files =
+                new LiveFiles(table, DeltaLog.segment(table, commit.version() - 1), tableId, true, null)) {
+            for (AddFile add = files.next(); add != null && found.size() < wanted.size(); add = files.next()) {
+                String path = table.identify(add.path());
+                if (wanted.contains(path)) {
+                    found.put(path, add);
+                }
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,57 @@
+package io.flinkdelta.plan;
+
+import io.flinkdelta.log.Cursor;
+import io.flinkdelta.log.LiveFiles;
+import io.flinkdelta.log.LogSegment;
+import io.flinkdelta.model.AddFile;
+import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.Change;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The live files of a version, in the order of the log's replay. */
+final class SnapshotListing implements Listing {
+    private final BoundVersion snapshot;
+    private final LogSegment segment;
+    private final FileJudge judge;
+    private final LiveFiles files;
+    private final FileJudge.Statistics statistics;
+    private @Nullable Cursor resumeAt;
+
+    /** Opens nothing yet. Takes null to begin with the first file. */
+    SnapshotListing(
+            Location table, BoundVersion snapshot, LogSegment segment, FileJudge judge, @Nullable Cursor resumeAt) {
+        this.snapshot = snapshot;
+        this.segment = segment;
+        this.judge = judge;
+        this.resumeAt = resumeAt;
+        files = new LiveFiles(
+                table,
+                segment,
+                snapshot.tableId(),
+                !snapshot.binding().partitionColumns().isEmpty(),
+                judge.usesStatistics() ? judge.statisticsColumns() : null);
+        statistics = files::statistics;
+    }
+
+    @Override
+    public @Nullable Entry next() throws IOException {
+        if (resumeAt != null) {
+            files.skipTo(resumeAt);
+            resumeAt = null;
+        }
+        AddFile add = files.next();
+        return add == null ? null : judge.judge(snapshot, FileJudge.Candidate.liveRows(add, Change.NONE), statistics);
+    }
+
+    @Override
+    public Progress progress() {
+        return new Progress.Replaying(segment, resumeAt != null ? resumeAt : files.cursor());
+    }
+
+    @Override
+    public void close() throws IOException {
+        files.close();
+    }
+}

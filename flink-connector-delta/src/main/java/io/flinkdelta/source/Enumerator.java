@@ -1,0 +1,280 @@
+package io.flinkdelta.source;
+
+import io.flinkdelta.changelog.VersionMark;
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.plan.FilePlanner;
+import io.flinkdelta.plan.JoinKeys;
+import io.flinkdelta.plan.Load;
+import io.flinkdelta.plan.Outlook;
+import io.flinkdelta.plan.Position;
+import io.flinkdelta.plan.SplitQueue;
+import io.flinkdelta.plan.Step;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.split.Split;
+import io.flinkdelta.state.EnumeratorState;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.flink.api.connector.source.DynamicFilteringInfo;
+import org.apache.flink.api.connector.source.ReaderInfo;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.SupportsBatchSnapshot;
+import org.apache.flink.api.connector.source.SupportsHandleExecutionAttemptSourceEvent;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Hands out splits in the order of their versions as readers ask for them, and plans only a little ahead.
+ *
+ * <p>The coordinator thread owns all of this. A worker thread runs the planner, one call at a time,
+ * and each call's files are adopted together with its position. So a Flink checkpoint never holds a
+ * position without the files before it.
+ */
+final class Enumerator
+        implements SplitEnumerator<Split, EnumeratorState>,
+                SupportsBatchSnapshot,
+                SupportsHandleExecutionAttemptSourceEvent {
+    private static final Logger LOG = LoggerFactory.getLogger(Enumerator.class);
+
+    /** How many versions a changelog's readers may be ahead of the slowest. The sequencer holds their rows. */
+    private static final int MOST_LEAD = 32;
+
+    private final SplitEnumeratorContext<Split> context;
+    private final ScanSpec spec;
+    private final Delivery delivery;
+    private final @Nullable JoinPruning joinPruning;
+    private final EnumeratorMetrics metrics;
+    private final EnumeratorState restored;
+    private final SplitQueue queue;
+    private final Readers readers = new Readers();
+    private final Watermarks watermarks;
+
+    private JoinKeys joinKeys = JoinKeys.ANY;
+    private @Nullable FilePlanner planner;
+    private Position position;
+    private Outlook outlook;
+    private boolean isPlanning;
+    private boolean isPollDue;
+
+    /** Set once the planner has met a commit that the stream cannot pass. */
+    private @Nullable Drain drain;
+
+    Enumerator(
+            SplitEnumeratorContext<Split> context,
+            ScanSpec spec,
+            Delivery delivery,
+            @Nullable JoinPruning joinPruning,
+            EnumeratorMetrics metrics,
+            EnumeratorState state) {
+        this.context = context;
+        this.spec = spec;
+        this.delivery = delivery;
+        this.joinPruning = joinPruning;
+        this.metrics = metrics;
+        restored = Restore.adapt(state, spec);
+        position = restored.position();
+        outlook = Outlook.unknown(spec.snapshot().version());
+        queue = new SplitQueue(spec.splitSize(), restored.nextSplitId());
+        queue.addPlanned(restored.planned());
+        queue.addReturned(restored.returned());
+        watermarks = new Watermarks(spec.isChangelog());
+        watermarks.noteRestore(position);
+    }
+
+    @Override
+    public void start() {
+        metrics.register(context.metricGroup());
+        if (spec.course() != null) {
+            every(spec.course().pollInterval(), () -> {
+                isPollDue = true;
+                planAhead();
+            });
+        }
+        // A join's keys come before the first reader does, or never.
+        if (joinPruning == null) {
+            planAhead();
+        }
+    }
+
+    /** Flink's only timer for an enumerator is a periodic call. */
+    private void every(Duration interval, Runnable action) {
+        long millis = Math.max(1, interval.toMillis());
+        context.callAsync(() -> true, (unused, never) -> action.run(), millis, millis);
+    }
+
+    @Override
+    public void handleSourceEvent(int subtask, SourceEvent event) {
+        if (event instanceof SeenWatermark seen) {
+            watermarks.see(seen.watermark());
+        } else if (joinPruning != null && event instanceof DynamicFilteringInfo sent) {
+            joinKeys = joinPruning.keysOf(sent);
+        }
+    }
+
+    @Override
+    public void handleSourceEvent(int subtask, int attempt, SourceEvent event) {
+        handleSourceEvent(subtask, event);
+    }
+
+    @Override
+    public void addReader(int subtask) {
+        // Readers ask for their splits.
+    }
+
+    @Override
+    public void handleSplitRequest(int subtask, @Nullable String host) {
+        readers.ask(subtask);
+        serveReaders();
+    }
+
+    @Override
+    public void addSplitsBack(List<Split> splits, int subtask) {
+        readers.forget(subtask);
+        queue.addReturned(splits);
+        watermarks.noteRestore(position);
+        if (drain != null) {
+            drain.restart();
+        }
+        serveReaders();
+    }
+
+    private void serveReaders() {
+        Load queued = queue.load();
+        Load unfinished = queued.plus(readers.load());
+        long firstOpen = Math.min(position.firstUnplanned(), unfinished.firstVersion());
+        metrics.update(firstOpen - 1, outlook.newestVersion(), queued, unfinished);
+        Frontier frontier = delivery.needsFrontier() ? frontier(firstOpen - 1, unfinished) : null;
+        Map<Integer, ReaderInfo> registered = context.registeredReaders();
+        for (int reader : readers.waiting()) {
+            if (!registered.containsKey(reader)) {
+                readers.forget(reader);
+                continue;
+            }
+            if (frontier != null && readers.tell(reader, frontier)) {
+                context.sendEventToSourceReader(reader, frontier);
+            }
+            serve(reader, spec.isChangelog() ? firstOpen + MOST_LEAD : Long.MAX_VALUE);
+        }
+        planAhead();
+    }
+
+    private void serve(int reader, long lastVersion) {
+        Split split = queue.firstVersion() > lastVersion ? null : queue.poll(context.currentParallelism());
+        if (split != null) {
+            readers.give(reader, split);
+            watermarks.noteAssigned(split);
+            context.assignSplit(split, reader);
+        } else if (queue.isEmpty() && outlook.ahead() == Outlook.Ahead.END) {
+            readers.dismiss(reader);
+            context.signalNoMoreSplits(reader);
+        }
+    }
+
+    private Frontier frontier(long completeVersion, Load unfinished) {
+        if (!readers.areAllHeardFrom(context.currentParallelism())) {
+            return Frontier.START;
+        }
+        return new Frontier(
+                spec.isChangelog() ? completeVersion : VersionMark.NONE,
+                watermarks.current(completeVersion, Math.min(unfinished.earliest(), outlook.earliest())),
+                delivery.watermarks() != null
+                        && unfinished.files() == 0
+                        && outlook.ahead() == Outlook.Ahead.NOTHING_YET);
+    }
+
+    private void planAhead() {
+        boolean hasRoom = queue.plannedCount() < FilePlanner.MAX_FILES;
+        boolean isWanted = isPollDue || outlook.isScouting() || (hasRoom && outlook.ahead() == Outlook.Ahead.FILES);
+        if (isWanted && !isPlanning && outlook.ahead() != Outlook.Ahead.END) {
+            boolean polls = isPollDue;
+            isPlanning = true;
+            isPollDue = false;
+            FilePlanner started = planner != null ? planner : newPlanner();
+            planner = started;
+            context.callAsync(() -> started.next(polls, hasRoom), this::adopt);
+        }
+    }
+
+    private FilePlanner newPlanner() {
+        long named =
+                spec.course() == null ? position.version() : spec.course().end().version();
+        return new FilePlanner(
+                spec,
+                restored.snapshot(),
+                joinKeys,
+                position,
+                Objects.requireNonNullElse(restored.impliedEnd(), named));
+    }
+
+    /** After a failure or a fault, isPlanning stays set: the planner has lost files, and must not be asked again. */
+    private void adopt(Step step, @Nullable Throwable failure) {
+        if (failure != null) {
+            throw Failures.toJobFailure(failure);
+        }
+        boolean wasInSnapshot = position.isSnapshot() && !position.isAtRest();
+        long version = position.version();
+        queue.addPlanned(step.files());
+        position = step.position();
+        outlook = step.outlook();
+        metrics.count(step);
+        if (step.fault() != null) {
+            failAfterDelivery(step.fault());
+        } else {
+            isPlanning = false;
+        }
+        if (wasInSnapshot && position.firstUnplanned() > version) {
+            LOG.info("Planned version {} of the Delta table at {}. {}", version, spec.table(), metrics.describeFiles());
+        }
+        serveReaders();
+    }
+
+    private void failAfterDelivery(DeltaReadException fault) {
+        boolean hasNothingToDeliver = queue.nextId() == 0 && queue.isEmpty();
+        boolean isInSnapshot = position.isSnapshot() && !position.isAtRest();
+        if (hasNothingToDeliver || isInSnapshot || delivery.execution() == Delivery.Execution.BATCH) {
+            throw Failures.toJobFailure(fault);
+        }
+        LOG.warn("The job will fail once the earlier commits are delivered. {}", fault.getMessage());
+        Drain started = new Drain(fault, delivery.execution() == Delivery.Execution.CHECKPOINTED);
+        drain = started;
+        every(
+                Drain.TICK,
+                () -> started.tick(queue.isEmpty()
+                        && readers.areAllHeardFrom(context.currentParallelism())
+                        && readers.load().files() == 0));
+    }
+
+    @Override
+    public EnumeratorState snapshotState(long checkpointId) {
+        if (drain != null) {
+            drain.beginCheckpoint(checkpointId);
+        }
+        return new EnumeratorState(
+                restored.snapshot(),
+                position,
+                queue.planned(),
+                queue.returned(),
+                queue.nextId(),
+                restored.onChange(),
+                restored.impliedEnd());
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) {
+        if (drain != null) {
+            drain.completeCheckpoint(checkpointId);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (planner != null) {
+            planner.close();
+        }
+    }
+}

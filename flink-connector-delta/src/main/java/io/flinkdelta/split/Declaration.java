@@ -1,0 +1,34 @@
+package io.flinkdelta.split;
+
+import io.flinkdelta.model.ColumnType.Struct;
+import io.flinkdelta.model.VariantPath;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * What a binding was made from, so that another can be made for any version.
+ *
+ * @param schema the table's at planning, which gives the DDL's names their meaning
+ * @param sources the paths that feed declared columns, by their names
+ * @param projection paths of positions in the DDL, as are the filter's inputs
+ */
+@Internal
+public record Declaration(
+        Struct schema,
+        boolean mapsColumns,
+        RowType ddl,
+        Map<String, VariantPath> sources,
+        List<List<Integer>> projection,
+        List<MetadataColumn> metadata,
+        List<List<Integer>> filterInputs)
+        implements Serializable {
+    public Declaration {
+        sources = Map.copyOf(sources);
+        projection = List.copyOf(projection);
+        metadata = List.copyOf(metadata);
+        filterInputs = List.copyOf(filterInputs);
+    }
+}

@@ -1,0 +1,77 @@
+package io.flinkdelta.table;
+
+import io.flinkdelta.changelog.Layout;
+import io.flinkdelta.changelog.Sequencer;
+import io.flinkdelta.source.Delivery;
+import io.flinkdelta.source.DeltaSource;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.flink.api.common.eventtime.WatermarkAlignmentParams;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.connector.ProviderContext;
+import org.apache.flink.table.connector.source.DataStreamScanProvider;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a source that has a watermark, or is a changelog's readers, shuffle and sequencer. Savepoints depend on this
+ * shape and on these names.
+ *
+ * @param parallelism that of the readers; null for the job's
+ */
+record StreamProvider(
+        DeltaSource source,
+        Delivery delivery,
+        InternalTypeInfo<RowData> type,
+        @Nullable Integer parallelism) implements DataStreamScanProvider {
+    @Override
+    public DataStream<RowData> produceDataStream(ProviderContext context, StreamExecutionEnvironment environment) {
+        Layout changelog = delivery.changelog();
+        DataStreamSource<RowData> readers = environment.fromSource(
+                source, alignmentOnly(), context.getName(), changelog == null ? type : changelog.taggedType());
+        readers.setDescription(context.getDescription());
+        context.generateUid(changelog == null ? "source" : "readers").ifPresent(readers::uid);
+        if (changelog == null) {
+            return readers;
+        }
+        if (parallelism != null) {
+            readers.setParallelism(parallelism);
+        }
+        SingleOutputStreamOperator<RowData> sequencer = readers.keyBy(changelog.hashSelector(), Types.INT)
+                .transform("DeltaSequencer", type, new Sequencer(changelog));
+        context.generateUid("sequencer").ifPresent(sequencer::uid);
+        return sequencer;
+    }
+
+    /** Readers emit the watermarks themselves, and Flink aligns those. */
+    private WatermarkStrategy<RowData> alignmentOnly() {
+        WatermarkAlignmentParams alignment = delivery.watermarks() == null
+                ? WatermarkAlignmentParams.WATERMARK_ALIGNMENT_DISABLED
+                : delivery.watermarks().getAlignmentParameters();
+        WatermarkStrategy<RowData> none = WatermarkStrategy.noWatermarks();
+        return alignment.isEnabled()
+                ? none.withWatermarkAlignment(
+                        alignment.getWatermarkGroup(),
+                        Duration.ofMillis(alignment.getMaxAllowedWatermarkDrift()),
+                        Duration.ofMillis(alignment.getUpdateInterval()))
+                : none;
+    }
+
+    /** A sequencer keeps the job's parallelism. With another, Flink would add a shuffle that needs a primary key. */
+    @Override
+    public Optional<Integer> getParallelism() {
+        return Optional.ofNullable(delivery.changelog() == null ? parallelism : null);
+    }
+
+    @Override
+    public boolean isBounded() {
+        return source.getBoundedness() == Boundedness.BOUNDED;
+    }
+}
