@@ -131,6 +131,27 @@
   </build>
 
   <profiles>
+    <!-- The long form of the seeded replay of real histories, and no other test. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>ReplayTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <replays>100</replays>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <replays>${replays}</replays>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>lint</id>

@@ -174,6 +174,10 @@
     <!-- Every build compiles the benchmarks. This one also runs them. -->
     <profile>
       <id>benchmark</id>
+      <properties>
+        <!-- Or Stream. -->
+        <report>Variant</report>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -230,8 +234,8 @@
                   <executable>${java.home}/bin/java</executable>
                   <arguments>
                     <argument>-cp</argument>
-                    <argument>${project.build.directory}/benchmark/classes${path.separator}${benchmark.classpath}</argument>
-                    <argument>io.flinkdelta.benchmark.VariantReport</argument>
+                    <argument>${project.build.directory}/benchmark/classes${path.separator}${project.build.testOutputDirectory}${path.separator}${benchmark.classpath}</argument>
+                    <argument>io.flinkdelta.benchmark.${report}Report</argument>
                     <argument>${project.build.directory}/benchmark/files</argument>
                   </arguments>
                 </configuration>

@@ -1,42 +1,94 @@
 package io.flinkdelta.e2e;
 
+import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.storage.Location;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.util.FileUtils;
 
 /** Runs SQL on a Delta table, declared as {@code t}, in a cluster that lives for that long. */
 public final class Quickstart {
     private static final String SETTINGS = """
-            SET 'execution.runtime-mode' = 'batch';
             SET 'sql-client.execution.result-mode' = 'tableau';
             SET 'table.dml-sync' = 'true';
             SET 'table.local-time-zone' = 'UTC';
-            SET 'table.display.max-column-width' = '500';
             LOAD MODULE delta;
             """;
 
+    private static final String BATCH = """
+            SET 'execution.runtime-mode' = 'batch';
+            SET 'table.display.max-column-width' = '500';
+            """;
+
+    private static final Map<String, String> CHANGELOG = Map.of("scan.on-change", "changelog");
+
     private Quickstart() {}
 
-    /** Takes the folder of Flink's jars, the table's path and the SQL. */
+    /** Takes the folder of Flink's jars, what to do, the table's path and the SQL. */
     public static void main(String[] arguments) throws InterruptedException {
         try {
-            System.exit(run(Path.of(arguments[0]), arguments[1], arguments[2]) ? 0 : 1);
+            Path lib = Path.of(arguments[0]);
+            boolean succeeded = switch (arguments[1]) {
+                case "query" -> run(lib, BATCH, arguments[2], Map.of(), arguments[3], line -> {});
+                case "follow" -> run(lib, "", arguments[2], CHANGELOG, arguments[3], line -> {});
+                default -> replay(lib, Path.of(arguments[2]), arguments[3]);
+            };
+            System.exit(succeeded ? 0 : 1);
         } catch (IOException | DeltaReadException | IllegalArgumentException e) {
             System.err.println(e.getMessage());
             System.exit(1);
         }
     }
 
-    private static boolean run(Path lib, String path, String sql) throws IOException, InterruptedException {
-        String ddl = TableDdl.of("t", path, column -> System.err.println("Leaving out the column " + column));
+    /** Follows a copy of a table from version 1 on, while its later commits are made again. */
+    private static boolean replay(Path lib, Path original, String sql) throws IOException, InterruptedException {
+        long last = new DeltaLog(Location.of(original.toString()), true).newestVersion();
+        Path folder = Files.createTempDirectory("flink-delta-table");
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(folder.toFile())));
+        GrowingTable table = new GrowingTable(original, folder);
+        table.publish(0, 1);
+        Thread writer = new Thread(() -> write(table, last));
+        writer.setDaemon(true);
+        Map<String, String> options = new HashMap<>(CHANGELOG);
+        options.put("scan.ending-version", Long.toString(last));
+        return run(lib, "", table.root().toString(), options, sql, line -> {
+            if (line.startsWith("| +I") && writer.getState() == Thread.State.NEW) {
+                writer.start();
+            }
+        });
+    }
+
+    private static void write(GrowingTable table, long last) {
+        try {
+            for (long version = 2; version <= last; version++) {
+                Thread.sleep(3000);
+                System.out.println("-- A writer commits version " + version);
+                table.publish(version, version);
+            }
+        } catch (IOException | InterruptedException e) {
+            System.err.println("Cannot commit to " + table.root() + ": " + e);
+            System.exit(1);
+        }
+    }
+
+    private static boolean run(
+            Path lib, String settings, String path, Map<String, String> options, String sql, Consumer<String> watcher)
+            throws IOException, InterruptedException {
+        String ddl = TableDdl.of("t", path, options, column -> System.err.println("Leaving out the column " + column));
         // The semicolon gets a line of its own, in case the SQL ends in a comment.
         String query = sql.strip().endsWith(";") ? sql : sql + "\n;";
         System.err.println("Starting a local Flink cluster...");
         try (LocalCluster cluster = LocalCluster.start(lib)) {
             System.out.printf("%n%s%n%n%s%n%n", ddl.strip(), sql.strip());
+            Consumer<String> printer = System.out::println;
             return cluster.sql(
-                            SETTINGS + ddl + "\n" + query + "\n",
-                            line -> SqlOutput.tidy(line).ifPresent(System.out::println))
+                            SETTINGS + settings + ddl + "\n" + query + "\n",
+                            line -> SqlOutput.tidy(line).ifPresent(printer.andThen(watcher)))
                     .succeeded();
         }
     }

@@ -7,7 +7,9 @@ import io.flinkdelta.model.ColumnType.Unknown;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.flink.table.utils.EncodingUtils;
 
@@ -16,7 +18,8 @@ final class TableDdl {
     private TableDdl() {}
 
     /** Columns that the connector cannot read are left out, and reported. */
-    static String of(String name, String path, Consumer<String> leftOut) throws IOException {
+    static String of(String name, String path, Map<String, String> options, Consumer<String> leftOut)
+            throws IOException {
         Location table = Location.of(path);
         DeltaLog log = new DeltaLog(table, true);
         StringJoiner columns = new StringJoiner(",\n  ", "(\n  ", "\n)");
@@ -28,8 +31,10 @@ final class TableDdl {
                 leftOut.accept(column.name() + " (" + column.type().describe() + ")");
             }
         }
-        return "CREATE TABLE %s %s WITH ('connector' = 'delta', 'path' = '%s');"
-                .formatted(name, columns, EncodingUtils.escapeSingleQuotes(table.toString()));
+        StringBuilder with = new StringBuilder(
+                "'connector' = 'delta', 'path' = '%s'".formatted(EncodingUtils.escapeSingleQuotes(table.toString())));
+        new TreeMap<>(options).forEach((key, value) -> with.append(", '%s' = '%s'".formatted(key, value)));
+        return "CREATE TABLE %s %s WITH (%s);".formatted(name, columns, with);
     }
 
     private static boolean isReadable(ColumnType type) {

@@ -2,11 +2,8 @@ package io.flinkdelta.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterAll;
@@ -93,16 +90,6 @@ class ClusterTest {
         assertThat(outcome.output()).contains("filter=[LIKE(UPPER(customer.city)", "project=[order_id]");
     }
 
-    private Path jarOf(Class<?> type) throws IOException {
-        Path jar = folder.resolve("job.jar");
-        String entry = type.getName().replace('.', '/') + ".class";
-        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
-            out.putNextEntry(new JarEntry(entry));
-            Files.copy(Path.of("target/test-classes", entry), out);
-        }
-        return jar;
-    }
-
     @Test
     void theJobManagerSkipsFilesByAFunctionFromTheUsersJar() throws Exception {
         LocalCluster.Outcome outcome = cluster.sql(
@@ -111,7 +98,7 @@ class ClusterTest {
                 SET 'execution.runtime-mode' = 'batch';
                 CREATE FUNCTION isWeekday AS '%s' USING JAR '%s';
                 SELECT DISTINCT `day` FROM t WHERE isWeekday(`day`);
-                """.formatted(IsWeekday.class.getName(), jarOf(IsWeekday.class)),
+                """.formatted(IsWeekday.class.getName(), Jars.of(IsWeekday.class, folder)),
                 line -> {});
 
         assertThat(Tableau.rows(outcome.output()))
@@ -143,7 +130,7 @@ class ClusterTest {
 
     @Test
     void flinkRunRunsATableApiJob() throws Exception {
-        Path jar = jarOf(OrdersJob.class);
+        Path jar = Jars.of(OrdersJob.class, folder);
 
         LocalCluster.Outcome outcome =
                 cluster.flink("run", "-c", OrdersJob.class.getName(), jar.toString(), ORDERS.toString());

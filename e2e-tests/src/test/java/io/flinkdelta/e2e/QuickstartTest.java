@@ -47,6 +47,21 @@ class QuickstartTest {
     }
 
     @Test
+    void itShowsAStreamThatPicksUpCommits() throws Exception {
+        Run run = quickstart("--follow");
+
+        assertThat(run.status()).as(run.output()).isZero();
+        assertThat(Tableau.rows(run.output()))
+                .filteredOn(row -> row.startsWith("+I"))
+                .hasSize(12);
+        assertThat(Tableau.rows(run.output()))
+                .filteredOn(row -> row.startsWith("-D"))
+                .hasSize(2);
+        assertThat(run.output())
+                .containsSubsequence("| +I", "commits version 2", "2026-03-03", "commits version 3", "| -D");
+    }
+
+    @Test
     void itTakesTheColumnsOfAUsersTableFromTheLog() throws Exception {
         Run run = quickstart(
                 "../flink-connector-delta/src/test/tables/spark-legacy-format/",

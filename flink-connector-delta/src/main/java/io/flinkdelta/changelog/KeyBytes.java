@@ -1,23 +1,20 @@
 package io.flinkdelta.changelog;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
 
-/** Gives a row's key in Flink's binary form: its primary key, or else all its fields. Owned by one thread. */
+/** Gives a row's key in Flink's binary form. Owned by one thread. */
 final class KeyBytes {
     private final RowData.FieldGetter[] getters;
     private final RowDataSerializer serializer;
     private final GenericRowData key;
 
     KeyBytes(Layout layout) {
-        List<Integer> positions = layout.primaryKey().isEmpty()
-                ? IntStream.range(0, layout.fields().size()).boxed().toList()
-                : layout.primaryKey();
+        List<Integer> positions = layout.key();
         RowData.FieldGetter[] all = layout.getters();
         getters = positions.stream().map(position -> all[position]).toArray(RowData.FieldGetter[]::new);
         serializer = new RowDataSerializer(

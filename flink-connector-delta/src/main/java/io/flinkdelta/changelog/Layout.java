@@ -16,17 +16,18 @@ import org.apache.flink.table.types.logical.LogicalType;
  * The rows of a changelog. On their way to the sequencer they have two more fields: their version, and their key's hash.
  *
  * @param fields the produced ones
- * @param primaryKey its positions among those; none unless the query reads all of it
+ * @param key the positions of the primary key, if the query reads all of it, and else of all but the metadata columns
  * @param changeType the position of the metadata column of that name, or -1
  */
 @Internal
-public record Layout(List<LogicalType> fields, List<Integer> primaryKey, int changeType) implements Serializable {
+public record Layout(List<LogicalType> fields, List<Integer> key, boolean hasPrimaryKey, int changeType)
+        implements Serializable {
     /** In place of a version: the row is of the snapshot, and so waits for nothing. */
     public static final long SNAPSHOT = -1;
 
     public Layout {
         fields = fields.stream().map(type -> type.copy(true)).toList();
-        primaryKey = List.copyOf(primaryKey);
+        key = List.copyOf(key);
     }
 
     public InternalTypeInfo<RowData> producedType() {

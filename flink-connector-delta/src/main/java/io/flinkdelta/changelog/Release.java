@@ -37,7 +37,7 @@ final class Release {
     }
 
     void emitAll(List<Count> changes) {
-        if (changes.size() < 2 || layout.primaryKey().isEmpty()) {
+        if (changes.size() < 2 || !layout.hasPrimaryKey()) {
             emitPlain(changes);
             return;
         }

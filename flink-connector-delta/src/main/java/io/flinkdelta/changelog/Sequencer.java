@@ -13,13 +13,17 @@ import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.watermark.LongWatermark;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.event.WatermarkEvent;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -38,6 +42,9 @@ public final class Sequencer extends AbstractStreamOperator<RowData>
         implements OneInputStreamOperator<RowData, RowData>, Triggerable<Integer, VoidNamespace> {
     private static final long serialVersionUID = 1L;
 
+    /** More than one, so that state shrinks faster than the input can grow it. */
+    private static final int KEYS_PER_TURN = 8;
+
     private final Layout layout;
 
     /** By version: how often each row was inserted, less how often it was deleted. */
@@ -49,6 +56,8 @@ public final class Sequencer extends AbstractStreamOperator<RowData>
     private transient @Nullable Long mark;
 
     private transient boolean isReleasing;
+    private transient boolean isStopped;
+    private transient int keysInTurn;
     private transient @Nullable Watermark heldWatermark;
 
     /** What exists only in a running task. */
@@ -112,13 +121,19 @@ public final class Sequencer extends AbstractStreamOperator<RowData>
         }
     }
 
-    /** A large commit takes long to emit, so this makes way for checkpoints. */
+    /**
+     * A large commit takes long to emit, so a little input is let in between, and with it the barriers of checkpoints. The
+     * mail is not deferrable, so a task works it off before it announces the end of its data.
+     */
     private void releaseSome() throws Exception {
-        MailboxExecutor mailbox = services().mailbox();
-        isReleasing =
-                !timeServiceManager.tryAdvanceWatermark(new Watermark(requireNonNull(mark)), mailbox::shouldInterrupt);
+        if (isStopped) {
+            return;
+        }
+        keysInTurn = 0;
+        isReleasing = !timeServiceManager.tryAdvanceWatermark(
+                new Watermark(requireNonNull(mark)), () -> ++keysInTurn >= KEYS_PER_TURN);
         if (isReleasing) {
-            mailbox.execute(MailboxExecutor.MailOptions.deferrable(), this::releaseSome, "Release complete versions");
+            services().mailbox().execute(this::releaseSome, "Release complete versions");
         } else if (heldWatermark != null) {
             output.emitWatermark(heldWatermark);
             heldWatermark = null;
@@ -162,6 +177,14 @@ public final class Sequencer extends AbstractStreamOperator<RowData>
         mark = Objects.requireNonNullElse(mark, VersionMark.ALL);
         timeServiceManager.advanceWatermark(new Watermark(mark));
         heldWatermark = null;
+    }
+
+    /** What it emitted after the savepoint that stops the job would be emitted again by the next one. */
+    @Override
+    public OperatorSnapshotFutures snapshotState(
+            long id, long timestamp, CheckpointOptions options, CheckpointStreamFactory streams) throws Exception {
+        isStopped |= options.getCheckpointType() instanceof SavepointType savepoint && savepoint.isSynchronous();
+        return super.snapshotState(id, timestamp, options, streams);
     }
 
     @Override

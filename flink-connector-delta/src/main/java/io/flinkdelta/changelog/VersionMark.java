@@ -10,8 +10,7 @@ import org.apache.flink.api.common.watermark.WatermarkDeclarations;
  * Follows a reader's rows to every sequencer, and says that it will send no more of any version up to this one. Flink
  * passes on the lowest of all the readers' marks.
  *
- * <p>It is one of Flink's custom watermarks. That leaves the ordinary watermark to event time, and it is not stored in
- * unaligned checkpoints, where after a rescale it could speak for the wrong reader.
+ * <p>It is one of Flink's custom watermarks. That leaves the ordinary one to event time, with its idleness and alignment.
  */
 @Internal
 public final class VersionMark {

@@ -1,7 +1,5 @@
 package io.flinkdelta.log;
 
-import static java.util.Objects.requireNonNull;
-
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
@@ -34,7 +32,6 @@ public final class History {
         version = next - 1;
         if (next > 0) {
             start(index, new DeltaLog(index, useChecksums));
-            tail.checkId(version, requireNonNull(metadata));
         }
     }
 
@@ -98,12 +95,18 @@ public final class History {
             next.parsed = null;
         }
         if (commit.metadata() != null) {
-            tail.checkId(next.version, commit.metadata());
             next.metadata = commit.metadata();
             next.isExact = true;
             next.parsed = null;
         }
+        if (next.metadata != null && next.isExact) {
+            tail.note(new TableIdentity(next.version, next.metadata.id()));
+        }
         return next;
+    }
+
+    public String tableId() {
+        return metadata != null ? metadata.id() : snapshot().metadata().id();
     }
 
     /** False while later metadata stands in. */

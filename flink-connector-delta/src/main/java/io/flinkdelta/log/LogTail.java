@@ -1,7 +1,6 @@
 package io.flinkdelta.log;
 
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.model.Metadata;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
@@ -20,10 +19,14 @@ import org.jspecify.annotations.Nullable;
 public final class LogTail {
     private final Location table;
     private final boolean useChecksums;
-    private final String tableId;
 
     private Sighting newest;
     private Sighting verified;
+    private TableIdentity identity;
+
+    /** That of the latest commit that has been read, which is not verified yet. */
+    private TableIdentity latestIdentity;
+
     private long idlePolls;
 
     /** The version of a {@code _last_checkpoint} that proved to be past the log's end. */
@@ -34,17 +37,19 @@ public final class LogTail {
     /** A version and its commit, which cleanup may have removed if the version has a checkpoint. */
     private record Sighting(long version, @Nullable StoredFile commit) {}
 
-    /** Finds the newest version, and fails if that is before one that the table is known to have had. */
-    public LogTail(Location table, boolean useChecksums, String tableId, long knownVersion) throws IOException {
+    /** Finds the newest version, and fails unless the log is that of the table. */
+    public LogTail(Location table, boolean useChecksums, TableIdentity identity) throws IOException {
         this.table = table;
         this.useChecksums = useChecksums;
-        this.tableId = tableId;
+        this.identity = identity;
+        latestIdentity = identity;
         LogIndex index = new LogIndex(table);
         newest = sight(index, index.newestVersion());
         verified = newest;
-        if (newest.version() < knownVersion) {
-            throw replaced(knownVersion, "the log now ends at version " + newest.version());
+        if (newest.version() < identity.version()) {
+            throw replaced(identity.version(), "the log now ends at version " + newest.version());
         }
+        checkIdentity();
     }
 
     private static Sighting sight(LogIndex index, long version) throws IOException {
@@ -53,6 +58,11 @@ public final class LogTail {
 
     public long newestVersion() {
         return newest.version();
+    }
+
+    /** The latest that has been verified. */
+    public TableIdentity identity() {
+        return identity;
     }
 
     /** Looks for later commits. Call {@link #verify} before relying on them. */
@@ -74,6 +84,7 @@ public final class LogTail {
         }
         CheckpointHint hint = index.hint();
         if (hint == null || hint.version() <= newest.version() || hint.version() == falseHint) {
+            // Without a commit to watch, only the log itself tells that it has been replaced.
             return newest.commit() == null;
         }
         falseHint = hint.version();
@@ -87,12 +98,14 @@ public final class LogTail {
         StoredFile now = index.commit(verified.version());
         if (!Objects.equals(before, now)) {
             relist(index);
+            checkIdentity();
             // A copy of the table has other file times, and is still the table.
             if (before != null && now != null && before.size() != now.size()) {
                 throw replaced(verified.version(), "that commit has been rewritten");
             }
         }
         verified = newest;
+        identity = latestIdentity;
     }
 
     private void relist(LogIndex index) throws IOException {
@@ -104,21 +117,20 @@ public final class LogTail {
         if (last < verified.version()) {
             throw replaced(verified.version(), "the log now ends at version " + last);
         }
-        // The anchor still proves the table, if it is there. A later version may be one that cannot be read.
-        if (verified.commit() == null || !verified.commit().equals(index.commit(verified.version()))) {
-            checkId(last, new DeltaLog(index, useChecksums).snapshot(last).metadata());
-        }
         newest = sight(index, last);
     }
 
-    void checkId(long version, Metadata metadata) {
-        if (!metadata.id().equals(tableId)) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    ("The stream reads table id %s, but version %d has id %s: the table was dropped and created"
-                                    + " again, or replaced. Start the job without its state, from the new table's snapshot.")
-                            .formatted(tableId, version, metadata.id()));
+    private void checkIdentity() throws IOException {
+        String found = historyBefore(identity.version() + 1).tableId();
+        if (!found.equals(identity.tableId())) {
+            throw replaced(
+                    identity.version(), "its table id was %s and is now %s".formatted(identity.tableId(), found));
         }
+    }
+
+    /** Takes that of a commit that has been read. */
+    void note(TableIdentity read) {
+        latestIdentity = read.version() > latestIdentity.version() ? read : latestIdentity;
     }
 
     private DeltaReadException replaced(long seen, String finding) {

@@ -130,7 +130,7 @@ final class CommitWalk {
                 || !isPartitionedAlike(before.snapshot(), history.snapshot())) {
             return Effect.of(commit, file -> true);
         }
-        RemovedFiles removed = new RemovedFiles(spec, commit, judge.binding());
+        RemovedFiles removed = new RemovedFiles(spec.table(), before.tableId(), commit, judge.binding());
         return Effect.of(commit, action -> {
             AddFile file = action instanceof RemoveFile remove ? removed.complete(remove) : (AddFile) action;
             return file != null && judge.readsPartitionOf(file, version);
@@ -161,7 +161,11 @@ final class CommitWalk {
                     removes,
                     removes == null
                             ? null
-                            : new RemovedFiles(spec, commit, removes.judge().binding()),
+                            : new RemovedFiles(
+                                    spec.table(),
+                                    before.tableId(),
+                                    commit,
+                                    removes.judge().binding()),
                     null,
                     false);
         }
@@ -201,7 +205,7 @@ final class CommitWalk {
 
     private CommitListing.Group group(FileJudge judge, Commit commit, long time) {
         return new CommitListing.Group(
-                new BoundVersion(spec.snapshot().tableId(), commit.version(), time, judge.binding()), judge);
+                new BoundVersion(history.tableId(), commit.version(), time, judge.binding()), judge);
     }
 
     @SuppressWarnings("ReferenceEquality") // A history keeps one object for as long as its schema lasts.

@@ -11,7 +11,6 @@ import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
-import io.flinkdelta.model.Micros;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Binding.FromMetadata;
 import io.flinkdelta.split.Binding.FromPartition;
@@ -26,6 +25,7 @@ import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Slice;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +42,7 @@ final class FileJudge {
     /** The filter's, and then the event time's if it has any. */
     private final List<StatisticsColumn> statisticsColumns;
 
+    private final EventTime eventTime;
     private final @Nullable Output time;
     private final boolean timeHasStatistics;
 
@@ -69,8 +70,8 @@ final class FileJudge {
         skipper = new FileSkipper(spec, binding, skippers.ofFiles());
         partitionTest = new FileSkipper(spec, binding, skippers.ofChanges());
         countsRows = spec.request().isAggregated() || spec.request().limit() != Request.NO_LIMIT;
-        Integer timeOutput = spec.eventTime() == null ? null : spec.eventTime().output();
-        time = timeOutput == null ? null : binding.outputs().get(timeOutput);
+        eventTime = Objects.requireNonNullElse(spec.eventTime(), EventTime.OPAQUE);
+        time = eventTime.in(binding);
         StatisticsColumn ofTime = time == null ? null : FileSkipper.statisticsColumn(spec, binding, time);
         timeHasStatistics = ofTime != null;
         statisticsColumns = Stream.concat(skipper.statisticsColumns().stream(), Stream.ofNullable(ofTime))
@@ -148,12 +149,7 @@ final class FileJudge {
         } else if (timeHasStatistics && statistics != null) {
             bounds = statistics.columns().get(statisticsColumns.size() - 1);
         }
-        if (bounds.isAllNull()) {
-            return EventTime.NONE;
-        }
-        return bounds.min() instanceof Constant.OfLong micros
-                ? Math.floorDiv(micros.value(), Micros.PER_MILLI)
-                : EventTime.UNKNOWN;
+        return eventTime.earliest(bounds);
     }
 
     private List<Constant> partitionOf(AddFile add, long version) {

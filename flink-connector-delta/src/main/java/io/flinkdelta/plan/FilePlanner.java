@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.log.LogSegment;
+import io.flinkdelta.log.TableIdentity;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.BoundVersion;
@@ -42,6 +43,7 @@ public final class FilePlanner implements Closeable {
 
     private final ScanSpec spec;
     private final BoundVersion bound;
+    private final TableIdentity identity;
     private final JoinKeys joinKeys;
     private final Skippers skippers;
     private final boolean ordersByTime;
@@ -72,9 +74,16 @@ public final class FilePlanner implements Closeable {
      * @param bound serves the position's snapshot, if it is of that version
      * @param lastVersion the last commit to read, if the scan has a course
      */
-    public FilePlanner(ScanSpec spec, BoundVersion bound, JoinKeys joinKeys, Position start, long lastVersion) {
+    public FilePlanner(
+            ScanSpec spec,
+            BoundVersion bound,
+            TableIdentity identity,
+            JoinKeys joinKeys,
+            Position start,
+            long lastVersion) {
         this.spec = spec;
         this.bound = bound;
+        this.identity = identity;
         this.joinKeys = joinKeys;
         // A restored job finishes the version that it has begun, wherever it is told to end.
         this.lastVersion = spec.course() == null
@@ -85,12 +94,17 @@ public final class FilePlanner implements Closeable {
         ordersByTime = spec.eventTime() != null && spec.eventTime().output() != null;
     }
 
+    public static TableIdentity identityOf(BoundVersion version) {
+        return new TableIdentity(version.version(), version.tableId());
+    }
+
     /** For a job without state. */
     public static FilePlanner fromStart(ScanSpec spec, JoinKeys joinKeys) {
         long last = spec.course() == null
                 ? spec.snapshot().version()
                 : spec.course().end().version();
-        return new FilePlanner(spec, spec.snapshot(), joinKeys, Position.start(spec), last);
+        return new FilePlanner(
+                spec, spec.snapshot(), identityOf(spec.snapshot()), joinKeys, Position.start(spec), last);
     }
 
     /**
@@ -100,11 +114,10 @@ public final class FilePlanner implements Closeable {
      * @param plans whether files are wanted
      */
     public synchronized Step next(boolean polls, boolean plans) throws IOException {
-        Position before = position;
+        look(polls);
         Draft draft = new Draft();
         DeltaReadException fault = null;
         try {
-            look(polls);
             if (plans) {
                 plan(draft);
             }
@@ -112,24 +125,26 @@ public final class FilePlanner implements Closeable {
             fault = e;
             draft.files.subList(draft.settled, draft.files.size()).clear();
         }
-        try {
-            if (follower != null) {
-                follower.tail().verify();
-            }
-        } catch (DeltaReadException e) {
+        if (follower != null) {
             // What this step has read may be another table's.
-            return new Step(List.of(), before, Map.of(), 0, Outlook.unknown(newestVersion()), e);
+            follower.tail().verify();
         }
-        Outlook outlook = fault == null ? outlook() : Outlook.unknown(newestVersion());
-        return new Step(draft.files, position, draft.fates, draft.skippedCommits, outlook, fault);
+        return new Step(
+                draft.files,
+                position,
+                follower == null ? identity : follower.tail().identity(),
+                draft.fates,
+                draft.skippedCommits,
+                fault == null ? outlook() : Outlook.unknown(newestVersion()),
+                fault);
     }
 
     private void look(boolean polls) throws IOException {
-        if (spec.course() == null || position.nextCommit() > lastVersion) {
+        if (spec.course() == null) {
             return;
         }
         if (follower == null) {
-            follower = new Follower(spec, spec.course(), skippers, position, lastVersion);
+            follower = new Follower(spec, spec.course(), skippers, identity, lastVersion);
         } else if (polls) {
             follower.tail().poll();
         }
@@ -226,7 +241,10 @@ public final class FilePlanner implements Closeable {
                 ? null
                 : log.times(snapshot).of(version).toEpochMilli();
         return new BoundVersion(
-                bound.tableId(), version, time, new Rebinder(spec, course.declaration()).bind(snapshot, version));
+                snapshot.metadata().id(),
+                version,
+                time,
+                new Rebinder(spec, course.declaration()).bind(snapshot, version));
     }
 
     private Listing inOrder(@Nullable LogSegment segment, ListingByTime.Opener files) throws IOException {

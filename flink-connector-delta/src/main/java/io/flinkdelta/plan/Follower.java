@@ -3,6 +3,7 @@ package io.flinkdelta.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.log.LogTail;
+import io.flinkdelta.log.TableIdentity;
 import io.flinkdelta.split.Course;
 import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.ScanSpec;
@@ -23,13 +24,13 @@ final class Follower {
     private @Nullable Scout scout;
 
     /** Takes the last version to read, which restored state may set in place of the course. */
-    Follower(ScanSpec spec, Course course, Skippers skippers, Position from, long lastVersion) throws IOException {
+    Follower(ScanSpec spec, Course course, Skippers skippers, TableIdentity identity, long lastVersion)
+            throws IOException {
         this.spec = spec;
         this.course = course;
         this.skippers = skippers;
         this.lastVersion = lastVersion;
-        long known = Math.max(spec.snapshot().version(), from.isAtRest() ? from.nextCommit() - 1 : from.version());
-        tail = new LogTail(spec.table(), course.useChecksums(), spec.snapshot().tableId(), known);
+        tail = new LogTail(spec.table(), course.useChecksums(), identity);
     }
 
     LogTail tail() {
@@ -47,12 +48,11 @@ final class Follower {
 
     /** Returns null if the log has no commit at the position yet, or the course has ended. */
     CommitWalk.@Nullable Visit visit(Position at) throws IOException {
-        // Even with no commit to read, this checks whose log it is.
-        walk = walk != null ? walk : new CommitWalk(spec, course, skippers, tail, at);
-        long version = walk.nextVersion();
+        long version = at.nextCommit();
         if (version > horizon()) {
             return null;
         }
+        walk = walk != null ? walk : new CommitWalk(spec, course, skippers, tail, at);
         CommitWalk.Visit visit = walk.visit();
         if (visit == null) {
             lastVersion = version - 1;

@@ -28,21 +28,26 @@ import java.util.function.Function;
 final class Rebinder {
     private final Location table;
     private final long plannedVersion;
+    private final String plannedId;
     private final Declaration declaration;
 
     Rebinder(ScanSpec spec, Declaration declaration) {
         table = spec.table();
         plannedVersion = spec.snapshot().version();
+        plannedId = spec.snapshot().tableId();
         this.declaration = declaration;
     }
 
     /** Fails if the version does not fit the DDL. */
     Binding bind(Snapshot actual, long version) {
         boolean isLater = version > plannedVersion;
-        boolean laterMaps = isLater ? actual.mapsColumns() : declaration.mapsColumns();
-        // Once column mapping is gone, nothing tells a column that was added from one that was renamed.
-        boolean fillsIn = !isLater && (laterMaps || !actual.mapsColumns());
-        Struct schema = new Renaming(laterMaps ? Field::physicalName : Field::name, fillsIn)
+        // Physical names last for as long as column mapping does, and the table is not replaced.
+        boolean isPhysical = isLater
+                ? actual.mapsColumns()
+                : declaration.mapsColumns() && actual.metadata().id().equals(plannedId);
+        // Where they have not lasted, nothing tells a column that was added from one that was renamed.
+        boolean fillsIn = !isLater && (isPhysical || !(actual.mapsColumns() || declaration.mapsColumns()));
+        Struct schema = new Renaming(isPhysical ? Field::physicalName : Field::name, fillsIn)
                 .of(declaration.schema(), actual.schema());
         Snapshot renamed = new Snapshot(
                 version, actual.metadata(), actual.protocol(), schema, actual.partitionColumns(), null, null);

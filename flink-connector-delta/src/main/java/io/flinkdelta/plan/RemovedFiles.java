@@ -9,7 +9,6 @@ import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.RemoveFile;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Binding.FromMetadata;
-import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.util.HashMap;
@@ -32,10 +31,10 @@ final class RemovedFiles {
     private final boolean needsRowTracking;
     private @Nullable Map<String, AddFile> lookedUp;
 
-    /** Takes the binding of the version before the commit. */
-    RemovedFiles(ScanSpec spec, Commit commit, Binding binding) {
-        table = spec.table();
-        tableId = spec.snapshot().tableId();
+    /** Takes the table id and the binding of the version before the commit. */
+    RemovedFiles(Location table, String tableId, Commit commit, Binding binding) {
+        this.table = table;
+        this.tableId = tableId;
         this.commit = commit;
         this.binding = binding;
         needsRowTracking = readsRowTracking(binding);

@@ -1,5 +1,6 @@
 package io.flinkdelta.plan;
 
+import io.flinkdelta.log.TableIdentity;
 import io.flinkdelta.model.DeltaReadException;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Step(
         List<Planned> files,
         Position position,
+        TableIdentity identity,
         Map<Fate, Integer> fates,
         int skippedCommits,
         Outlook outlook,

@@ -28,6 +28,10 @@ public record Delivery(
         CHECKPOINTED
     }
 
+    boolean isStreaming() {
+        return execution != Execution.BATCH;
+    }
+
     /** Whether readers are told how far all of them have come. */
     public boolean needsFrontier() {
         return watermarks != null || changelog != null;

@@ -1,6 +1,7 @@
 package io.flinkdelta.source;
 
 import io.flinkdelta.changelog.VersionMark;
+import io.flinkdelta.log.TableIdentity;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.plan.FilePlanner;
 import io.flinkdelta.plan.JoinKeys;
@@ -49,17 +50,23 @@ final class Enumerator
     private final Delivery delivery;
     private final @Nullable JoinPruning joinPruning;
     private final EnumeratorMetrics metrics;
+    private final EnumeratorState stored;
     private final EnumeratorState restored;
     private final SplitQueue queue;
     private final Readers readers = new Readers();
     private final Watermarks watermarks;
+    private final Handovers handovers;
 
     private JoinKeys joinKeys = JoinKeys.ANY;
     private @Nullable FilePlanner planner;
+    private TableIdentity identity;
     private Position position;
     private Outlook outlook;
     private boolean isPlanning;
     private boolean isPollDue;
+
+    /** A restored stream hands out nothing before its planner has seen that the log is still that of its table. */
+    private boolean isLogChecked;
 
     /** Set once the planner has met a commit that the stream cannot pass. */
     private @Nullable Drain drain;
@@ -76,18 +83,24 @@ final class Enumerator
         this.delivery = delivery;
         this.joinPruning = joinPruning;
         this.metrics = metrics;
+        stored = state;
         restored = Restore.adapt(state, spec);
+        identity = restored.identity();
         position = restored.position();
+        isLogChecked = spec.course() == null;
         outlook = Outlook.unknown(spec.snapshot().version());
         queue = new SplitQueue(spec.splitSize(), restored.nextSplitId());
         queue.addPlanned(restored.planned());
         queue.addReturned(restored.returned());
+        handovers = new Handovers(restored.unconfirmed());
         watermarks = new Watermarks(spec.isChangelog());
         watermarks.noteRestore(position);
     }
 
     @Override
     public void start() {
+        // Not in the constructor: Flink loses a failure of the restore itself, and the job hangs.
+        Restore.check(stored, spec);
         metrics.register(context.metricGroup());
         if (spec.course() != null) {
             every(spec.course().pollInterval(), () -> {
@@ -109,7 +122,12 @@ final class Enumerator
 
     @Override
     public void handleSourceEvent(int subtask, SourceEvent event) {
-        if (event instanceof SeenWatermark seen) {
+        if (event instanceof Handovers.Received) {
+            handovers.confirm(subtask);
+        } else if (event instanceof Handovers.Restored reader) {
+            queue.addReturned(handovers.report(subtask, reader.ids(), context.currentParallelism()));
+            serveReaders();
+        } else if (event instanceof SeenWatermark seen) {
             watermarks.see(seen.watermark());
         } else if (joinPruning != null && event instanceof DynamicFilteringInfo sent) {
             joinKeys = joinPruning.keysOf(sent);
@@ -135,6 +153,7 @@ final class Enumerator
     @Override
     public void addSplitsBack(List<Split> splits, int subtask) {
         readers.forget(subtask);
+        handovers.reset(subtask, splits);
         queue.addReturned(splits);
         watermarks.noteRestore(position);
         if (drain != null) {
@@ -164,9 +183,13 @@ final class Enumerator
     }
 
     private void serve(int reader, long lastVersion) {
-        Split split = queue.firstVersion() > lastVersion ? null : queue.poll(context.currentParallelism());
+        Split split =
+                queue.firstVersion() > lastVersion || !isLogChecked ? null : queue.poll(context.currentParallelism());
         if (split != null) {
             readers.give(reader, split);
+            if (delivery.isStreaming()) {
+                handovers.give(reader, split);
+            }
             watermarks.noteAssigned(split);
             context.assignSplit(split, reader);
         } else if (queue.isEmpty() && outlook.ahead() == Outlook.Ahead.END) {
@@ -189,7 +212,10 @@ final class Enumerator
 
     private void planAhead() {
         boolean hasRoom = queue.plannedCount() < FilePlanner.MAX_FILES;
-        boolean isWanted = isPollDue || outlook.isScouting() || (hasRoom && outlook.ahead() == Outlook.Ahead.FILES);
+        boolean isWanted = isPollDue
+                || !isLogChecked
+                || outlook.isScouting()
+                || (hasRoom && outlook.ahead() == Outlook.Ahead.FILES);
         if (isWanted && !isPlanning && outlook.ahead() != Outlook.Ahead.END) {
             boolean polls = isPollDue;
             isPlanning = true;
@@ -206,6 +232,7 @@ final class Enumerator
         return new FilePlanner(
                 spec,
                 restored.snapshot(),
+                identity,
                 joinKeys,
                 position,
                 Objects.requireNonNullElse(restored.impliedEnd(), named));
@@ -219,8 +246,10 @@ final class Enumerator
         boolean wasInSnapshot = position.isSnapshot() && !position.isAtRest();
         long version = position.version();
         queue.addPlanned(step.files());
+        identity = step.identity();
         position = step.position();
         outlook = step.outlook();
+        isLogChecked = true;
         metrics.count(step);
         if (step.fault() != null) {
             failAfterDelivery(step.fault());
@@ -236,7 +265,7 @@ final class Enumerator
     private void failAfterDelivery(DeltaReadException fault) {
         boolean hasNothingToDeliver = queue.nextId() == 0 && queue.isEmpty();
         boolean isInSnapshot = position.isSnapshot() && !position.isAtRest();
-        if (hasNothingToDeliver || isInSnapshot || delivery.execution() == Delivery.Execution.BATCH) {
+        if (hasNothingToDeliver || isInSnapshot || !delivery.isStreaming()) {
             throw Failures.toJobFailure(fault);
         }
         LOG.warn("The job will fail once the earlier commits are delivered. {}", fault.getMessage());
@@ -256,9 +285,11 @@ final class Enumerator
         }
         return new EnumeratorState(
                 restored.snapshot(),
+                identity,
                 position,
                 queue.planned(),
                 queue.returned(),
+                handovers.checkpoint(checkpointId),
                 queue.nextId(),
                 restored.onChange(),
                 restored.impliedEnd());
@@ -266,6 +297,7 @@ final class Enumerator
 
     @Override
     public void notifyCheckpointComplete(long checkpointId) {
+        handovers.completeCheckpoint(checkpointId);
         if (drain != null) {
             drain.completeCheckpoint(checkpointId);
         }

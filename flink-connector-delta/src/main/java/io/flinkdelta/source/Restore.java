@@ -12,13 +12,14 @@ import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Split;
 import io.flinkdelta.state.EnumeratorState;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Decides whether state that one job stored can go on in another, which was planned on a later version. */
 final class Restore {
     private Restore() {}
 
-    /** Fails unless the state fits the job, and returns it as that job would have stored it. */
-    static EnumeratorState adapt(EnumeratorState state, ScanSpec job) {
+    /** Fails unless the state fits the job. */
+    static void check(EnumeratorState state, ScanSpec job) {
         Position position = state.position();
         Course course = job.course();
         checkTable(job, state.snapshot());
@@ -43,19 +44,27 @@ final class Restore {
         // Between two commits, the query may change. A changelog's may not, as it retracts what it emitted before.
         if (job.isChangelog()
                 || !position.isAtRest()
-                || !state.planned().isEmpty()
-                || !state.returned().isEmpty()) {
+                || Stream.of(state.planned(), state.returned(), state.unconfirmed())
+                        .anyMatch(work -> !work.isEmpty())) {
             checkColumns(job, state.snapshot());
         }
+    }
+
+    /** The state as the job would have stored it. */
+    static EnumeratorState adapt(EnumeratorState state, ScanSpec job) {
+        Position position = state.position();
+        Course course = job.course();
         boolean isInSnapshot = position.isSnapshot()
                 && !position.isAtRest()
                 && position.version() == state.snapshot().version();
         boolean hasImpliedEnd = course != null && course.end().isImplied();
         return new EnumeratorState(
                 isInSnapshot ? state.snapshot() : job.snapshot(),
+                state.identity(),
                 position,
                 state.planned(),
                 state.returned(),
+                state.unconfirmed(),
                 state.nextSplitId(),
                 course == null ? null : course.onChange(),
                 hasImpliedEnd
@@ -70,8 +79,9 @@ final class Restore {
         checkColumns(job, split.snapshot());
     }
 
+    /** A stream may pass a {@code REPLACE TABLE}, which changes the id. Its planner checks the log instead. */
     private static void checkTable(ScanSpec job, BoundVersion restored) {
-        if (!restored.tableId().equals(job.snapshot().tableId())) {
+        if (job.course() == null && !restored.tableId().equals(job.snapshot().tableId())) {
             throw refusal(
                     job,
                     ("The restored state belongs to table id %s, but this table has id %s: it was"

@@ -29,6 +29,9 @@ final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows,
     private final @Nullable Pace pace;
     private final AtomicLong pendingBytes = new AtomicLong();
 
+    /** Null in batch, where readers have no state. */
+    private final @Nullable Receipts receipts;
+
     private boolean hasStarted;
     private CompletableFuture<Void> wakeUp = new CompletableFuture<>();
 
@@ -58,6 +61,7 @@ final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows,
         this.spec = spec;
         this.emitter = emitter;
         this.fetchingThread = fetchingThread;
+        receipts = delivery.isStreaming() ? new Receipts(context, spec.snapshot()) : null;
         RowWatermarks watermarks = emitter.watermarks();
         herald = delivery.needsFrontier()
                 ? new Herald(
@@ -75,6 +79,9 @@ final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows,
         hasStarted = true;
         context.metricGroup().setPendingBytesGauge(pendingBytes::get);
         context.metricGroup().gauge("currentFetchEventTimeLag", () -> fetchLag);
+        if (receipts != null) {
+            receipts.report();
+        }
         requestSplitIfIdle();
     }
 
@@ -147,11 +154,25 @@ final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows,
     /** Restored splits come before the start. A rescale can bring several, and a stream reads its commits in order. */
     @Override
     public void addSplits(List<Split> splits) {
-        if (!hasStarted) {
-            splits.forEach(split -> Restore.check(split, spec));
+        List<Split> unread = splits.stream()
+                .filter(split -> !split.isReceipt())
+                .sorted(Comparator.comparingLong(Split::id))
+                .toList();
+        if (receipts != null && hasStarted) {
+            splits.forEach(receipts::receive);
+        } else if (receipts != null) {
+            receipts.restore(splits);
+            unread.forEach(split -> Restore.check(split, spec));
         }
-        super.addSplits(
-                splits.stream().sorted(Comparator.comparingLong(Split::id)).toList());
+        if (!unread.isEmpty()) {
+            super.addSplits(unread);
+        }
+    }
+
+    @Override
+    public List<Split> snapshotState(long checkpointId) {
+        List<Split> splits = super.snapshotState(checkpointId);
+        return receipts == null ? splits : receipts.addTo(splits);
     }
 
     @Override

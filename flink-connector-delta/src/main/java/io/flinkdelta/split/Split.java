@@ -5,7 +5,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
- * Slices of one version, to be read in order.
+ * Slices of one version, to be read in order. One without slices is a receipt, which only a reader's state has.
  *
  * @param firstRow the index in its file of the row at which the first slice resumes. It counts
  *     deleted rows too, so it does not depend on which rows were emitted.
@@ -15,10 +15,18 @@ public record Split(long id, BoundVersion snapshot, List<Slice> slices, long fir
 
     public Split {
         slices = List.copyOf(slices);
-        if (slices.isEmpty() || firstRow < 0) {
-            throw new IllegalArgumentException(
-                    "Split %d has %d slices and starts at row %d".formatted(id, slices.size(), firstRow));
+        if (firstRow < 0) {
+            throw new IllegalArgumentException("Split %d starts at row %d".formatted(id, firstRow));
         }
+    }
+
+    /** Says that the split with an id has reached its reader, and that nothing is left of it. */
+    public static Split receipt(long id, BoundVersion snapshot) {
+        return new Split(id, snapshot, List.of(), 0);
+    }
+
+    public boolean isReceipt() {
+        return slices.isEmpty();
     }
 
     /** What is left to read from a row of one of the slices on. */
@@ -53,6 +61,6 @@ public record Split(long id, BoundVersion snapshot, List<Slice> slices, long fir
                         snapshot.version(),
                         slices.size(),
                         firstRow,
-                        slices.get(0).file().path());
+                        isReceipt() ? "no file" : slices.get(0).file().path());
     }
 }

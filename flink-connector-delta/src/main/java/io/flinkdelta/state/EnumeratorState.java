@@ -1,5 +1,7 @@
 package io.flinkdelta.state;
 
+import io.flinkdelta.log.TableIdentity;
+import io.flinkdelta.plan.FilePlanner;
 import io.flinkdelta.plan.Planned;
 import io.flinkdelta.plan.Position;
 import io.flinkdelta.split.BoundVersion;
@@ -13,28 +15,41 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the enumerator needs to go on. Its size depends neither on the table's nor on the backlog's.
  *
- * @param snapshot the table's id and the job's columns. It is the binding of the position's snapshot, if of that version.
+ * @param snapshot the job's columns. It is the binding of the position's snapshot, if of that version.
  * @param planned files before the position that are in no split yet; a bounded number
  * @param returned splits that a failed reader gave back
+ * @param unconfirmed splits that were assigned, and may not have reached their readers
  * @param onChange null if the job read one snapshot
  * @param impliedEnd the last version to read, where that was just the newest when the job was planned
  */
 @Internal
 public record EnumeratorState(
         BoundVersion snapshot,
+        TableIdentity identity,
         Position position,
         List<Planned> planned,
         List<Split> returned,
+        List<Split> unconfirmed,
         long nextSplitId,
         @Nullable OnChange onChange,
         @Nullable Long impliedEnd) {
     public EnumeratorState {
         planned = List.copyOf(planned);
         returned = List.copyOf(returned);
+        unconfirmed = List.copyOf(unconfirmed);
     }
 
     public static EnumeratorState initial(ScanSpec spec) {
         OnChange onChange = spec.course() == null ? null : spec.course().onChange();
-        return new EnumeratorState(spec.snapshot(), Position.start(spec), List.of(), List.of(), 0, onChange, null);
+        return new EnumeratorState(
+                spec.snapshot(),
+                FilePlanner.identityOf(spec.snapshot()),
+                Position.start(spec),
+                List.of(),
+                List.of(),
+                List.of(),
+                0,
+                onChange,
+                null);
     }
 }

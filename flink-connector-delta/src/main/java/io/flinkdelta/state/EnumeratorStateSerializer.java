@@ -5,6 +5,8 @@ import io.flinkdelta.log.LogSegment;
 import io.flinkdelta.log.LogSegment.Checkpoint;
 import io.flinkdelta.log.LogSegment.Compaction;
 import io.flinkdelta.log.LogSegment.Part;
+import io.flinkdelta.log.TableIdentity;
+import io.flinkdelta.plan.FilePlanner;
 import io.flinkdelta.plan.Planned;
 import io.flinkdelta.plan.Position;
 import io.flinkdelta.plan.Progress;
@@ -30,12 +32,15 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     public byte[] serialize(EnumeratorState state) throws IOException {
         StateWriter out = new StateWriter();
         BindingFormat.write(out, state.snapshot());
+        out.writeLong(state.identity().version());
+        out.writeText(state.identity().tableId());
         out.writeLong(state.position().version());
         out.writeBoolean(state.position().isSnapshot());
         writeProgress(out, state.position().progress());
         out.writeOptional(state.position().notBefore(), StateWriter::writeLong);
         writePlanned(out, state.planned());
         out.writeList(state.returned(), SplitSerializer::write);
+        out.writeList(state.unconfirmed(), SplitSerializer::write);
         out.writeLong(state.nextSplitId());
         out.writeOptional(state.onChange(), (to, mode) -> to.writeText(mode.name()));
         out.writeOptional(state.impliedEnd(), StateWriter::writeLong);
@@ -51,8 +56,10 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     private static EnumeratorState read(StateReader in) throws IOException {
         return new EnumeratorState(
                 BindingFormat.read(in),
+                new TableIdentity(in.readLong(), in.readText()),
                 new Position(in.readLong(), in.readBoolean(), readProgress(in), in.readOptional(StateReader::readLong)),
                 readPlanned(in),
+                in.readList(SplitSerializer::read),
                 in.readList(SplitSerializer::read),
                 in.readLong(),
                 in.readOptional(from -> OnChange.valueOf(from.readText())),
@@ -63,9 +70,11 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
         BoundVersion snapshot = BindingFormat.read(in);
         return new EnumeratorState(
                 snapshot,
+                FilePlanner.identityOf(snapshot),
                 Position.ofSnapshot(snapshot.version(), readProgress(in)),
                 in.readList(from -> new Planned(snapshot, SliceFormat.read(from))),
                 in.readList(SplitSerializer::read),
+                List.of(),
                 in.readLong(),
                 null,
                 null);

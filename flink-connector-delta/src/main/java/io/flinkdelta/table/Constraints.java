@@ -5,7 +5,7 @@ import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.MetadataColumn;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.table.catalog.Column;
+import java.util.stream.IntStream;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
@@ -15,42 +15,20 @@ import org.jspecify.annotations.Nullable;
  * What a DDL says of its rows, apart from their columns.
  *
  * @param primaryKey positions among the physical columns; none without a key
- * @param timeColumn the position of the watermark's column, if it is a physical one
- * @param isTimeOfCommit whether that column is the metadata column {@code commit-timestamp}
+ * @param time null without a watermark whose column the log can bound
  */
-record Constraints(List<Integer> primaryKey, @Nullable Integer timeColumn, boolean isTimeOfCommit) {
+record Constraints(List<Integer> primaryKey, @Nullable TimeColumn time) {
     static Constraints of(ResolvedSchema schema, RowType physical) {
         List<Integer> key = schema.getPrimaryKey().stream()
                 .flatMap(constraint -> constraint.getColumns().stream())
                 .map(physical::getFieldIndex)
                 .toList();
-        Column time = schema.getWatermarkSpecs().stream()
-                .findFirst()
-                .flatMap(watermark -> schema.getColumn(watermark.getRowtimeAttribute()))
-                .orElse(null);
-        return new Constraints(
-                key,
-                time != null && time.isPhysical() ? physical.getFieldIndex(time.getName()) : null,
-                time instanceof Column.MetadataColumn metadata
-                        && metadata.getMetadataKey()
-                                .orElse(metadata.getName())
-                                .equals(MetadataColumn.COMMIT_TIMESTAMP.key())
-                        && metadata.getDataType()
-                                .getLogicalType()
-                                .copy(true)
-                                .equals(MetadataColumn.COMMIT_TIMESTAMP
-                                        .type()
-                                        .toFlink()
-                                        .getLogicalType()));
+        return new Constraints(key, TimeColumn.of(schema, physical));
     }
 
     /** Takes the produced row: the projected paths, and then the metadata columns. */
     EventTime eventTime(List<List<Integer>> projection, List<MetadataColumn> metadata) {
-        int output = timeColumn == null ? -1 : projection.indexOf(List.of(timeColumn));
-        if (isTimeOfCommit && metadata.contains(MetadataColumn.COMMIT_TIMESTAMP)) {
-            output = projection.size() + metadata.indexOf(MetadataColumn.COMMIT_TIMESTAMP);
-        }
-        return new EventTime(output < 0 ? null : output);
+        return time == null ? EventTime.OPAQUE : time.in(projection, metadata);
     }
 
     Layout layout(RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
@@ -67,7 +45,11 @@ record Constraints(List<Integer> primaryKey, @Nullable Integer timeColumn, boole
                 .map(column -> projection.indexOf(List.of(column)))
                 .toList();
         int changeType = metadata.indexOf(MetadataColumn.CHANGE_TYPE);
+        boolean hasKey = !key.isEmpty() && !key.contains(-1);
         return new Layout(
-                fields, key.contains(-1) ? List.of() : key, changeType < 0 ? -1 : projection.size() + changeType);
+                fields,
+                hasKey ? key : IntStream.range(0, projection.size()).boxed().toList(),
+                hasKey,
+                changeType < 0 ? -1 : projection.size() + changeType);
     }
 }

@@ -12,8 +12,10 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.table.connector.ProviderContext;
 import org.apache.flink.table.connector.source.DataStreamScanProvider;
 import org.apache.flink.table.data.RowData;
@@ -44,8 +46,14 @@ record StreamProvider(
         if (parallelism != null) {
             readers.setParallelism(parallelism);
         }
-        SingleOutputStreamOperator<RowData> sequencer = readers.keyBy(changelog.hashSelector(), Types.INT)
-                .transform("DeltaSequencer", type, new Sequencer(changelog));
+        KeyedStream<RowData, Integer> shuffled = readers.keyBy(changelog.hashSelector(), Types.INT);
+        // Once Flink has rescaled the rows that were on their way in an exchange, it cannot take version marks through
+        // it.
+        ((PartitionTransformation<RowData>) shuffled.getTransformation())
+                .getPartitioner()
+                .disableUnalignedCheckpoints();
+        SingleOutputStreamOperator<RowData> sequencer =
+                shuffled.transform("DeltaSequencer", type, new Sequencer(changelog));
         context.generateUid("sequencer").ifPresent(sequencer::uid);
         return sequencer;
     }

@@ -4,6 +4,7 @@ import io.flinkdelta.split.Split;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,8 @@ import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 final class FakeEnumeratorContext implements SplitEnumeratorContext<Split> {
     final List<Split> assigned = new ArrayList<>();
     final Set<Integer> toldNoMore = new HashSet<>();
+    final Map<Integer, Frontier> frontiers = new HashMap<>();
+    private final List<Runnable> periodic = new ArrayList<>();
     private final Deque<Runnable> steps = new ArrayDeque<>();
 
     /** Runs a call or its handler. Returns false when neither waits. */
@@ -46,7 +49,12 @@ final class FakeEnumeratorContext implements SplitEnumeratorContext<Split> {
 
     @Override
     public <T> void callAsync(Callable<T> call, BiConsumer<T, Throwable> handler, long delay, long period) {
-        throw new UnsupportedOperationException();
+        periodic.add(() -> callAsync(call, handler));
+    }
+
+    /** Lets each periodic call come due. */
+    void tick() {
+        List.copyOf(periodic).forEach(Runnable::run);
     }
 
     @Override
@@ -76,7 +84,7 @@ final class FakeEnumeratorContext implements SplitEnumeratorContext<Split> {
 
     @Override
     public void sendEventToSourceReader(int subtask, SourceEvent event) {
-        throw new UnsupportedOperationException();
+        frontiers.put(subtask, (Frontier) event);
     }
 
     @Override

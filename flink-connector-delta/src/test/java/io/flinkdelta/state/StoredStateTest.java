@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.log.Cursor;
 import io.flinkdelta.log.LogSegment;
+import io.flinkdelta.log.TableIdentity;
 import io.flinkdelta.model.ColumnType.ListOf;
 import io.flinkdelta.model.ColumnType.MapOf;
 import io.flinkdelta.model.ColumnType.Primitive;
@@ -136,7 +137,16 @@ class StoredStateTest {
             Progress progress, List<Slice> slices, List<Split> returned, long nextId) {
         List<Planned> planned =
                 slices.stream().map(slice -> new Planned(SNAPSHOT, slice)).toList();
-        return new EnumeratorState(SNAPSHOT, Position.ofSnapshot(17, progress), planned, returned, nextId, null, null);
+        return new EnumeratorState(
+                SNAPSHOT,
+                new TableIdentity(17, "table-id"),
+                Position.ofSnapshot(17, progress),
+                planned,
+                returned,
+                List.of(),
+                nextId,
+                null,
+                null);
     }
 
     /** Its files are of two commits, of which one has another binding. */
@@ -146,7 +156,15 @@ class StoredStateTest {
                 new Planned(FEED, CHANGES.get(1)),
                 new Planned(FEED, CHANGES.get(2)));
         return new EnumeratorState(
-                SNAPSHOT, position, planned, List.of(new Split(3, FEED, CHANGES, 9)), 4, onChange, impliedEnd);
+                SNAPSHOT,
+                new TableIdentity(21, "replaced"),
+                position,
+                planned,
+                List.of(new Split(3, FEED, CHANGES, 9)),
+                List.of(SPLIT),
+                4,
+                onChange,
+                impliedEnd);
     }
 
     static Stream<Arguments> enumeratorStates() {
@@ -226,6 +244,7 @@ class StoredStateTest {
     @Test
     void everyStoredSplitOfChangesOpens() throws IOException {
         assertStored("split-of-changes", SPLITS, new Split(3, FEED, CHANGES, 9), 3);
+        assertStored("receipt", SPLITS, Split.receipt(-1, FEED), 3);
     }
 
     @Test

@@ -7,8 +7,10 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
@@ -20,6 +22,8 @@ import org.apache.flink.test.junit5.MiniClusterExtension;
 /** Runs queries, and reads the counters of their sources. Flink finds it as a service, and reports to it. */
 public final class Metrics implements MetricReporterFactory, MetricReporter {
     private static final Map<String, Map<String, List<Counter>>> BY_JOB = new ConcurrentHashMap<>();
+
+    private static final Map<String, Map<String, List<Metric>>> ALL_BY_JOB = new ConcurrentHashMap<>();
 
     /** A finished query. */
     public record Run(List<String> rows, Map<String, List<Counter>> counters) {
@@ -57,6 +61,15 @@ public final class Metrics implements MetricReporterFactory, MetricReporter {
         return new Run(rows, BY_JOB.remove(job));
     }
 
+    /** The values that a job's operators have for a gauge or a counter. */
+    public static List<Long> values(JobID job, String metric) {
+        return ALL_BY_JOB.getOrDefault(job.toString(), Map.of()).getOrDefault(metric, List.of()).stream()
+                .map(found -> found instanceof Counter counter
+                        ? counter.getCount()
+                        : ((Number) ((Gauge<?>) found).getValue()).longValue())
+                .toList();
+    }
+
     @Override
     public MetricReporter createMetricReporter(Properties settings) {
         return this;
@@ -65,6 +78,13 @@ public final class Metrics implements MetricReporterFactory, MetricReporter {
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
         String job = group.getAllVariables().get("<job_id>");
+        if (job != null
+                && group.getAllVariables().getOrDefault("<operator_name>", "").startsWith("Source")) {
+            ALL_BY_JOB
+                    .computeIfAbsent(job, unused -> new ConcurrentHashMap<>())
+                    .computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>())
+                    .add(metric);
+        }
         if (job != null && metric instanceof Counter counter && name.matches("num(Files|Row|Variant).*")) {
             BY_JOB.computeIfAbsent(job, unused -> new ConcurrentHashMap<>())
                     .computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>())
@@ -73,7 +93,14 @@ public final class Metrics implements MetricReporterFactory, MetricReporter {
     }
 
     @Override
-    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {}
+    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {
+        // A gauge keeps its whole task in memory.
+        String job = group.getAllVariables().getOrDefault("<job_id>", "");
+        List<Metric> named = ALL_BY_JOB.getOrDefault(job, Map.of()).get(name);
+        if (named != null) {
+            named.remove(metric);
+        }
+    }
 
     @Override
     public void open(MetricConfig settings) {}

@@ -16,14 +16,21 @@ import io.flinkdelta.read.ReadCounters;
 import io.flinkdelta.read.SliceReader;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.Course;
+import io.flinkdelta.split.Declaration;
+import io.flinkdelta.split.End;
+import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.MetadataColumn;
+import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Slice;
+import io.flinkdelta.split.Start;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +73,27 @@ public final class Scans {
                 EVERY_ROW,
                 null,
                 null);
+    }
+
+    /** All the columns of the newest version, from a start on. The second column may be the event time. */
+    public static ScanSpec stream(Location table, Start start, End end, OnChange onChange, boolean hasEventTime)
+            throws IOException {
+        DeltaLog log = new DeltaLog(table, true);
+        Snapshot newest = log.snapshot(log.newestVersion());
+        List<List<Integer>> all = IntStream.range(0, newest.schema().fields().size())
+                .mapToObj(List::of)
+                .toList();
+        Declaration declaration =
+                new Declaration(newest.schema(), false, rowType(newest.schema()), Map.of(), all, List.of(), List.of());
+        return new ScanSpec(
+                table,
+                spec(table, newest.version(), 1).snapshot(),
+                ZoneOffset.UTC,
+                128 << 20,
+                false,
+                EVERY_ROW,
+                new Course(start, end, onChange, Duration.ofSeconds(1), true, declaration),
+                hasEventTime ? new EventTime(1, List.of(), null) : null);
     }
 
     /** Some paths into declared columns, at the newest version. */

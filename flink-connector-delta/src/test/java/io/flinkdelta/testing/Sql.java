@@ -16,6 +16,7 @@ import org.apache.flink.table.data.conversion.DataStructureConverters;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
 import org.apache.flink.util.CloseableIterator;
 import org.assertj.core.api.AbstractStringAssert;
 import org.assertj.core.api.Assertions;
@@ -25,8 +26,12 @@ public final class Sql {
     private final TableEnvironment session;
 
     private Sql(EnvironmentSettings settings) {
-        session = TableEnvironment.create(settings);
+        this(TableEnvironment.create(settings));
         set("parallelism.default", "2");
+    }
+
+    public Sql(TableEnvironment session) {
+        this.session = session;
         set("table.local-time-zone", "UTC");
     }
 
@@ -36,6 +41,10 @@ public final class Sql {
     }
 
     public static MiniClusterExtension sharedCluster(Configuration settings) {
+        return new MiniClusterExtension(clusterSettings(settings).build());
+    }
+
+    public static MiniClusterResourceConfiguration.Builder clusterSettings(Configuration settings) {
         Stream.of(
                         "rest.address",
                         "rest.bind-address",
@@ -44,10 +53,9 @@ public final class Sql {
                         "taskmanager.host",
                         "taskmanager.bind-host")
                 .forEach(key -> settings.setString(key, "127.0.0.1"));
-        return new MiniClusterExtension(new MiniClusterResourceConfiguration.Builder()
+        return new MiniClusterResourceConfiguration.Builder()
                 .setConfiguration(settings)
-                .setNumberSlotsPerTaskManager(4)
-                .build());
+                .setNumberSlotsPerTaskManager(4);
     }
 
     public static Sql batch() {
@@ -93,19 +101,34 @@ public final class Sql {
     }
 
     public static List<String> text(TableResult result) {
-        return collect(result).stream()
-                .map(row -> row.toString().replaceAll("(?s)^\\+I\\[|]$", ""))
-                .toList();
+        return collect(result).stream().map(Sql::text).toList();
+    }
+
+    static String text(Row row) {
+        return row.toString().replaceFirst("(?s)^\\+I\\[(.*)]$", "$1");
+    }
+
+    /** Starts a query that need not end. */
+    public RunningQuery start(String sql) {
+        return new RunningQuery(session.executeSql(sql));
     }
 
     /** The rows as {@link Values}. */
     public List<List<Object>> values(String sql) {
+        return changes(sql).stream().map(Changed::values).toList();
+    }
+
+    /** A row of a changelog. */
+    public record Changed(RowKind kind, List<Object> values) {}
+
+    public List<Changed> changes(String sql) {
         TableResult result = session.executeSql(sql);
         DataType type = result.getResolvedSchema().toSinkRowDataType();
         DataStructureConverter<Object, Object> converter = DataStructureConverters.getConverter(type);
         converter.open(getClass().getClassLoader());
         return collect(result).stream()
-                .map(row -> Values.ofRow((RowData) converter.toInternal(row), type.getLogicalType()))
+                .map(row -> new Changed(
+                        row.getKind(), Values.ofRow((RowData) converter.toInternal(row), type.getLogicalType())))
                 .toList();
     }
 
@@ -117,7 +140,7 @@ public final class Sql {
     }
 
     /** The last cause, which is all that Flink's SQL client prints. */
-    private static String ownMessage(Throwable thrown) {
+    static String ownMessage(Throwable thrown) {
         Throwable root = thrown;
         while (root.getCause() != null) {
             root = root.getCause();

@@ -6,6 +6,7 @@ import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
@@ -85,7 +86,10 @@ public final class TestTable {
 
     public static void write(Path file, String... actions) throws IOException {
         Files.createDirectories(file.getParent());
-        Files.writeString(file, String.join("\n", actions).replace('\'', '"') + "\n");
+        // A running stream must never see half of it.
+        Path draft = file.resolveSibling(".draft");
+        Files.writeString(draft, String.join("\n", actions).replace('\'', '"') + "\n");
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Writes a file of the ids in a range, in row groups of 1,000, and returns its size. */

@@ -1,0 +1,87 @@
+package io.flinkdelta.changelog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.event.WatermarkEvent;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.types.RowKind;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Every row has the same hash here, as if their keys collided. */
+class SequencerTest {
+    private static final Layout LAYOUT = new Layout(List.of(new IntType(), new IntType()), List.of(0), true, -1);
+
+    private KeyedOneInputStreamOperatorTestHarness<Integer, RowData, RowData> harness;
+    private final Sequencer sequencer = new Sequencer(LAYOUT);
+
+    @BeforeEach
+    void open() throws Exception {
+        harness = new KeyedOneInputStreamOperatorTestHarness<>(sequencer, LAYOUT.hashSelector(), Types.INT);
+        harness.setup(LAYOUT.producedType().toRowSerializer());
+        harness.open();
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        harness.close();
+    }
+
+    private void send(RowKind kind, int key, int value, long version) throws Exception {
+        RowData row = GenericRowData.ofKind(kind, key, value, version, 0);
+        harness.processElement(new StreamRecord<>(
+                LAYOUT.taggedType().toRowSerializer().toBinaryRow(row).copy()));
+    }
+
+    private void mark(long version) throws Exception {
+        sequencer.processWatermark(new WatermarkEvent(VersionMark.of(version), false));
+    }
+
+    private List<String> emitted() {
+        return harness.extractOutputValues().stream().map(Object::toString).toList();
+    }
+
+    @Test
+    void versionsComeOutInOrderAndEachKeyOnItsOwn() throws Exception {
+        send(RowKind.DELETE, 1, 11, 2);
+        send(RowKind.INSERT, 2, 20, 2);
+        send(RowKind.INSERT, 1, 11, 1);
+        send(RowKind.DELETE, 1, 10, 1);
+        send(RowKind.INSERT, 3, 30, 1);
+        send(RowKind.DELETE, 3, 30, 1);
+
+        mark(1);
+        assertThat(emitted()).containsExactly("-U(1,10)", "+U(1,11)");
+        mark(2);
+        assertThat(emitted().subList(2, 4)).containsExactlyInAnyOrder("-D(1,11)", "+I(2,20)");
+        assertThat(harness.numKeyedStateEntries()).isZero();
+    }
+
+    @Test
+    void aDrainEmitsNoPartOfACommit() throws Exception {
+        mark(1);
+        send(RowKind.DELETE, 1, 10, 2);
+
+        harness.processWatermark(Long.MAX_VALUE);
+
+        assertThat(emitted()).isEmpty();
+    }
+
+    @Test
+    void whatFinishedReadersHadSentIsEmittedAtTheEnd() throws Exception {
+        send(RowKind.INSERT, 1, 10, 2);
+        harness.processWatermark(1000);
+        assertThat(emitted()).as("event time is no version").isEmpty();
+
+        harness.processWatermark(Long.MAX_VALUE);
+
+        assertThat(emitted()).containsExactly("+I(1,10)");
+    }
+}
