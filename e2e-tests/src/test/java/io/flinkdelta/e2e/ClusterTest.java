@@ -62,7 +62,7 @@ class ClusterTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"docs/variant.md", "docs/skipping.md"})
+    @ValueSource(strings = {"docs/variant.md", "docs/skipping.md", "docs/streaming.md"})
     void aPageGivesWhatItSays(String name) throws Exception {
         DocumentedSql page = DocumentedSql.of(name);
 

@@ -11,6 +11,8 @@ import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.BigIntType;
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeDuplicator;
 
 /**
  * The rows of a changelog. On their way to the sequencer they have two more fields: their version, and their key's hash.
@@ -34,8 +36,11 @@ public record Layout(List<LogicalType> fields, List<Integer> key, boolean hasPri
         return InternalTypeInfo.ofFields(fields.toArray(LogicalType[]::new));
     }
 
+    /** Its fields are named by their positions, so that state outlasts the rename of a nested one. */
     public InternalTypeInfo<RowData> taggedType() {
-        return InternalTypeInfo.ofFields(Stream.concat(fields.stream(), Stream.of(new BigIntType(), new IntType()))
+        return InternalTypeInfo.ofFields(Stream.concat(
+                        fields.stream().map(type -> type.accept(new Unnamer())),
+                        Stream.of(new BigIntType(), new IntType()))
                 .toArray(LogicalType[]::new));
     }
 
@@ -52,5 +57,14 @@ public record Layout(List<LogicalType> fields, List<Integer> key, boolean hasPri
         return IntStream.range(0, fields.size())
                 .mapToObj(i -> RowData.createFieldGetter(fields.get(i), i))
                 .toArray(RowData.FieldGetter[]::new);
+    }
+
+    private static final class Unnamer extends LogicalTypeDuplicator {
+        @Override
+        public LogicalType visit(RowType row) {
+            return RowType.of(
+                    row.isNullable(),
+                    row.getChildren().stream().map(type -> type.accept(this)).toArray(LogicalType[]::new));
+        }
     }
 }

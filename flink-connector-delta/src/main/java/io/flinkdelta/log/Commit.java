@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One commit, for a reader that follows the log. It has been read through once, to see what it does as a whole. Its
- * files are not kept, only some tens of bytes for each: {@link #files} streams them again. Owned by one thread.
+ * files are not kept, only hashes of their paths: {@link #files} streams them again. Owned by one thread.
  */
 @Internal
 public final class Commit {

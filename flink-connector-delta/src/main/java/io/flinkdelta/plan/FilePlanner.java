@@ -195,7 +195,7 @@ public final class FilePlanner implements Closeable {
 
     /** Returns null if there is no commit to go on with. */
     private @Nullable Listing open(Draft draft) throws IOException {
-        if (position.isSnapshot() && !position.isAtRest()) {
+        if (position.isInSnapshot()) {
             return openSnapshot();
         }
         Follower commits = requireNonNull(follower);

@@ -57,4 +57,9 @@ public record Position(
     public boolean isAtRest() {
         return progress instanceof Progress.Finished || (!isSnapshot && progress instanceof Progress.NotStarted);
     }
+
+    /** Whether a snapshot has files left to plan. */
+    public boolean isInSnapshot() {
+        return isSnapshot && !isAtRest();
+    }
 }

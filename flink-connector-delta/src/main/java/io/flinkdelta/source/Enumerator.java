@@ -1,13 +1,10 @@
 package io.flinkdelta.source;
 
 import io.flinkdelta.changelog.VersionMark;
-import io.flinkdelta.log.TableIdentity;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.plan.FilePlanner;
-import io.flinkdelta.plan.JoinKeys;
 import io.flinkdelta.plan.Load;
 import io.flinkdelta.plan.Outlook;
-import io.flinkdelta.plan.Position;
 import io.flinkdelta.plan.SplitQueue;
 import io.flinkdelta.plan.Step;
 import io.flinkdelta.split.ScanSpec;
@@ -17,7 +14,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.flink.api.connector.source.DynamicFilteringInfo;
 import org.apache.flink.api.connector.source.ReaderInfo;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -31,10 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Hands out splits in the order of their versions as readers ask for them, and plans only a little ahead.
- *
- * <p>The coordinator thread owns all of this. A worker thread runs the planner, one call at a time,
- * and each call's files are adopted together with its position. So a Flink checkpoint never holds a
- * position without the files before it.
+ * The coordinator thread owns it.
  */
 final class Enumerator
         implements SplitEnumerator<Split, EnumeratorState>,
@@ -56,17 +49,7 @@ final class Enumerator
     private final Readers readers = new Readers();
     private final Watermarks watermarks;
     private final Handovers handovers;
-
-    private JoinKeys joinKeys = JoinKeys.ANY;
-    private @Nullable FilePlanner planner;
-    private TableIdentity identity;
-    private Position position;
-    private Outlook outlook;
-    private boolean isPlanning;
-    private boolean isPollDue;
-
-    /** A restored stream hands out nothing before its planner has seen that the log is still that of its table. */
-    private boolean isLogChecked;
+    private final Planning planning;
 
     /** Set once the planner has met a commit that the stream cannot pass. */
     private @Nullable Drain drain;
@@ -85,16 +68,13 @@ final class Enumerator
         this.metrics = metrics;
         stored = state;
         restored = Restore.adapt(state, spec);
-        identity = restored.identity();
-        position = restored.position();
-        isLogChecked = spec.course() == null;
-        outlook = Outlook.unknown(spec.snapshot().version());
+        planning = new Planning(context, spec, restored, metrics, this::adopt);
         queue = new SplitQueue(spec.splitSize(), restored.nextSplitId());
         queue.addPlanned(restored.planned());
         queue.addReturned(restored.returned());
         handovers = new Handovers(restored.unconfirmed());
         watermarks = new Watermarks(spec.isChangelog());
-        watermarks.noteRestore(position);
+        watermarks.noteRestore(planning.position());
     }
 
     @Override
@@ -104,7 +84,7 @@ final class Enumerator
         metrics.register(context.metricGroup());
         if (spec.course() != null) {
             every(spec.course().pollInterval(), () -> {
-                isPollDue = true;
+                planning.requestPoll();
                 planAhead();
             });
         }
@@ -130,7 +110,7 @@ final class Enumerator
         } else if (event instanceof SeenWatermark seen) {
             watermarks.see(seen.watermark());
         } else if (joinPruning != null && event instanceof DynamicFilteringInfo sent) {
-            joinKeys = joinPruning.keysOf(sent);
+            planning.pruneBy(joinPruning.keysOf(sent));
         }
     }
 
@@ -155,7 +135,7 @@ final class Enumerator
         readers.forget(subtask);
         handovers.reset(subtask, splits);
         queue.addReturned(splits);
-        watermarks.noteRestore(position);
+        watermarks.noteRestore(planning.position());
         if (drain != null) {
             drain.restart();
         }
@@ -165,8 +145,8 @@ final class Enumerator
     private void serveReaders() {
         Load queued = queue.load();
         Load unfinished = queued.plus(readers.load());
-        long firstOpen = Math.min(position.firstUnplanned(), unfinished.firstVersion());
-        metrics.update(firstOpen - 1, outlook.newestVersion(), queued, unfinished);
+        long firstOpen = Math.min(planning.position().firstUnplanned(), unfinished.firstVersion());
+        metrics.update(firstOpen - 1, planning.outlook().newestVersion(), queued, unfinished);
         Frontier frontier = delivery.needsFrontier() ? frontier(firstOpen - 1, unfinished) : null;
         Map<Integer, ReaderInfo> registered = context.registeredReaders();
         for (int reader : readers.waiting()) {
@@ -183,8 +163,9 @@ final class Enumerator
     }
 
     private void serve(int reader, long lastVersion) {
-        Split split =
-                queue.firstVersion() > lastVersion || !isLogChecked ? null : queue.poll(context.currentParallelism());
+        Split split = queue.firstVersion() > lastVersion || !planning.isLogChecked()
+                ? null
+                : queue.poll(context.currentParallelism());
         if (split != null) {
             readers.give(reader, split);
             if (delivery.isStreaming()) {
@@ -192,7 +173,7 @@ final class Enumerator
             }
             watermarks.noteAssigned(split);
             context.assignSplit(split, reader);
-        } else if (queue.isEmpty() && outlook.ahead() == Outlook.Ahead.END) {
+        } else if (queue.isEmpty() && planning.outlook().ahead() == Outlook.Ahead.END) {
             readers.dismiss(reader);
             context.signalNoMoreSplits(reader);
         }
@@ -204,68 +185,29 @@ final class Enumerator
         }
         return new Frontier(
                 spec.isChangelog() ? completeVersion : VersionMark.NONE,
-                watermarks.current(completeVersion, Math.min(unfinished.earliest(), outlook.earliest())),
+                watermarks.current(
+                        completeVersion,
+                        Math.min(unfinished.earliest(), planning.outlook().earliest())),
                 delivery.watermarks() != null
                         && unfinished.files() == 0
-                        && outlook.ahead() == Outlook.Ahead.NOTHING_YET);
+                        && planning.outlook().ahead() == Outlook.Ahead.NOTHING_YET);
     }
 
     private void planAhead() {
-        boolean hasRoom = queue.plannedCount() < FilePlanner.MAX_FILES;
-        boolean isWanted = isPollDue
-                || !isLogChecked
-                || outlook.isScouting()
-                || (hasRoom && outlook.ahead() == Outlook.Ahead.FILES);
-        if (isWanted && !isPlanning && outlook.ahead() != Outlook.Ahead.END) {
-            boolean polls = isPollDue;
-            isPlanning = true;
-            isPollDue = false;
-            FilePlanner started = planner != null ? planner : newPlanner();
-            planner = started;
-            context.callAsync(() -> started.next(polls, hasRoom), this::adopt);
-        }
+        planning.advance(queue.plannedCount() < FilePlanner.MAX_FILES);
     }
 
-    private FilePlanner newPlanner() {
-        long named =
-                spec.course() == null ? position.version() : spec.course().end().version();
-        return new FilePlanner(
-                spec,
-                restored.snapshot(),
-                identity,
-                joinKeys,
-                position,
-                Objects.requireNonNullElse(restored.impliedEnd(), named));
-    }
-
-    /** After a failure or a fault, isPlanning stays set: the planner has lost files, and must not be asked again. */
-    private void adopt(Step step, @Nullable Throwable failure) {
-        if (failure != null) {
-            throw Failures.toJobFailure(failure);
-        }
-        boolean wasInSnapshot = position.isSnapshot() && !position.isAtRest();
-        long version = position.version();
+    private void adopt(Step step) {
         queue.addPlanned(step.files());
-        identity = step.identity();
-        position = step.position();
-        outlook = step.outlook();
-        isLogChecked = true;
-        metrics.count(step);
         if (step.fault() != null) {
             failAfterDelivery(step.fault());
-        } else {
-            isPlanning = false;
-        }
-        if (wasInSnapshot && position.firstUnplanned() > version) {
-            LOG.info("Planned version {} of the Delta table at {}. {}", version, spec.table(), metrics.describeFiles());
         }
         serveReaders();
     }
 
     private void failAfterDelivery(DeltaReadException fault) {
         boolean hasNothingToDeliver = queue.nextId() == 0 && queue.isEmpty();
-        boolean isInSnapshot = position.isSnapshot() && !position.isAtRest();
-        if (hasNothingToDeliver || isInSnapshot || !delivery.isStreaming()) {
+        if (hasNothingToDeliver || planning.position().isInSnapshot() || !delivery.isStreaming()) {
             throw Failures.toJobFailure(fault);
         }
         LOG.warn("The job will fail once the earlier commits are delivered. {}", fault.getMessage());
@@ -285,8 +227,8 @@ final class Enumerator
         }
         return new EnumeratorState(
                 restored.snapshot(),
-                identity,
-                position,
+                planning.identity(),
+                planning.position(),
                 queue.planned(),
                 queue.returned(),
                 handovers.checkpoint(checkpointId),
@@ -305,8 +247,6 @@ final class Enumerator
 
     @Override
     public void close() throws IOException {
-        if (planner != null) {
-            planner.close();
-        }
+        planning.close();
     }
 }

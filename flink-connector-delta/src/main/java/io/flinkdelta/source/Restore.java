@@ -54,8 +54,7 @@ final class Restore {
     static EnumeratorState adapt(EnumeratorState state, ScanSpec job) {
         Position position = state.position();
         Course course = job.course();
-        boolean isInSnapshot = position.isSnapshot()
-                && !position.isAtRest()
+        boolean isInSnapshot = position.isInSnapshot()
                 && position.version() == state.snapshot().version();
         boolean hasImpliedEnd = course != null && course.end().isImplied();
         return new EnumeratorState(

@@ -87,11 +87,18 @@ class ReplayTest {
                 cluster,
                 folder,
                 Map.of(
-                        "execution.checkpointing.interval", "200 ms",
-                        "execution.checkpointing.unaligned.enabled", String.valueOf(seed / 2 % 2 == 0),
-                        "restart-strategy.type", "fixed-delay",
-                        "restart-strategy.fixed-delay.attempts", "5",
-                        "restart-strategy.fixed-delay.delay", "20 ms"));
+                        "execution.checkpointing.interval",
+                        "200 ms",
+                        "execution.checkpointing.unaligned.enabled",
+                        String.valueOf(seed / 2 % 2 == 0),
+                        "state.backend.type",
+                        seed % 3 == 0 ? "rocksdb" : "hashmap",
+                        "restart-strategy.type",
+                        "fixed-delay",
+                        "restart-strategy.fixed-delay.attempts",
+                        "5",
+                        "restart-strategy.fixed-delay.delay",
+                        "20 ms"));
         hasWatermark = random.nextBoolean();
         first = random.nextInt(4);
         last = new DeltaLog(Location.of(Tables.named(name).toString()), true).newestVersion();

@@ -182,6 +182,23 @@ class RestoreTest {
         assertThat(resume()).containsExactlyInAnyOrder("4, 28", "5, 35", "6, 42", "7, 49");
     }
 
+    /** The commits before the stop and the one after it all go through the sequencer's state. */
+    @Test
+    void aChangelogsStateOutlastsTheRenameOfANestedField() throws Exception {
+        Replay replay = new Replay("spark-column-mapping-name", folder, 1);
+        sql.declare(replay.root(), "id BIGINT, r ROW<x INT>", "scan.on-change=changelog", "startingVersion=0");
+        saveAt(1);
+        replay.publishUpTo(11);
+        String renamed = "id BIGINT, r ROW<`x,1` INT>";
+
+        sql.declare(replay.root(), renamed, "scan.on-change=changelog", "endingVersion=11");
+        assertThat(resume())
+                .isNotEmpty()
+                .hasSameSizeAs(Sql.batch()
+                        .declare(replay.root(), renamed, "startingVersion=2")
+                        .query("SELECT * FROM t"));
+    }
+
     @Test
     void aChangelogSurvivesARenameButNotAReplacedColumn() throws Exception {
         Replay replay = new Replay("spark-column-mapping-name", folder, 1);
