@@ -124,6 +124,6 @@ class FunctionsTest {
         assertThat(load(Sql.streaming())
                         .declare(folder, "id BIGINT, v VARIANT", "scan.mode=bounded")
                         .query(query))
-                .contains("0, ROW<`a` BIGINT>", "1, ARRAY<BOOLEAN>", "+U[" + first);
+                .contains("0, ROW<`a` BIGINT>", "1, ARRAY<BOOLEAN>", "+U[" + first + "]");
     }
 }
