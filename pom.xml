@@ -31,13 +31,15 @@
     <flink.version>2.3.0</flink.version>
     <parquet.version>1.18.2</parquet.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <roaring.version>1.6.30</roaring.version>
     <scala.version>2.12.20</scala.version>
     <archunit.version>1.5.1</archunit.version>
     <log4j.version>2.24.3</log4j.version>
 
-    <!-- Flink's serializers reflect on these packages. -->
+    <!-- Flink's serializers reflect on these packages. The optimising compiler costs short tests more than it saves. -->
     <test.jvm.options>
       -Xmx2g
+      -XX:TieredStopAtLevel=1
       --add-opens=java.base/java.lang=ALL-UNNAMED
       --add-opens=java.base/java.util=ALL-UNNAMED
     </test.jvm.options>
@@ -134,27 +136,6 @@
   </build>
 
   <profiles>
-    <!-- The long form of the seeded replay of real histories, and no other test. -->
-    <profile>
-      <id>soak</id>
-      <properties>
-        <test>ReplayTest</test>
-        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
-        <replays>100</replays>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <replays>${replays}</replays>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>lint</id>

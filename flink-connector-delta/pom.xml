@@ -45,6 +45,14 @@
       <scope>provided</scope>
     </dependency>
 
+    <!-- A part of flink-runtime. The reader does without it where it does not load. -->
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.7</version>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- Bundled and relocated. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -64,7 +72,7 @@
     <dependency>
       <groupId>org.roaringbitmap</groupId>
       <artifactId>RoaringBitmap</artifactId>
-      <version>1.6.30</version>
+      <version>${roaring.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -298,10 +306,82 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Not in a profile, where shading would write the checkout's path into the published POM. -->
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <skip>${quick}</skip>
+          <!-- It has the released classes that are not internal, and no others. -->
+          <oldVersion>
+            <file>
+              <path>${project.basedir}/src/test/released/api.jar</path>
+            </file>
+          </oldVersion>
+          <parameter>
+            <includes>
+              <include>@org.apache.flink.annotation.PublicEvolving</include>
+            </includes>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+          </parameter>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- The long form of the tests on seeded histories, and no other test. -->
+    <profile>
+      <id>histories</id>
+      <properties>
+        <test>DifferentialTest,ReplayTest</test>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <histories>300</histories>
+                <replays>50</replays>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- A stream under constant commits and random failures, for 20 minutes. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>Soak</test>
+      </properties>
+    </profile>
+    <!-- Jazzer on each parser. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <test>Fuzzing</test>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>attachments</id>

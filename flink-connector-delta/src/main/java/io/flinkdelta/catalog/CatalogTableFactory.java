@@ -1,5 +1,6 @@
 package io.flinkdelta.catalog;
 
+import io.flinkdelta.table.Discretion;
 import io.flinkdelta.table.NamedSnapshot;
 import io.flinkdelta.table.TableSources;
 import java.util.HashMap;
@@ -16,6 +17,10 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
+        return Discretion.createSource(context, () -> source(context));
+    }
+
+    private static DynamicTableSource source(Context context) {
         Map<String, String> options = new HashMap<>(TableSources.optionsOf(context));
         String system = options.remove(SystemTable.OPTION);
         return system == null
@@ -26,6 +31,10 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
 
     @Override
     public DynamicTableSink createDynamicTableSink(Context context) {
+        return Discretion.create(context.getCatalogTable().getOptions(), () -> refuse(context), DynamicTableSink.class);
+    }
+
+    private static DynamicTableSink refuse(Context context) {
         throw new ValidationException(
                 "The Delta catalog '%s' is read-only, so %s cannot be written. Declare a table for Delta's own sink in another catalog."
                         .formatted(context.getObjectIdentifier().getCatalogName(), context.getObjectIdentifier()));

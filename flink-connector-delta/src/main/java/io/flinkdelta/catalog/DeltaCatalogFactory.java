@@ -1,5 +1,6 @@
 package io.flinkdelta.catalog;
 
+import io.flinkdelta.table.Discretion;
 import io.flinkdelta.table.TableSources;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,6 +38,10 @@ public final class DeltaCatalogFactory implements CatalogFactory {
 
     @Override
     public Catalog createCatalog(Context context) {
+        return Discretion.create(context.getOptions(), () -> create(context), Catalog.class);
+    }
+
+    private Catalog create(Context context) {
         FactoryUtil.CatalogFactoryHelper helper = FactoryUtil.createCatalogFactoryHelper(this, context);
         helper.validateExcept(TABLE_DEFAULT);
         Map<String, String> defaults = new HashMap<>();

@@ -1,6 +1,7 @@
 package io.flinkdelta.changelog;
 
 import io.flinkdelta.variant.CanonicalBytes;
+import io.flinkdelta.vector.MapView;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -38,7 +39,7 @@ final class Canonical {
         } else if (type instanceof MapType map) {
             UnaryOperator<Object> keys = ofArray(map.getKeyType());
             UnaryOperator<Object> values = ofArray(map.getValueType());
-            return value -> new Entries((ArrayData) keys.apply(((MapData) value).keyArray()), (ArrayData)
+            return value -> new MapView((ArrayData) keys.apply(((MapData) value).keyArray()), (ArrayData)
                     values.apply(((MapData) value).valueArray()));
         }
         return value -> variants.of((BinaryVariant) value);
@@ -71,12 +72,5 @@ final class Canonical {
             }
             return new GenericArrayData(elements);
         };
-    }
-
-    private record Entries(ArrayData keyArray, ArrayData valueArray) implements MapData {
-        @Override
-        public int size() {
-            return keyArray.size();
-        }
     }
 }

@@ -4,7 +4,6 @@ import io.airlift.compress.Decompressor;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lzo.LzoDecompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import io.flinkdelta.model.FormatException;
 import java.io.ByteArrayInputStream;
@@ -16,13 +15,10 @@ import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decompresses pages, in pure Java: native libraries do not survive relocation. Owned by one
- * thread.
- */
+/** Decompresses pages. Owned by one thread. */
 @Internal
 public final class Codecs {
-    private static final Decompressor SNAPPY = new SnappyDecompressor();
+
     private static final Decompressor LZ4 = new Lz4Decompressor();
     private static final Decompressor LZO = new LzoDecompressor();
 
@@ -34,7 +30,7 @@ public final class Codecs {
         try {
             int written = switch (codec) {
                 case UNCOMPRESSED -> stream(bytes(page), into, size);
-                case SNAPPY -> block(SNAPPY, page, into, 0, size);
+                case SNAPPY -> SnappyPages.FASTEST.decompress(page, into, size);
                 case ZSTD -> block(zstd(), page, into, 0, size);
                 case LZ4_RAW -> block(LZ4, page, into, 0, size);
                 case LZ4 -> legacyLz4(page, into, size);
@@ -45,7 +41,10 @@ public final class Codecs {
             if (written != size) {
                 throw new FormatException("a " + codec + " page is not as long as its header says");
             }
-        } catch (IOException | MalformedInputException | IllegalArgumentException e) {
+        } catch (FormatException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            // Damage also trips the libraries' own bounds.
             throw new FormatException("a " + codec + " page does not decompress", e);
         }
     }

@@ -1,6 +1,7 @@
 package io.flinkdelta.encoding;
 
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.vector.BytesVector;
 import io.flinkdelta.vector.ValueVector;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
@@ -12,14 +13,21 @@ public final class Dictionary {
     private final int size;
     private int[] ids = new int[0];
 
+    /** Takes what {@link #bytesFor} has accepted. */
     public Dictionary(PhysicalType physical, ByteCursor page, int size) {
-        if (size < 0 || size > 8L * page.remaining()) {
-            throw new FormatException("a dictionary page cannot hold its " + size + " entries");
-        }
         this.size = size;
         entries = physical.newVector();
         entries.reserve(size);
         new PlainDecoder(physical, page).read(entries, 0, size);
+    }
+
+    /** The most heap that a dictionary of so many entries takes. */
+    public static long bytesFor(PhysicalType physical, ByteCursor page, int size) {
+        if (size < 0
+                || (physical.width() == 0 ? size / Byte.SIZE : (long) size * physical.width()) > page.remaining()) {
+            throw new FormatException("a dictionary page cannot hold its " + size + " entries");
+        }
+        return (long) size * Long.BYTES + (physical.newVector() instanceof BytesVector ? page.remaining() : 0);
     }
 
     public int size() {

@@ -5,9 +5,14 @@ import java.util.Arrays;
 
 /** The hybrid of repeated values and bit-packed runs, for levels, dictionary ids and booleans. */
 final class RleDecoder {
+    /** So many packed values take a whole number of bytes. */
+    private static final int GROUP = 8;
+
+    private static final int WIDEST_IN_GROUPS = 16;
+
     private final ByteCursor input;
     private final int width;
-    private final long mask;
+    private final int mask;
 
     private int leftInRun;
     private boolean packed;
@@ -20,7 +25,7 @@ final class RleDecoder {
         }
         this.input = input;
         this.width = width;
-        this.mask = (1L << width) - 1;
+        this.mask = (int) ((1L << width) - 1);
     }
 
     void read(int[] into, int offset, int count) {
@@ -83,12 +88,41 @@ final class RleDecoder {
     }
 
     private void unpack(int[] into, int offset, int count) {
-        byte[] data = input.data();
-        long bit = bitPosition;
-        for (int i = offset; i < offset + count; i++) {
-            into[i] = (int) ((ByteCursor.longAt(data, (int) (bit >>> 3)) >>> (bit & 7)) & mask);
-            bit += width;
+        int next = offset;
+        int end = offset + count;
+        if (width <= WIDEST_IN_GROUPS) {
+            while (next < end && (bitPosition & 7) != 0) {
+                into[next++] = unpackOne();
+            }
+            int groups = (end - next) / GROUP;
+            unpackGroups(into, next, groups);
+            next += groups * GROUP;
         }
-        bitPosition = bit;
+        while (next < end) {
+            into[next++] = unpackOne();
+        }
+    }
+
+    private int unpackOne() {
+        long bits = ByteCursor.longAt(input.data(), (int) (bitPosition >>> 3)) >>> (bitPosition & 7);
+        bitPosition += width;
+        return (int) bits & mask;
+    }
+
+    /** Begins at a whole byte. Each half of a group is then one load. */
+    private void unpackGroups(int[] into, int offset, int groups) {
+        byte[] data = input.data();
+        int width = this.width;
+        int mask = this.mask;
+        int from = (int) (bitPosition >>> 3);
+        for (int to = offset; to < offset + groups * GROUP; to += GROUP, from += width) {
+            long low = ByteCursor.longAt(data, from);
+            long high = ByteCursor.longAt(data, from + (width >>> 1)) >>> (4 * (width & 1));
+            for (int i = 0; i < GROUP / 2; i++, low >>>= width, high >>>= width) {
+                into[to + i] = (int) low & mask;
+                into[to + i + GROUP / 2] = (int) high & mask;
+            }
+        }
+        bitPosition += (long) groups * GROUP * width;
     }
 }

@@ -114,8 +114,9 @@ public final class Bounds {
     int testAmong(List<Constant> values) {
         int found = min == null ? 0 : Collections.binarySearch(values, min, order);
         boolean mayMatch = false;
-        for (Constant value : values.subList(found < 0 ? -found - 1 : found, values.size())) {
-            if (mayMatch || (max != null && order.compare(value, max) > 0)) {
+        for (int i = found < 0 ? -found - 1 : found; i < values.size() && !mayMatch; i++) {
+            Constant value = values.get(i);
+            if (max != null && order.compare(value, max) > 0) {
                 break;
             }
             mayMatch = members == null || members.mayContain(value);

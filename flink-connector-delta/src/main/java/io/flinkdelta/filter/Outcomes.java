@@ -6,15 +6,16 @@ import io.flinkdelta.filter.Predicate.Compare;
 import io.flinkdelta.filter.Predicate.In;
 import io.flinkdelta.filter.Predicate.IsNull;
 import io.flinkdelta.filter.Predicate.Not;
+import io.flinkdelta.model.Constant;
 import io.flinkdelta.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
-/** Evaluates a predicate on a whole batch. In the order of the three values, AND is the least and OR the greatest. */
+/** Evaluates a predicate on a whole batch. The three values have such bits that AND and OR are those of the bits. */
 interface Outcomes {
-    byte FALSE = 0;
-    byte UNKNOWN = 1;
-    byte TRUE = 2;
+    byte FALSE = 0b00;
+    byte UNKNOWN = 0b01;
+    byte TRUE = 0b11;
 
     /** Writes the outcome for each of the first slots. */
     void evaluate(Vector[] inputs, int size, byte[] into);
@@ -31,17 +32,22 @@ interface Outcomes {
         } else if (predicate instanceof IsNull isNull) {
             return test(isNull.input(), TRUE, (vector, slot) -> false);
         } else if (predicate instanceof Compare compare) {
-            return test(compare.input(), UNKNOWN, SlotTest.of(compare.operator(), compare.value()));
+            return compare.value() instanceof Constant.OfBytes bytes
+                    ? test(compare.input(), UNKNOWN, SlotTest.of(compare.operator(), bytes.value()))
+                    : new NumberComparison(
+                            compare.input(), Constant.number(compare.value()), compare.operator()::holds);
         }
         In in = (In) predicate;
-        return test(in.input(), UNKNOWN, SlotTest.among(in.values()));
+        return in.values().size() == 1 && !(in.values().get(0) instanceof Constant.OfBytes)
+                ? new NumberComparison(in.input(), Constant.number(in.values().get(0)), order -> order == 0)
+                : test(in.input(), UNKNOWN, SlotTest.among(in.values()));
     }
 
     private static Outcomes negate(Outcomes part) {
         return (inputs, size, into) -> {
             part.evaluate(inputs, size, into);
             for (int slot = 0; slot < size; slot++) {
-                into[slot] = (byte) (TRUE - into[slot]);
+                into[slot] = into[slot] == UNKNOWN ? UNKNOWN : (byte) (into[slot] ^ TRUE);
             }
         };
     }
@@ -83,11 +89,14 @@ interface Outcomes {
             Arrays.fill(into, 0, size, withoutParts);
             for (Outcomes part : parts) {
                 part.evaluate(inputs, size, ofPart);
-                for (int slot = 0; slot < size; slot++) {
-                    into[slot] = (byte)
-                            (withoutParts == TRUE
-                                    ? Math.min(into[slot], ofPart[slot])
-                                    : Math.max(into[slot], ofPart[slot]));
+                if (withoutParts == TRUE) {
+                    for (int slot = 0; slot < size; slot++) {
+                        into[slot] &= ofPart[slot];
+                    }
+                } else {
+                    for (int slot = 0; slot < size; slot++) {
+                        into[slot] |= ofPart[slot];
+                    }
                 }
             }
         }

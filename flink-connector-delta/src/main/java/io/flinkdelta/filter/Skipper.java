@@ -41,6 +41,11 @@ public final class Skipper implements AutoCloseable {
         return verdict(truths(condition, inputs, false));
     }
 
+    /** If not, every verdict so far was by bounds alone. */
+    public boolean hasRunCode() {
+        return !outcomes.isEmpty();
+    }
+
     private static Verdict verdict(int truths) {
         return truths == Truths.TRUE ? Verdict.ALL : Truths.has(truths, Truths.TRUE) ? Verdict.SOME : Verdict.NONE;
     }

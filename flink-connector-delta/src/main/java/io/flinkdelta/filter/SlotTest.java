@@ -11,12 +11,8 @@ import java.util.List;
 interface SlotTest {
     boolean holds(Vector vector, int slot);
 
-    static SlotTest of(Operator operator, Constant constant) {
-        if (constant instanceof Constant.OfBytes bytes) {
-            return (vector, slot) -> operator.holds(((BytesVector) vector).compare(slot, bytes.value()));
-        }
-        long number = Constant.number(constant);
-        return (vector, slot) -> operator.holds(Long.compare(((ValueVector) vector).getNumber(slot), number));
+    static SlotTest of(Operator operator, byte[] bytes) {
+        return (vector, slot) -> operator.holds(((BytesVector) vector).compare(slot, bytes));
     }
 
     /** Takes the constants in order. */
@@ -25,9 +21,7 @@ interface SlotTest {
             return (vector, slot) -> false;
         } else if (!(constants.get(0) instanceof Constant.OfBytes)) {
             long[] numbers = constants.stream().mapToLong(Constant::number).toArray();
-            return numbers.length == 1
-                    ? (vector, slot) -> ((ValueVector) vector).getNumber(slot) == numbers[0]
-                    : (vector, slot) -> Arrays.binarySearch(numbers, ((ValueVector) vector).getNumber(slot)) >= 0;
+            return (vector, slot) -> Arrays.binarySearch(numbers, ((ValueVector) vector).getNumber(slot)) >= 0;
         }
         byte[][] texts = constants.stream().map(Constant::bytes).toArray(byte[][]::new);
         return texts.length == 1

@@ -1,8 +1,8 @@
 package io.flinkdelta.function;
 
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
 import io.flinkdelta.variant.JsonWriter;
-import io.flinkdelta.variant.LimitException;
 import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.DataTypes;

@@ -3,15 +3,29 @@ package io.flinkdelta.log;
 import io.flinkdelta.model.Action;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the actions of one log file, in the file's order. Its errors name the file. */
 interface ActionReader extends Closeable {
+    /** Moves to the next action, and reads as little of it as it can. Returns null at the end. */
+    @Nullable ActionKind advance() throws IOException;
+
+    /** The one that it has moved to. */
+    Action action() throws IOException;
 
     /** Returns null at the end. */
-    @Nullable Action next() throws IOException;
+    default @Nullable Action next() throws IOException {
+        return advance() == null ? null : action();
+    }
 
-    /** Those of the file that was returned last. */
+    /** That of the add that it has moved to. It costs nothing to read. */
+    long size();
+
+    /** Those of the add that it has moved to: see {@link AddFile}. */
+    @Nullable Map<String, String> partitionValues() throws IOException;
+
+    /** Those of the file that it has moved to. */
     FileStatistics statistics() throws IOException;
 
     /**

@@ -12,17 +12,19 @@ import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
 import io.flinkdelta.model.Sidecar;
-import io.flinkdelta.vector.StructVector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One action's column in a Parquet checkpoint: the fields to read, and how to make the action of
  * them. Each parser takes its fields by their position in the type beside it.
+ *
+ * @param marker the field that costs least to read, to find the rows that have the action. An add's is its size
  */
-record CheckpointColumn(Field field, Parser parser) {
+record CheckpointColumn(ActionKind kind, Field field, Field marker, Parser parser) {
     private static final Primitive TEXT = Primitive.of(Kind.STRING);
     private static final ListOf TEXTS = new ListOf(TEXT, true);
     private static final MapOf TEXT_MAP = new MapOf(TEXT, TEXT, true);
@@ -34,8 +36,11 @@ record CheckpointColumn(Field field, Parser parser) {
             Field.of("sizeInBytes", Kind.LONG),
             Field.of("cardinality", Kind.LONG));
 
+    /** The add once more, with only its partition values. A filter may need nothing else. */
+    static final Field PARTITION_VALUES = Field.of("add", Struct.of(Field.of("partitionValues", TEXT_MAP)));
+
     interface Parser {
-        Action parse(Cells row);
+        Action parse(Cells row, @Nullable Map<String, String> partitionValues);
     }
 
     /** A checkpoint's removes are tombstones that cancel nothing, so they are never read. */
@@ -43,7 +48,7 @@ record CheckpointColumn(Field field, Parser parser) {
         List<CheckpointColumn> columns = new ArrayList<>();
         for (ActionKind kind : kinds) {
             switch (kind) {
-                case ADD -> columns.add(add(kinds.contains(ActionKind.PARTITION_VALUES)));
+                case ADD -> columns.add(add());
                 case METADATA -> columns.add(metadata());
                 case PROTOCOL -> columns.add(protocol());
                 case SIDECAR -> columns.add(sidecar());
@@ -53,29 +58,36 @@ record CheckpointColumn(Field field, Parser parser) {
         return columns;
     }
 
-    Action parse(StructVector vector, int row) {
-        return parser.parse(new Cells(vector, row));
+    /** The column with no field but the marker. */
+    Field outline() {
+        return Field.of(field.name(), Struct.of(marker));
     }
 
-    private static CheckpointColumn add(boolean withPartitionValues) {
+    String markerPath() {
+        return field.name() + "." + marker.name();
+    }
+
+    private static CheckpointColumn add() {
+        Field size = Field.of("size", Kind.LONG);
         Struct type = Struct.of(
                 Field.of("path", TEXT),
-                Field.of("partitionValues", withPartitionValues ? TEXT_MAP : Primitive.of(Kind.VOID)),
-                Field.of("size", Kind.LONG),
+                size,
                 Field.of("modificationTime", Kind.LONG),
                 Field.of("deletionVector", DELETION_VECTOR),
                 Field.of("baseRowId", Kind.LONG),
                 Field.of("defaultRowCommitVersion", Kind.LONG));
         return new CheckpointColumn(
+                ActionKind.ADD,
                 Field.of("add", type),
-                add -> new AddFile(
+                size,
+                (add, partitionValues) -> new AddFile(
                         add.text(0),
-                        add.isNull(1) ? null : add.map(1),
-                        add.number(2, -1),
-                        add.number(3, 0),
-                        add.isNull(4) ? null : deletionVector(add.struct(4)),
+                        partitionValues,
+                        add.number(1, -1),
+                        add.number(2, 0),
+                        add.isNull(3) ? null : deletionVector(add.struct(3)),
+                        add.optionalNumber(4),
                         add.optionalNumber(5),
-                        add.optionalNumber(6),
                         false));
     }
 
@@ -95,8 +107,10 @@ record CheckpointColumn(Field field, Parser parser) {
                 Field.of("description", TEXT),
                 Field.of("createdTime", Kind.LONG));
         return new CheckpointColumn(
+                ActionKind.METADATA,
                 Field.of("metaData", type),
-                metadata -> new Metadata(
+                type.fields().get(0),
+                (metadata, unused) -> new Metadata(
                         metadata.text(0),
                         metadata.struct(1).text(0),
                         metadata.text(2),
@@ -112,8 +126,10 @@ record CheckpointColumn(Field field, Parser parser) {
                 Field.of("readerFeatures", TEXTS),
                 Field.of("writerFeatures", TEXTS));
         return new CheckpointColumn(
+                ActionKind.PROTOCOL,
                 Field.of("protocol", type),
-                protocol -> new Protocol(
+                type.fields().get(0),
+                (protocol, unused) -> new Protocol(
                         Math.toIntExact(protocol.number(0, 0)),
                         (int) protocol.number(1, 0),
                         protocol.texts(2),
@@ -123,6 +139,9 @@ record CheckpointColumn(Field field, Parser parser) {
     private static CheckpointColumn sidecar() {
         Struct type = Struct.of(Field.of("path", TEXT), Field.of("sizeInBytes", Kind.LONG));
         return new CheckpointColumn(
-                Field.of("sidecar", type), sidecar -> new Sidecar(sidecar.text(0), sidecar.number(1, -1)));
+                ActionKind.SIDECAR,
+                Field.of("sidecar", type),
+                type.fields().get(0),
+                (sidecar, unused) -> new Sidecar(sidecar.text(0), sidecar.number(1, -1)));
     }
 }

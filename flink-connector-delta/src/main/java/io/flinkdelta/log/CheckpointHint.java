@@ -9,7 +9,9 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +29,7 @@ record CheckpointHint(long version, int parts, @Nullable String v2Name, long act
     /** Returns null when the file is absent or unusable. */
     static @Nullable CheckpointHint read(Location folder) {
         Location file = folder.child(LogNames.LAST_CHECKPOINT);
-        try (JsonParser parser = Json.open(file)) {
+        try (JsonParser parser = Json.parse(file.openOfAnySize())) {
             JsonNode hint = Json.MAPPER.readTree(parser);
             Long version = hint == null ? null : Json.optionalLong(hint, "version");
             if (hint == null || version == null || version < 0) {
@@ -50,15 +52,22 @@ record CheckpointHint(long version, int parts, @Nullable String v2Name, long act
     }
 
     /** The checkpoint that it names, or null unless every file of it is there. */
-    LogSegment.@Nullable Checkpoint find(Location folder) throws IOException {
+    LogSegment.@Nullable Checkpoint find(LogIndex index) throws IOException {
         List<LogSegment.Part> found = new ArrayList<>();
-        for (int part = 1; part <= (v2Name != null ? 1 : parts); part++) {
-            StoredFile file = folder.child(name(part)).stat();
-            if (file == null || file.size() == 0) {
-                return null;
+        int count = v2Name != null ? 1 : parts;
+        while (found.size() < count) {
+            List<String> names = IntStream.rangeClosed(found.size() + 1, count)
+                    .limit(index.wave())
+                    .mapToObj(this::name)
+                    .toList();
+            for (Optional<StoredFile> file : index.stat(names)) {
+                if (file.isEmpty() || file.get().size() == 0) {
+                    return null;
+                }
+                found.add(new LogSegment.Part(file.get().name(), file.get().size()));
             }
-            found.add(new LogSegment.Part(file.name(), file.size()));
         }
+
         return new LogSegment.Checkpoint(version, found);
     }
 

@@ -37,30 +37,18 @@ final class CheckpointStatistics {
     private final List<StatisticsColumn> columns;
     private final @Nullable VariantBounds[] variants;
     private final JsonStatistics json;
-    private final ParquetReader reader;
-    private final List<Source> sources = new ArrayList<>();
-
-    /** One of the {@link #fields}. */
-    private static final class Source {
-        final int position;
-        final StructVector add;
-        long decodedBatch = -1;
-
-        Source(int position, Field field) {
-            this.position = position;
-            add = (StructVector) Vector.of(field.type());
-        }
-    }
+    /** Each is one of the {@link #fields}. */
+    private final List<OnDemand> sources = new ArrayList<>();
 
     /** Takes a reader that was opened with some of the {@link #fields}, from a position on. */
     CheckpointStatistics(List<StatisticsColumn> columns, ParquetReader reader, List<Field> fields, int position) {
         this.columns = columns;
-        this.reader = reader;
+
         json = new JsonStatistics(columns);
         variants = VariantBounds.of(columns);
         for (int i = 0; i < fields.size(); i++) {
             if (reader.probe(List.of(position + i, 0)) != Probe.ABSENT) {
-                sources.add(new Source(position + i, fields.get(i)));
+                sources.add(new OnDemand(reader, position + i, fields.get(i)));
             }
         }
     }
@@ -90,10 +78,9 @@ final class CheckpointStatistics {
 
     /** For a row of the reader's batch. */
     FileStatistics of(int row) throws IOException {
-        for (Iterator<Source> usable = sources.iterator(); usable.hasNext(); ) {
-            Source source = usable.next();
+        for (Iterator<OnDemand> usable = sources.iterator(); usable.hasNext(); ) {
             try {
-                FileStatistics statistics = read(source, row);
+                FileStatistics statistics = read(usable.next().values().child(0), row);
                 if (statistics != null) {
                     return statistics;
                 }
@@ -107,12 +94,8 @@ final class CheckpointStatistics {
         return FileStatistics.unknown(columns.size());
     }
 
-    private @Nullable FileStatistics read(Source source, int row) throws IOException {
-        if (source.decodedBatch != reader.rowIndex(0)) {
-            reader.read(source.position, source.add);
-            source.decodedBatch = reader.rowIndex(0);
-        }
-        Vector statistics = source.add.child(0);
+    private @Nullable FileStatistics read(Vector statistics, int row) {
+
         if (statistics.isNull(row)) {
             return null;
         }

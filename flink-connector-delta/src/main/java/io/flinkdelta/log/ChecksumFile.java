@@ -31,7 +31,7 @@ record ChecksumFile(
     /** Returns null when the file is missing, incomplete or corrupt. */
     static @Nullable ChecksumFile read(Location folder, long version) {
         Location file = folder.child(LogNames.checksum(version));
-        try (JsonParser parser = Json.open(file)) {
+        try (JsonParser parser = Json.parse(file.openOfAnySize())) {
             return parse(parser);
         } catch (FileNotFoundException e) {
             return null;

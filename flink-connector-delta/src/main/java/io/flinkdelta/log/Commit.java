@@ -13,7 +13,6 @@ import io.flinkdelta.model.RemoveFile;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -28,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class Commit {
-    /** A commit up to this size is fetched only once. */
-    private static final int SMALL = 1 << 20;
 
     private final LogFile file;
     private final long version;
     private final long fileTime;
+    /** A small commit is fetched only once. */
     private final byte @Nullable [] bytes;
+
     private final FileKeys keys;
     private final Paths added = new Paths();
     private final Paths removed = new Paths();
@@ -66,10 +65,10 @@ public final class Commit {
 
     private Commit(Location table, long version, StoredFile stored) throws IOException {
         this.version = version;
-        file = LogFile.commit(table, version);
+        file = LogFile.commit(table, version, stored);
         fileTime = stored.modificationTime();
         keys = new FileKeys(table);
-        bytes = stored.size() > SMALL ? null : fetch(file);
+        bytes = file.fetchIfSmall();
     }
 
     static Commit read(Location table, long version, StoredFile stored) throws IOException {
@@ -87,19 +86,8 @@ public final class Commit {
         return commit;
     }
 
-    private static byte[] fetch(LogFile file) throws IOException {
-        try (InputStream stream =
-                LogFile.folder(file.table()).child(file.name()).open()) {
-            return stream.readAllBytes();
-        } catch (IOException e) {
-            throw file.explain(e);
-        }
-    }
-
     private ActionReader open(Set<ActionKind> kinds, List<StatisticsColumn> columns) throws IOException {
-        return bytes == null
-                ? file.open(kinds, columns)
-                : new JsonActions(file, Json.MAPPER.createParser(bytes), kinds, columns);
+        return bytes == null ? file.open(kinds, columns) : file.open(bytes, kinds, columns);
     }
 
     /** The reconciler refuses the commits that a snapshot would refuse. */

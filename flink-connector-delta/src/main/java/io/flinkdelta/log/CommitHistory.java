@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
 import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Iterator;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What writers say of their commits, from the newest back. Owned by one thread. */
 @Internal
 public final class CommitHistory {
-    private final Location table;
+    private final LogIndex index;
     private final CommitTimes times;
     private final Iterator<Long> versions;
 
@@ -35,7 +35,7 @@ public final class CommitHistory {
             Map<String, String> metrics) {}
 
     CommitHistory(LogIndex index, Snapshot upTo) throws IOException {
-        table = index.table();
+        this.index = index;
         times = new CommitTimes(index, upTo);
         versions = index.listing()
                 .commits
@@ -50,7 +50,7 @@ public final class CommitHistory {
             return null;
         }
         long version = versions.next();
-        JsonNode info = info(LogFile.commit(table, version));
+        JsonNode info = info(LogFile.commit(index.table(), version, index.commit(version)));
         return new Entry(
                 version,
                 times.of(version),
@@ -60,7 +60,7 @@ public final class CommitHistory {
     }
 
     private JsonNode info(LogFile commit) throws IOException {
-        try (JsonParser parser = Json.open(LogFile.folder(table).child(commit.name()))) {
+        try (JsonParser parser = commit.openJson()) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token == JsonToken.FIELD_NAME) {
                     boolean isInfo = parser.currentName().equals("commitInfo");
@@ -73,7 +73,7 @@ public final class CommitHistory {
             return Json.MAPPER.createObjectNode();
         } catch (JsonProcessingException e) {
             throw commit.explain(new FormatException("the JSON is broken or cut short", e));
-        } catch (IOException e) {
+        } catch (IOException | LimitException e) {
             throw commit.explain(e);
         }
     }

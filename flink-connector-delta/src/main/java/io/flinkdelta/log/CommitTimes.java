@@ -47,7 +47,7 @@ public final class CommitTimes {
         }
         StoredFile commit = index.commit(version);
         if (commit == null) {
-            throw LogFile.commit(index.table(), version).explain(new FileNotFoundException());
+            throw LogFile.commit(index.table(), version, null).explain(new FileNotFoundException());
         }
         return Instant.ofEpochMilli(commit.modificationTime());
     }
@@ -135,7 +135,7 @@ public final class CommitTimes {
         if (version == snapshot.version() && snapshot.inCommitTimestamp() != null) {
             return snapshot.inCommitTimestamp();
         }
-        LogFile commit = LogFile.commit(index.table(), version);
+        LogFile commit = LogFile.commit(index.table(), version, index.commit(version));
         try (ActionReader actions = commit.open(EnumSet.of(ActionKind.COMMIT_INFO))) {
             if (actions.next() instanceof CommitInfo info && info.inCommitTimestamp() != null) {
                 return info.inCommitTimestamp();

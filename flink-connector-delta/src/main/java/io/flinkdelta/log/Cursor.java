@@ -3,7 +3,7 @@ package io.flinkdelta.log;
 import org.apache.flink.annotation.Internal;
 
 /**
- * A place in the replay of a {@link LogSegment}: just after a live file.
+ * A place in the replay of a {@link LogSegment}: just after an add.
  *
  * @param file the index of the log file, in the order of replay
  * @param position how many of that file's entries have been passed

@@ -1,5 +1,6 @@
 package io.flinkdelta.log;
 
+import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One look at a table's log. It remembers which files it found, so make a new one to see later
@@ -52,6 +54,11 @@ public final class DeltaLog {
         return index.commit(version) != null;
     }
 
+    /** Null if the log lacks it. */
+    public @Nullable StoredFile commitFile(long version) throws IOException {
+        return index.commit(version);
+    }
+
     /** A test, of two requests, of whether a version is still what it was, and the newest. It is for any thread. */
     public Prefetcher.Request<Boolean> watch(long version) throws IOException {
         StoredFile seen = index.commit(version);
@@ -79,10 +86,15 @@ public final class DeltaLog {
             // A checksum file does not prove that its version exists; a checkpoint does.
             return loader.byReplay(version);
         }
-        return SnapshotCache.get(index.table(), commit, useChecksums, () -> {
-            Snapshot snapshot = useChecksums ? loader.fromChecksum(version) : null;
-            return snapshot != null ? snapshot : loader.byReplay(version);
-        });
+        try {
+            return SnapshotCache.get(index.table(), commit, useChecksums, () -> {
+                Snapshot snapshot = useChecksums ? loader.fromChecksum(version) : null;
+                return snapshot != null ? snapshot : loader.byReplay(version);
+            });
+        } catch (DeltaReadException | IOException e) {
+            index.update(version, UnfinishedCommit.awaitOrRethrow(e, index.table(), version, commit));
+            return load(version);
+        }
     }
 
     /** The commits that the log still has up to a snapshot, the newest first. */

@@ -6,12 +6,13 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flinkdelta.model.CommitInfo;
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Limits;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
-import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -29,14 +30,15 @@ final class Json {
 
             // A schema or a commitInfo can exceed Jackson's default of 20 MB.
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxStringLength(Limits.ACTION_BYTES)
+                    .maxNestingDepth(Limits.JSON_DEPTH)
                     .build())
             .build());
 
     private Json() {}
 
-    static JsonParser open(Location file) throws IOException {
-        InputStream stream = file.open();
+    /** The parser closes the stream. */
+    static JsonParser parse(InputStream stream) throws IOException {
         try {
             return MAPPER.createParser(stream);
         } catch (IOException | RuntimeException e) {
@@ -98,7 +100,19 @@ final class Json {
                 texts(node.path("writerFeatures")));
     }
 
-    static CommitInfo commitInfo(JsonNode node) {
+    /** It steps over the operation's parameters, which can hold megabytes of SQL. */
+    static CommitInfo commitInfo(JsonParser parser) throws IOException {
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+            parser.skipChildren();
+            return CommitInfo.ABSENT;
+        }
+        ObjectNode node = MAPPER.createObjectNode();
+        for (String field = nextField(parser); field != null; field = nextField(parser)) {
+            switch (field) {
+                case "operation", "operationMetrics", "inCommitTimestamp" -> node.set(field, MAPPER.readTree(parser));
+                default -> parser.skipChildren();
+            }
+        }
         String operation = node.path("operation").asText("");
         boolean changesNoRow = Stream.of("Inserted", "Updated", "Deleted")
                 .allMatch(kind -> node.path("operationMetrics")

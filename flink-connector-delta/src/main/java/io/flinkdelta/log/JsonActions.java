@@ -1,16 +1,19 @@
 package io.flinkdelta.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flinkdelta.model.Action;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.ChangeFile;
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
 import io.flinkdelta.model.RemoveFile;
 import io.flinkdelta.model.Sidecar;
 import java.io.IOException;
@@ -30,6 +33,10 @@ final class JsonActions implements ActionReader {
     /** Of the last file. It is parsed only if the file is live, and its partition is wanted. */
     private String statisticsText = "";
 
+    /** The kind of the action at the parser, until that is parsed. */
+    private @Nullable ActionKind unparsed;
+
+    private @Nullable Action action;
     private long position;
     private long fingerprint;
 
@@ -41,25 +48,54 @@ final class JsonActions implements ActionReader {
     }
 
     @Override
-    public @Nullable Action next() throws IOException {
+    public @Nullable ActionKind advance() throws IOException {
         try {
             return nextWanted();
-        } catch (JsonProcessingException | FormatException e) {
-            String cause = e instanceof FormatException ? e.getMessage() : "the JSON is broken or cut short";
-            int line = parser.currentLocation().getLineNr();
-            throw file.explain(new FormatException("in line " + line + ", " + cause, e));
         } catch (IOException | RuntimeException e) {
-            throw file.explain(e);
+            throw explain(e);
         }
     }
 
-    private @Nullable Action nextWanted() throws IOException {
+    @Override
+    public Action action() throws IOException {
+        try {
+            action = unparsed == null ? action : parse(unparsed);
+        } catch (IOException | RuntimeException e) {
+            throw explain(e);
+        }
+        unparsed = null;
+        return requireNonNull(action);
+    }
+
+    @Override
+    public long size() {
+        return ((AddFile) requireNonNull(action)).size();
+    }
+
+    private IOException explain(Exception failure) {
+        if (failure instanceof StreamConstraintsException limit) {
+            return file.explain(new LimitException("its JSON is too deep or too long: " + limit.getOriginalMessage()));
+        } else if (!(failure instanceof JsonProcessingException || failure instanceof FormatException)) {
+            return file.explain(failure);
+        }
+        String cause = failure instanceof FormatException ? failure.getMessage() : "the JSON is broken or cut short";
+        int line = parser.currentLocation().getLineNr();
+        return file.explain(new FormatException("in line " + line + ", " + cause, failure));
+    }
+
+    private @Nullable ActionKind nextWanted() throws IOException {
+        if (unparsed != null) {
+            parser.skipChildren();
+        }
         for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
             if (token == JsonToken.FIELD_NAME) {
                 position++;
-                Action action = action(parser.currentName());
-                if (action != null) {
-                    return action;
+                ActionKind kind = enter(parser.currentName());
+                // The fingerprint needs every add.
+                action = kind == ActionKind.ADD ? add() : null;
+                unparsed = action == null ? kind : null;
+                if (kind != null) {
+                    return kind;
                 }
             } else if (token != JsonToken.START_OBJECT && token != JsonToken.END_OBJECT) {
                 throw new FormatException("there is something other than an action");
@@ -71,7 +107,9 @@ final class JsonActions implements ActionReader {
         return null;
     }
 
-    private @Nullable Action action(String key) throws IOException {
+    /** Moves to the value of a key, or past it if that is not wanted. */
+    private @Nullable ActionKind enter(String key) throws IOException {
+
         ActionKind kind = switch (key) {
             case "add" -> ActionKind.ADD;
             case "remove" -> ActionKind.REMOVE;
@@ -86,6 +124,10 @@ final class JsonActions implements ActionReader {
             parser.skipChildren();
             return null;
         }
+        return kind;
+    }
+
+    private Action parse(ActionKind kind) throws IOException {
         return switch (kind) {
             case ADD, PARTITION_VALUES, STATISTICS -> add();
             case REMOVE -> new RemoveFile(file("a remove", 0));
@@ -93,7 +135,7 @@ final class JsonActions implements ActionReader {
             case METADATA -> Json.metadata(tree());
             case PROTOCOL -> Json.protocol(tree());
             case SIDECAR -> sidecar(tree());
-            case COMMIT_INFO -> Json.commitInfo(tree());
+            case COMMIT_INFO -> Json.commitInfo(parser);
         };
     }
 
@@ -117,7 +159,7 @@ final class JsonActions implements ActionReader {
         for (String field = Json.nextField(parser); field != null; field = Json.nextField(parser)) {
             switch (field) {
                 case "path" -> path = text();
-                case "partitionValues" -> partitionValues = partitionValues();
+                case "partitionValues" -> partitionValues = parsePartitionValues();
                 case "stats" -> statisticsText = statisticsText();
                 case "size" -> size = Math.max(defaultSize, parser.getLongValue());
                 case "dataChange" -> dataChange = parser.getBooleanValue();
@@ -147,7 +189,7 @@ final class JsonActions implements ActionReader {
         return new Sidecar(Json.text(node, "path"), node.path("sizeInBytes").asLong(-1));
     }
 
-    private @Nullable Map<String, String> partitionValues() throws IOException {
+    private @Nullable Map<String, String> parsePartitionValues() throws IOException {
         if (!kinds.contains(ActionKind.PARTITION_VALUES)) {
             parser.skipChildren();
             return null;
@@ -183,6 +225,11 @@ final class JsonActions implements ActionReader {
         if (parser.currentToken() != token) {
             throw new FormatException("`" + parser.currentName() + "` has the wrong JSON type");
         }
+    }
+
+    @Override
+    public @Nullable Map<String, String> partitionValues() throws IOException {
+        return ((AddFile) action()).partitionValues();
     }
 
     @Override

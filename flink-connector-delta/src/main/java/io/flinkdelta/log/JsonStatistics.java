@@ -1,23 +1,23 @@
 package io.flinkdelta.log;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.flinkdelta.filter.Bounds;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Micros;
 import io.flinkdelta.model.TimeText;
-import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,22 +28,39 @@ final class JsonStatistics {
     /** BigDecimal would spell out any exponent. */
     private static final int LARGEST_SCALE = 400;
 
+    private static final byte[] ROWS = "numRecords".getBytes(UTF_8);
+    private static final byte[] MINS = "minValues".getBytes(UTF_8);
+    private static final byte[] MAXES = "maxValues".getBytes(UTF_8);
+    private static final byte[] NULLS = "nullCount".getBytes(UTF_8);
+
     private final List<StatisticsColumn> columns;
-    private final Node root = new Node();
+    private final Node root = new Node(new byte[0]);
+    private final JsonScanner scanner = new JsonScanner();
     private final @Nullable VariantBounds[] variants;
     private final @Nullable Constant[] mins;
     private final @Nullable Constant[] maxes;
     private final @Nullable Long[] nulls;
 
     /** A name in the statistics: the wanted fields below it, and the columns that it is. */
-    private record Node(Map<String, Node> fields, List<Integer> columns) {
-        Node() {
-            this(new HashMap<>(), new ArrayList<>());
-        }
-    }
+    private static final class Node {
+        final byte[] name;
+        final List<Node> fields = new ArrayList<>();
+        final List<Integer> columns = new ArrayList<>();
 
-    private interface Leaf {
-        void take(int column) throws IOException;
+        Node(byte[] name) {
+            this.name = name;
+        }
+
+        Node field(byte[] wanted) {
+            for (Node field : fields) {
+                if (Arrays.equals(field.name, wanted)) {
+                    return field;
+                }
+            }
+            Node field = new Node(wanted);
+            fields.add(field);
+            return field;
+        }
     }
 
     JsonStatistics(List<StatisticsColumn> columns) {
@@ -55,9 +72,9 @@ final class JsonStatistics {
         for (int i = 0; i < columns.size(); i++) {
             Node node = root;
             for (String name : columns.get(i).path()) {
-                node = node.fields().computeIfAbsent(name, unused -> new Node());
+                node = node.field(name.getBytes(UTF_8));
             }
-            node.columns().add(i);
+            node.columns.add(i);
         }
     }
 
@@ -65,26 +82,28 @@ final class JsonStatistics {
         Arrays.fill(mins, null);
         Arrays.fill(maxes, null);
         Arrays.fill(nulls, null);
-        try (JsonParser parser = Json.MAPPER.createParser(utf8, start, length)) {
-            return parser.nextToken() == JsonToken.START_OBJECT
-                    ? parse(parser)
-                    : FileStatistics.unknown(columns.size());
-        } catch (IOException broken) {
+        scanner.moveTo(utf8, start, length);
+        try {
+            return scanner.isAtObject() ? parse() : FileStatistics.unknown(columns.size());
+        } catch (FormatException broken) {
             return FileStatistics.unknown(columns.size());
         }
     }
 
-    private FileStatistics parse(JsonParser parser) throws IOException {
+    private FileStatistics parse() {
         Long rows = null;
-        for (String field = Json.nextField(parser); field != null; field = Json.nextField(parser)) {
-            switch (field) {
-                case "numRecords" -> rows = Json.count(parser);
-                case "minValues" -> walk(parser, root, column -> mins[column] = bound(parser, column, Side.LOWER));
-                case "maxValues" -> walk(parser, root, column -> maxes[column] = bound(parser, column, Side.UPPER));
-                case "nullCount" -> walk(parser, root, column -> nulls[column] = Json.count(parser));
-                default -> {}
+        for (boolean hasField = scanner.firstField(); hasField; hasField = scanner.nextField()) {
+            if (scanner.nameIs(MINS)) {
+                walk(root, column -> mins[column] = bound(column, Side.LOWER));
+            } else if (scanner.nameIs(MAXES)) {
+                walk(root, column -> maxes[column] = bound(column, Side.UPPER));
+            } else if (scanner.nameIs(NULLS)) {
+                walk(root, column -> nulls[column] = count());
+            } else {
+                boolean isRows = scanner.nameIs(ROWS);
+                scanner.passValue();
+                rows = isRows ? count() : rows;
             }
-            parser.skipChildren();
         }
         Bounds[] bounds = new Bounds[columns.size()];
         for (int i = 0; i < bounds.length; i++) {
@@ -93,52 +112,74 @@ final class JsonStatistics {
         return new FileStatistics(rows, Arrays.asList(bounds));
     }
 
-    private static void walk(JsonParser parser, Node node, Leaf leaf) throws IOException {
-        if (parser.currentToken() != JsonToken.START_OBJECT) {
-            for (int column : node.columns()) {
-                leaf.take(column);
+    /** Passes a value, and calls the leaf just after that of each column in it. */
+    private void walk(Node node, IntConsumer leaf) {
+        if (!scanner.isAtObject()) {
+            scanner.passValue();
+            for (int column : node.columns) {
+                leaf.accept(column);
             }
             return;
         }
-        for (String field = Json.nextField(parser); field != null; field = Json.nextField(parser)) {
-            Node wanted = node.fields().get(field);
+        int lacking = node.fields.size();
+        for (boolean hasField = scanner.firstField(); hasField; hasField = scanner.nextField()) {
+            Node wanted = currentField(node);
             if (wanted != null) {
-                walk(parser, wanted, leaf);
+                walk(wanted, leaf);
+                lacking--;
+            } else {
+                scanner.passValue();
             }
-            parser.skipChildren();
+            if (lacking == 0) {
+                scanner.leave();
+                return;
+            }
         }
     }
 
-    private @Nullable Constant bound(JsonParser parser, int column, Side side) throws IOException {
-        JsonToken token = parser.currentToken();
+    private @Nullable Node currentField(Node parent) {
+        for (int i = 0; i < parent.fields.size(); i++) {
+            if (scanner.nameIs(parent.fields.get(i).name)) {
+                return parent.fields.get(i);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Long count() {
+        Long count = scanner.integer();
+        return count != null && count >= 0 ? count : null;
+    }
+
+    private @Nullable Constant bound(int column, Side side) {
+        String text = scanner.text();
         if (!(columns.get(column).type() instanceof Primitive type)) {
             VariantBounds variant = variants[column];
-            return variant != null && token == JsonToken.VALUE_STRING ? variant.find(parser.getText()) : null;
+            return variant != null && text != null ? variant.find(text) : null;
         }
         try {
-            if (token.isNumeric()) {
-                return number(parser, type, side);
-            } else if (token.isBoolean()) {
-                return type.is(Kind.BOOLEAN) ? new Constant.OfInt(token == JsonToken.VALUE_TRUE ? 1 : 0) : null;
+            if (text != null) {
+                return text(text, type);
+            } else if (type.is(Kind.BOOLEAN)) {
+                Boolean truth = scanner.truth();
+                return truth == null ? null : new Constant.OfInt(truth ? 1 : 0);
+            } else if (type.kind().isInteger()) {
+                Long integer = scanner.integer();
+                return integer == null ? null : Constant.exact(BigInteger.valueOf(integer), type);
             }
-            return token == JsonToken.VALUE_STRING ? text(parser.getText(), type) : null;
+            String number = scanner.number();
+            return number == null ? null : number(number, type, side);
         } catch (ArithmeticException | NumberFormatException | DateTimeException doesNotFit) {
             return null;
         }
     }
 
-    private static @Nullable Constant number(JsonParser parser, Primitive type, Side side) throws IOException {
+    private static @Nullable Constant number(String number, Primitive type, Side side) {
         if (type.is(Kind.FLOAT) || type.is(Kind.DOUBLE)) {
-            return Constant.floating(
-                    type.is(Kind.FLOAT) ? Float.parseFloat(parser.getText()) : Double.parseDouble(parser.getText()),
-                    type);
-        } else if (type.kind().isInteger()) {
-            return parser.currentToken() == JsonToken.VALUE_NUMBER_INT
-                    ? Constant.exact(parser.getBigIntegerValue(), type)
-                    : null;
+            return Constant.floating(type.is(Kind.FLOAT) ? Float.parseFloat(number) : Double.parseDouble(number), type);
         }
-        BigDecimal value = parser.getDecimalValue();
-        return type.is(Kind.DECIMAL) && Math.abs(value.scale()) <= LARGEST_SCALE
+        BigDecimal value = new BigDecimal(number);
+        return type.is(Kind.DECIMAL) && Math.abs((long) value.scale()) <= LARGEST_SCALE
                 ? Constant.exact(value.setScale(type.scale(), side.outward()).unscaledValue(), type)
                 : null;
     }

@@ -10,6 +10,11 @@ final class KeySet {
         Hash {
             low |= 1;
         }
+
+        /** A different one for each number. The low bits pick the slot, so they get the product's best. */
+        static Hash of(long number) {
+            return new Hash(Long.reverseBytes(number * 0x9E3779B97F4A7C15L), 0);
+        }
     }
 
     boolean isEmpty() {

@@ -2,7 +2,6 @@ package io.flinkdelta.log;
 
 import static java.util.Objects.requireNonNull;
 
-import io.flinkdelta.model.Action;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
@@ -15,6 +14,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -27,18 +27,24 @@ import org.jspecify.annotations.Nullable;
 public final class LiveFiles implements Closeable {
     private final Location table;
     private final long version;
-    private final String tableId;
+    private final TableIdentity identity;
     private final Set<ActionKind> kinds;
-    private final List<StatisticsColumn> statisticsColumns;
+
     private final Reconciler reconciler;
 
     /** Sidecars join the end as the checkpoint names them. */
-    private final List<LogFile> files;
+    private final LogFileQueue files;
 
     private int index;
+
+    /** The log file that was opened last, and its reader until it ends. */
+    private @Nullable LogFile logFile;
+
     private @Nullable ActionReader actions;
+
     private long earlierFingerprints;
     private boolean sawMetadata;
+    private final ReplayWitness witness;
 
     /**
      * Opens nothing yet.
@@ -54,17 +60,19 @@ public final class LiveFiles implements Closeable {
             @Nullable List<StatisticsColumn> statistics) {
         this.table = table;
         this.version = segment.version();
-        this.tableId = tableId;
+        identity = new TableIdentity(version, tableId);
         kinds = EnumSet.of(ActionKind.ADD, ActionKind.REMOVE, ActionKind.METADATA, ActionKind.SIDECAR);
         if (withPartitionValues) {
             kinds.add(ActionKind.PARTITION_VALUES);
         }
-        statisticsColumns = statistics == null ? List.of() : statistics;
+
         if (statistics != null) {
             kinds.add(ActionKind.STATISTICS);
         }
         reconciler = new Reconciler(table);
-        files = segment.files(table);
+        List<LogFile> replayed = segment.files(table);
+        witness = new ReplayWitness(replayed.get(0), segment.seen().get(version));
+        files = new LogFileQueue(table, replayed, statistics == null ? List.of() : statistics);
     }
 
     /** Those of a snapshot, from the log as it is now. */
@@ -77,7 +85,7 @@ public final class LiveFiles implements Closeable {
 
     /** Replays up to the cursor without returning anything, and checks that the log is the same. */
     public void skipTo(Cursor target) throws IOException {
-        while (cursor().isBefore(target) && next() != null) {
+        while (cursor().isBefore(target) && advance()) {
             // These files were handed out before.
         }
         if (!cursor().equals(target)) {
@@ -89,7 +97,7 @@ public final class LiveFiles implements Closeable {
         }
     }
 
-    /** Where the replay stands. It can be resumed from only if {@link #next} has not ended. */
+    /** Where the replay stands. It can be resumed from only if the files have not ended. */
     public Cursor cursor() {
         return actions == null
                 ? new Cursor(index, 0, earlierFingerprints)
@@ -98,64 +106,108 @@ public final class LiveFiles implements Closeable {
 
     /** Returns null after the last file. */
     public @Nullable AddFile next() throws IOException {
-        while (index < files.size()) {
-            LogFile file = files.get(index);
-            if (actions == null) {
-                actions = file.open(EnumSet.copyOf(kinds), statisticsColumns);
+        while (advance()) {
+            AddFile file = file();
+            if (file != null) {
+                return file;
             }
-            Action action = actions.next();
-            if (action == null) {
-                earlierFingerprints = fingerprintWith(actions);
-                close();
-                reconciler.endCommit();
-                index++;
-            } else if (apply(file, action)) {
-                return (AddFile) action;
-            }
-        }
-        if (!sawMetadata) {
-            // A checkpoint without one is not whole, and its adds cannot be trusted to be either.
-            throw files.get(files.size() - 1)
-                    .explain(new FormatException("the log ends here without a metaData action"));
         }
         return null;
     }
 
-    /** Those of the file that {@link #next} has just returned. */
+    /**
+     * Moves to the next file that may be live, and returns false after the last. One of the checkpoint is not yet
+     * compared with the commits, since it costs less to rule it out by its partition or its statistics.
+     */
+    public boolean advance() throws IOException {
+        while (actions != null || openNext()) {
+            ActionReader current = requireNonNull(actions);
+            ActionKind kind = current.advance();
+            if (kind == null) {
+                earlierFingerprints = fingerprintWith(current);
+                closeLogFile();
+                reconciler.endCommit();
+                index++;
+            } else if (apply(kind, current)) {
+                return true;
+            }
+        }
+        verify();
+        if (!sawMetadata) {
+            // A checkpoint without one is not whole, and its adds cannot be trusted to be either.
+            throw requireNonNull(logFile).explain(new FormatException("the log ends here without a metaData action"));
+        }
+        return false;
+    }
+
+    /** Fails unless the files so far are all of one table. It is done after the last one, too. */
+    public void verify() throws IOException {
+        witness.verify();
+    }
+
+    private boolean openNext() throws IOException {
+        LogFile next = files.peek();
+        if (next != null) {
+            witness.beforeOpening(next);
+            logFile = next;
+            actions = files.open(kinds);
+        }
+        return next != null;
+    }
+
+    /** The one that it has moved to, or null if a later commit has removed or replaced that. */
+    public @Nullable AddFile file() throws IOException {
+        AddFile add = (AddFile) requireNonNull(actions).action();
+        try {
+            return requireNonNull(logFile).isTail() || reconciler.isLive(add) ? add : null;
+        } catch (FormatException | IllegalArgumentException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** Whether a file that will not be read counts as live. Its size mostly tells, which spares reading its path. */
+    public boolean countsAsLive() throws IOException {
+        return !reconciler.mayCancel(requireNonNull(actions).size()) || file() != null;
+    }
+
+    /** Those of the file that it has moved to: see {@link AddFile}. */
+    public @Nullable Map<String, String> partitionValues() throws IOException {
+        return requireNonNull(actions).partitionValues();
+    }
+
+    /** Those of the file that it has moved to. */
     public FileStatistics statistics() throws IOException {
         return requireNonNull(actions).statistics();
     }
 
-    /** Returns whether the action is a live add. */
-    private boolean apply(LogFile file, Action action) throws IOException {
+    /** Returns whether the action is an add that may be live. */
+    private boolean apply(ActionKind kind, ActionReader current) throws IOException {
+        LogFile file = requireNonNull(logFile);
         try {
-            if (action instanceof AddFile add) {
-                return file.isTail() ? reconciler.add(add) : reconciler.isLive(add);
-            } else if (action instanceof RemoveFile remove && file.isTail()) {
-                reconciler.remove(remove);
-            } else if (action instanceof Sidecar sidecar && file.role() == LogFile.Role.CHECKPOINT) {
-                files.add(LogFile.sidecar(table, sidecar));
-            } else if (action instanceof Metadata metadata && !sawMetadata) {
-                checkTableId(metadata);
+            if (kind == ActionKind.ADD) {
+                return !file.isTail() || reconciler.add((AddFile) current.action());
+            } else if (kind == ActionKind.REMOVE && file.isTail()) {
+                reconciler.remove((RemoveFile) current.action());
+            } else if (kind == ActionKind.SIDECAR && file.role() == LogFile.Role.CHECKPOINT) {
+                files.add(LogFile.sidecar(table, (Sidecar) current.action()));
+            } else if (kind == ActionKind.METADATA && !sawMetadata) {
+                checkTableId((Metadata) current.action());
             }
             return false;
         } catch (FormatException | IllegalArgumentException e) {
-            throw file.explain(new FormatException(FormatException.clause(e), e));
+            throw unreadable(e);
         }
+    }
+
+    private IOException unreadable(RuntimeException failure) {
+        return requireNonNull(logFile).explain(new FormatException(FormatException.clause(failure), failure));
     }
 
     private void checkTableId(Metadata newest) {
         sawMetadata = true;
         // Later files need not decode its columns.
         kinds.remove(ActionKind.METADATA);
-        if (!newest.id().equals(tableId)) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    ("The query was planned for table id %s, but version %d has id %s: the table was"
-                                    + " dropped and created again. Submit the query again. If this recurs, the checksum"
-                                    + " file is a leftover: set 'log.checksum.enabled' to 'false'.")
-                            .formatted(tableId, version, newest.id()));
-        }
+        identity.check(table, newest);
     }
 
     private long fingerprintWith(ActionReader current) {
@@ -164,6 +216,11 @@ public final class LiveFiles implements Closeable {
 
     @Override
     public void close() throws IOException {
+        files.close();
+        closeLogFile();
+    }
+
+    private void closeLogFile() throws IOException {
         ActionReader open = actions;
         actions = null;
         if (open != null) {

@@ -80,11 +80,10 @@ final class LogListing {
     }
 
     /** One that is older than its last commit may be left from an earlier table at this path. */
-    List<Compaction> compactionsEndingAt(long version) {
+    List<Map.Entry<Compaction, StoredFile>> compactionsEndingAt(long version) {
         StoredFile commit = commits.get(version);
         return compactions.getOrDefault(version, Map.of()).entrySet().stream()
                 .filter(entry -> commit == null || entry.getValue().modificationTime() >= commit.modificationTime())
-                .map(Map.Entry::getKey)
                 .toList();
     }
 }

@@ -1,7 +1,9 @@
 package io.flinkdelta.log;
 
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.StoredFile;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,12 +14,19 @@ import org.jspecify.annotations.Nullable;
  * The log files that make up one version: a log checkpoint, if any, and the commits after it.
  *
  * @param compactions they do not overlap, and stand in for the commits that they cover
+ * @param seen the files of the commits and compactions, by their last version. Stored state has none, and then they are looked up
  */
 @Internal
-public record LogSegment(long version, @Nullable Checkpoint checkpoint, List<Compaction> compactions) {
+public record LogSegment(
+        long version, @Nullable Checkpoint checkpoint, List<Compaction> compactions, Map<Long, StoredFile> seen) {
 
     public LogSegment {
         compactions = List.copyOf(compactions);
+        seen = Collections.unmodifiableMap(seen);
+    }
+
+    public LogSegment(long version, @Nullable Checkpoint checkpoint, List<Compaction> compactions) {
+        this(version, checkpoint, compactions, Map.of());
     }
 
     /** A complete log checkpoint, without its sidecars. */
@@ -41,7 +50,10 @@ public record LogSegment(long version, @Nullable Checkpoint checkpoint, List<Com
         long oldest = checkpoint == null ? 0 : checkpoint.version() + 1;
         for (long next = version; next >= oldest; ) {
             Compaction compaction = byLast.get(next);
-            files.add(compaction == null ? LogFile.commit(table, next) : LogFile.compaction(table, compaction));
+            files.add(
+                    compaction == null
+                            ? LogFile.commit(table, next, seen.get(next))
+                            : LogFile.compaction(table, compaction, seen.get(next)));
             next = (compaction == null ? next : compaction.first()) - 1;
         }
         if (checkpoint != null) {

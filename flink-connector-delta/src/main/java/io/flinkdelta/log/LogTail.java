@@ -27,6 +27,10 @@ public final class LogTail {
     private TableIdentity latestIdentity;
 
     private long idlePolls;
+    private long highestRead;
+
+    /** The verified commit as it was read, if it had grown by then. That may also be another table's. */
+    private @Nullable StoredFile finished;
 
     /** The version of a {@code _last_checkpoint} that proved to be past the log's end. */
     private long falseHint = -1;
@@ -42,6 +46,7 @@ public final class LogTail {
         this.useChecksums = useChecksums;
         this.identity = identity;
         latestIdentity = identity;
+        highestRead = identity.version();
         LogIndex index = new LogIndex(table);
         newest = sight(index, index.newestVersion());
         verified = newest;
@@ -67,7 +72,7 @@ public final class LogTail {
     /** Looks for later commits. Call {@link #verify} before relying on them. */
     public void poll() throws IOException {
         LogIndex index = new LogIndex(table);
-        long found = index.endOfRun(newest.version());
+        long found = index.endOfRun(newest.version(), 1);
         if (found > newest.version()) {
             newest = sight(index, found);
         } else if (suspectsGap(index)) {
@@ -99,11 +104,16 @@ public final class LogTail {
             relist(index);
             checkIdentity();
             // A copy of the table has other file times, and is still the table.
-            if (before != null && now != null && before.size() != now.size()) {
+            if (before != null
+                    && now != null
+                    && before.size() != now.size()
+                    && !isUnfinished(verified, now)
+                    && !now.equals(finished)) {
                 throw replaced(verified.version(), "that commit has been rewritten");
             }
         }
         verified = newest;
+        finished = null;
         identity = latestIdentity;
     }
 
@@ -148,9 +158,29 @@ public final class LogTail {
             if (stored == null) {
                 throw missing(index, version);
             }
-            lastRead = Commit.read(table, version, stored);
+            lastRead = readWhole(version, stored);
+            highestRead = Math.max(highestRead, version);
         }
         return lastRead;
+    }
+
+    /** From now on it is watched as it was read, so that it is an error if it still grows. */
+    private Commit readWhole(long version, StoredFile stored) throws IOException {
+        try {
+            Commit commit = Commit.read(table, version, stored);
+            newest = version == newest.version() ? new Sighting(version, stored) : newest;
+            finished = version == verified.version() && isUnfinished(verified, stored) ? stored : finished;
+            return commit;
+        } catch (DeltaReadException | IOException e) {
+            return readWhole(version, UnfinishedCommit.awaitOrRethrow(e, table, version, stored));
+        }
+    }
+
+    /** Whether a commit that nothing has been taken from yet was seen while it was being written. */
+    private boolean isUnfinished(Sighting seen, StoredFile now) {
+        return seen.version() > highestRead
+                && seen.commit() != null
+                && seen.commit().size() < now.size();
     }
 
     private static DeltaReadException missing(LogIndex index, long version) throws IOException {

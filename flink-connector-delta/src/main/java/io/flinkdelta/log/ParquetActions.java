@@ -5,50 +5,79 @@ import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.parquet.ParquetReader;
+import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.vector.StructVector;
+import io.flinkdelta.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a Parquet checkpoint or sidecar, reading only the columns asked for. An entry is a row.
+ * Streams a Parquet checkpoint or sidecar. An entry is a row. To find the actions it reads one leaf of each kind, and all
+ * else only when it is asked for: most files of a large table are ruled out without their paths.
  */
 final class ParquetActions implements ActionReader {
     private final LogFile file;
     private final List<CheckpointColumn> columns;
-    private final StructVector batch;
     private final ParquetReader reader;
+    private final StructVector[] outlines;
+    private final OnDemand[] actions;
+    private final @Nullable OnDemand partitions;
     private final CheckpointStatistics statistics;
     private int rows;
-    private int nextRow;
-    private int nextColumn;
+    private int row;
+    private int column = -1;
     private long position;
 
-    ParquetActions(LogFile file, Location location, Set<ActionKind> kinds, List<StatisticsColumn> wanted)
+    /** The add's, once they have been asked for. */
+    private @Nullable Map<String, String> partitionValues;
+
+    ParquetActions(
+            LogFile file,
+            Location location,
+            Set<ActionKind> kinds,
+            List<StatisticsColumn> wanted,
+            Prefetcher prefetcher)
             throws IOException {
         this.file = file;
         columns = CheckpointColumn.of(kinds);
-        Struct type = new Struct(columns.stream().map(CheckpointColumn::field).toList());
-        batch = new StructVector(type);
+        int count = columns.size();
+        List<Field> required = new ArrayList<>();
+        columns.forEach(each -> required.add(each.outline()));
+        columns.forEach(each -> required.add(each.field()));
+        boolean hasPartitions = kinds.contains(ActionKind.PARTITION_VALUES);
+        if (hasPartitions) {
+            required.add(CheckpointColumn.PARTITION_VALUES);
+        }
         List<Field> optional = new ArrayList<>(
                 kinds.contains(ActionKind.STATISTICS) ? CheckpointStatistics.fields(wanted) : List.of());
-        reader = open(location, type, optional);
-        statistics = new CheckpointStatistics(wanted, reader, optional, columns.size());
+        reader = open(location, required, optional, prefetcher);
+        reader.expectOnly(columns.stream().map(CheckpointColumn::markerPath).toList());
+
+        outlines = new StructVector[count];
+        Arrays.setAll(outlines, i -> (StructVector) Vector.of(required.get(i).type()));
+        actions = new OnDemand[count];
+        Arrays.setAll(actions, i -> new OnDemand(reader, count + i, required.get(count + i)));
+        partitions = hasPartitions ? new OnDemand(reader, 2 * count, CheckpointColumn.PARTITION_VALUES) : null;
+        statistics = new CheckpointStatistics(wanted, reader, optional, required.size());
     }
 
     /** Drops optional fields from the front until the rest fit. Statistics may be typed for an older schema. */
-    private ParquetReader open(Location location, Struct required, List<Field> optional) throws IOException {
+    private ParquetReader open(Location location, List<Field> required, List<Field> optional, Prefetcher prefetcher)
+            throws IOException {
         while (true) {
+            Struct wanted = new Struct(
+                    Stream.concat(required.stream(), optional.stream()).toList());
             try {
-                return ParquetReader.open(
-                        location,
-                        file.size(),
-                        new Struct(Stream.concat(required.fields().stream(), optional.stream())
-                                .toList()));
+                return ParquetReader.open(location, file.size(), wanted, Faults.FATAL, prefetcher);
             } catch (FormatException e) {
                 if (optional.isEmpty()) {
                     throw e;
@@ -58,39 +87,79 @@ final class ParquetActions implements ActionReader {
         }
     }
 
-    @Override
-    public @Nullable Action next() throws IOException {
+    /** Begins to fetch the first rows. It closes the file if that fails. */
+    ParquetActions warmUp() throws IOException {
         try {
-            while (nextRow < rows || readBatch()) {
-                while (nextColumn < columns.size()) {
-                    int column = nextColumn++;
-                    if (!batch.child(column).isNull(nextRow)) {
-                        position = reader.rowIndex(nextRow) + 1;
-                        return columns.get(column).parse((StructVector) batch.child(column), nextRow);
-                    }
+            reader.warmUp();
+            return this;
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeQuietly(this);
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable ActionKind advance() throws IOException {
+        partitionValues = null;
+        while (row < rows || readBatch()) {
+            while (++column < outlines.length) {
+                if (!outlines[column].isNull(row)) {
+                    position = reader.rowIndex(row) + 1;
+                    return columns.get(column).kind();
                 }
-                nextColumn = 0;
-                nextRow++;
             }
-            return null;
+            column = -1;
+            row++;
+        }
+        return null;
+    }
+
+    private boolean readBatch() throws IOException {
+        try {
+            rows = reader.next();
+            for (int i = 0; rows > 0 && i < outlines.length; i++) {
+                reader.read(i, outlines[i]);
+            }
+        } catch (IOException | RuntimeException e) {
+            throw file.explain(e);
+        }
+        row = 0;
+        return rows > 0;
+    }
+
+    @Override
+    public Action action() throws IOException {
+        CheckpointColumn current = columns.get(column);
+        Map<String, String> partition = current.kind() == ActionKind.ADD ? partitionValues() : null;
+        try {
+            return current.parser().parse(new Cells(actions[column].values(), row), partition);
         } catch (IOException | RuntimeException e) {
             throw file.explain(e);
         }
     }
 
-    private boolean readBatch() throws IOException {
-        rows = reader.next();
-        for (int i = 0; rows > 0 && i < columns.size(); i++) {
-            reader.read(i, batch.child(i));
+    @Override
+    public long size() {
+        return new Cells(outlines[column], row).number(0, -1);
+    }
+
+    @Override
+    public @Nullable Map<String, String> partitionValues() throws IOException {
+        if (partitionValues == null && partitions != null) {
+            try {
+                Cells add = new Cells(partitions.values(), row);
+                partitionValues = add.isNull(0) ? null : add.map(0);
+            } catch (IOException | RuntimeException e) {
+                throw file.explain(e);
+            }
         }
-        nextRow = 0;
-        return rows > 0;
+        return partitionValues;
     }
 
     @Override
     public FileStatistics statistics() throws IOException {
         try {
-            return statistics.of(nextRow);
+            return statistics.of(row);
         } catch (IOException e) {
             throw file.explain(e);
         }

@@ -20,6 +20,11 @@ final class Reconciler {
     private KeySet filesAddedHere = new KeySet();
     private KeySet filesRemovedHere = new KeySet();
 
+    /** Of all the files that the commits name. */
+    private final KeySet sizes = new KeySet();
+
+    private boolean hasRemoveOfUnknownSize;
+
     Reconciler(Location table) {
         keys = new FileKeys(table);
     }
@@ -33,10 +38,16 @@ final class Reconciler {
         return isLive(path, keys.ofFile(path, add.deletionVector()));
     }
 
+    /** False if no commit names a file of this size. Only counts may trust it, as a writer can get a size wrong. */
+    boolean mayCancel(long size) {
+        return hasRemoveOfUnknownSize || sizes.contains(Hash.of(size));
+    }
+
     /** Takes an add of the current commit, and returns whether it is live. */
     boolean add(AddFile add) {
         Hash path = keys.ofPath(add.path());
         Hash file = keys.ofFile(path, add.deletionVector());
+        sizes.add(Hash.of(add.size()));
         boolean isNewPath = pathsAddedHere.add(path);
         if (filesAddedHere.add(file) && !isNewPath) {
             throw new FormatException("it adds " + add.path() + " with two deletion vectors");
@@ -54,6 +65,8 @@ final class Reconciler {
             throw new FormatException("it adds " + remove.path() + " and then removes it");
         }
         filesRemovedHere.add(file);
+        sizes.add(Hash.of(remove.file().size()));
+        hasRemoveOfUnknownSize |= remove.file().size() == 0;
     }
 
     void endCommit() {

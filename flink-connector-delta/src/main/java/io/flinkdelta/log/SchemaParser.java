@@ -1,6 +1,7 @@
 package io.flinkdelta.log;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.ColumnType.ListOf;
@@ -11,6 +12,7 @@ import io.flinkdelta.model.ColumnType.Unknown;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.Limits;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
 import java.util.EnumSet;
@@ -46,12 +48,26 @@ final class SchemaParser {
         try {
             JsonNode root = Json.MAPPER.readTree(metadata.schemaString());
             if (new SchemaParser(metadata, protocol).type(root) instanceof Struct schema) {
-                return schema;
+                return new Struct(
+                        schema.fields().stream().map(SchemaParser::withinLimit).toList());
             }
             throw new FormatException("the schema is not a struct");
+        } catch (StreamConstraintsException e) {
+            throw new FormatException("the schema is too deep or too long: " + e.getOriginalMessage(), e);
         } catch (JsonProcessingException e) {
             throw new FormatException("the schema is not valid JSON", e);
         }
+    }
+
+    /** Like any other column that cannot be read, one that is too deep matters only to a query that declares it. */
+    private static Field withinLimit(Field column) {
+        return isDeeperThan(column.type(), Limits.TYPE_DEPTH)
+                ? column.withType(new Unknown("a type that is nested over " + Limits.TYPE_DEPTH + " deep"))
+                : column;
+    }
+
+    private static boolean isDeeperThan(ColumnType type, int depth) {
+        return type.children().stream().anyMatch(child -> depth == 0 || isDeeperThan(child.type(), depth - 1));
     }
 
     private ColumnType type(JsonNode node) {

@@ -1,10 +1,14 @@
 package io.flinkdelta.log;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.log.LogSegment.Checkpoint;
 import io.flinkdelta.log.LogSegment.Compaction;
 import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +39,15 @@ final class SegmentFinder {
                 || version - hint.version() > SHORT_TAIL + version / VERSIONS_PER_LIST_REQUEST) {
             return null;
         }
-        for (long commit = hint.version() + 1; commit <= version; commit++) {
-            if (index.commit(commit) == null) {
-                return null;
-            }
+        Checkpoint checkpoint = index.hasCommits(hint.version() + 1, version) ? hint.find(index) : null;
+        if (checkpoint == null) {
+            return null;
         }
-        Checkpoint checkpoint = hint.find(index.folder());
-        return checkpoint == null ? null : new LogSegment(version, checkpoint, List.of());
+        Map<Long, StoredFile> seen = new HashMap<>();
+        for (long next = hint.version() + 1; next <= version; next++) {
+            seen.put(next, requireNonNull(index.commit(next)));
+        }
+        return new LogSegment(version, checkpoint, List.of(), seen);
     }
 
     private LogSegment fromListing(long version) throws IOException {
@@ -49,23 +55,28 @@ final class SegmentFinder {
         Map.Entry<Long, Checkpoint> newest = listing.checkpoints.floorEntry(version);
         long firstCommit = newest == null ? 0 : newest.getKey() + 1;
         List<Compaction> compactions = new ArrayList<>();
-        for (long next = version; next >= firstCommit; ) {
-            Compaction compaction = soundCompaction(listing, firstCommit, next);
-            if (compaction != null) {
-                compactions.add(compaction);
-            } else if (index.commit(next) == null) {
+        Map<Long, StoredFile> seen = new HashMap<>();
+        for (long next = version; next >= firstCommit; next--) {
+            Map.Entry<Compaction, StoredFile> compaction = soundCompaction(listing, firstCommit, next);
+            StoredFile file = compaction != null ? compaction.getValue() : index.commit(next);
+            if (file == null) {
                 throw missing(listing, version, next);
             }
-            next = (compaction == null ? next : compaction.first()) - 1;
+            seen.put(next, file);
+            if (compaction != null) {
+                compactions.add(compaction.getKey());
+                next = compaction.getKey().first();
+            }
         }
-        return new LogSegment(version, newest == null ? null : newest.getValue(), compactions);
+        return new LogSegment(version, newest == null ? null : newest.getValue(), compactions, seen);
     }
 
-    private @Nullable Compaction soundCompaction(LogListing listing, long firstCommit, long last) {
-        for (Compaction compaction : listing.compactionsEndingAt(last)) {
-            if (compaction.first() >= firstCommit
-                    && CompactionCheck.isSound(LogFile.compaction(index.table(), compaction))) {
-                return compaction;
+    private Map.@Nullable Entry<Compaction, StoredFile> soundCompaction(
+            LogListing listing, long firstCommit, long last) {
+        for (Map.Entry<Compaction, StoredFile> found : listing.compactionsEndingAt(last)) {
+            if (found.getKey().first() >= firstCommit
+                    && CompactionCheck.isSound(LogFile.compaction(index.table(), found.getKey(), found.getValue()))) {
+                return found;
             }
         }
         return null;

@@ -12,7 +12,6 @@ import io.flinkdelta.model.Snapshot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -44,29 +43,24 @@ final class SnapshotLoader {
     Snapshot byReplay(long version) throws IOException {
         Metadata metadata = null;
         Protocol protocol = null;
-        Iterator<LogFile> files =
-                new SegmentFinder(index).find(version).files(index.table()).iterator();
-        while ((metadata == null || protocol == null) && files.hasNext()) {
-            LogFile file = files.next();
-            Set<ActionKind> lacking = EnumSet.noneOf(ActionKind.class);
-            if (metadata == null) {
-                lacking.add(ActionKind.METADATA);
-            }
-            if (protocol == null) {
-                lacking.add(ActionKind.PROTOCOL);
-            }
-            try (ActionReader actions = file.open(lacking)) {
-                // A commit is read to its end: should it hold two, the later one counts.
-                Action action;
-                while ((file.isTail() || metadata == null || protocol == null) && (action = actions.next()) != null) {
-                    if (action instanceof Metadata found) {
-                        metadata = found;
-                    } else if (action instanceof Protocol found) {
-                        protocol = found;
+        List<LogFile> segment = new SegmentFinder(index).find(version).files(index.table());
+        Set<ActionKind> lacking = EnumSet.of(ActionKind.METADATA, ActionKind.PROTOCOL);
+        try (LogFileQueue files = new LogFileQueue(index.table(), segment, List.of())) {
+            for (LogFile file = files.peek(); file != null && !lacking.isEmpty(); file = files.peek()) {
+                Set<ActionKind> wanted = EnumSet.copyOf(lacking);
+                try (ActionReader actions = files.open(wanted)) {
+                    // A commit is read to its end: should it hold two, the later one counts.
+                    ActionKind kind;
+                    while ((file.isTail() || !lacking.isEmpty()) && (kind = actions.advance()) != null) {
+                        Action action = wanted.contains(kind) ? actions.action() : null;
+                        metadata = action instanceof Metadata found ? found : metadata;
+                        protocol = action instanceof Protocol found ? found : protocol;
+                        lacking.remove(kind);
                     }
                 }
             }
         }
+
         return of(version, metadata, protocol);
     }
 

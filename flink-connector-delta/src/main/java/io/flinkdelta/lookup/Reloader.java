@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.connector.source.lookup.cache.trigger.CacheReloadTrigger;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -96,10 +97,10 @@ public final class Reloader implements CacheReloadTrigger {
                     spec.table());
             loaded = spec.snapshot();
             return rows;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             // The job hears of it only at its next probe.
             LOG.error("Cannot load the lookup cache", e);
-            failure = e;
+            failure = e instanceof RuntimeException unchecked ? unchecked : new FlinkRuntimeException(e);
             identity.retire();
             throw e;
         }

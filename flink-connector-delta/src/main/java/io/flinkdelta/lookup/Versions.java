@@ -2,7 +2,6 @@ package io.flinkdelta.lookup;
 
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.plan.Rebinder;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Declaration;
@@ -36,14 +35,7 @@ public record Versions(ScanSpec planned, Declaration declaration, boolean useChe
         } else if (version == seen.version()) {
             return planned.ofSnapshot(seen);
         }
-        Snapshot newest = log.snapshot(version);
-        return planned.ofSnapshot(new BoundVersion(
-                newest.metadata().id(),
-                version,
-                planned.snapshot().commitTime() == null
-                        ? null
-                        : log.times(newest).of(version).toEpochMilli(),
-                new Rebinder(planned, declaration).bind(newest, version)));
+        return planned.ofSnapshot(new Rebinder(planned, declaration).bindSnapshot(log, version));
     }
 
     private static boolean isOfAnotherTable(DeltaLog log, BoundVersion seen) throws IOException {

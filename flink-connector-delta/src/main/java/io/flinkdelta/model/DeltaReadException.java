@@ -19,12 +19,12 @@ public final class DeltaReadException extends RuntimeException {
      * @param problem sentences that name the version or file, the cause and what to do
      */
     public DeltaReadException(String table, String problem, @Nullable Throwable cause) {
-        super("Cannot read the Delta table at " + table + ". " + problem);
+        super(Secrets.hide("Cannot read the Delta table at " + table + ". " + problem));
         this.problem = problem;
         // Flink's SQL client prints only the last "Caused by" of a stack trace, and that must be
         // this error. So its causes are kept side by side, as suppressed exceptions.
         for (Throwable link = cause; link != null; link = link.getCause()) {
-            Exception copy = new Exception(link.toString());
+            Exception copy = new Exception(Secrets.hide(link.toString()));
             copy.setStackTrace(link.getStackTrace());
             addSuppressed(copy);
         }

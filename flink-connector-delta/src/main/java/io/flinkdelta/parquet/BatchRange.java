@@ -7,6 +7,9 @@ final class BatchRange {
     /** Starting a run costs about as much as decoding this many values. */
     private static final int RUN_COST = 48;
 
+    /** So many values are moved in the time that one is decoded, if they have no levels to move with them. */
+    private static final int MOVES_PER_VALUE = 6;
+
     /** Changes whenever the rows do. */
     long id;
 
@@ -25,8 +28,10 @@ final class BatchRange {
     /** Where they are in the span, unless they are all of it. */
     int[] offsets = new int[0];
 
-    /** Whether they are in so few runs that it pays to step over the others. */
-    boolean hasFewRuns;
+    /** How many runs of consecutive rows they are in, and where among them each begins. The last entry is their end. */
+    int runs;
+
+    int[] runStarts = new int[1];
 
     /** Where they were among the rows of the previous id; null if those are another batch. */
     int @Nullable [] kept;
@@ -44,16 +49,28 @@ final class BatchRange {
     void keep(int[] positions, int count) {
         if (offsets.length < count) {
             offsets = new int[span];
+            runStarts = new int[span + 1];
         }
-        int runs = 0;
-        for (int i = 0; i < count; i++) {
-            offsets[i] = offset(positions[i]);
-            runs += i > 0 && offsets[i] == offsets[i - 1] + 1 ? 0 : 1;
+        int found = 0;
+        for (int i = 0, previous = -2; i < count; i++) {
+            int offset = offset(positions[i]);
+            offsets[i] = offset;
+            if (offset != previous + 1) {
+                runStarts[found++] = i;
+            }
+            previous = offset;
         }
         id++;
         rows = count;
         kept = positions;
-        hasFewRuns = runs <= 1 + span / RUN_COST;
+        runs = found;
+        runStarts[found] = count;
+    }
+
+    /** Whether it pays to step over the rows between the runs, and not to decode them all and close the gaps. */
+    boolean hasFewRuns(boolean isValuePerRow) {
+        int closingGaps = isValuePerRow ? rows / MOVES_PER_VALUE : rows;
+        return runs <= 1 + (span - rows + closingGaps) / RUN_COST;
     }
 
     int offset(int n) {

@@ -3,6 +3,7 @@ package io.flinkdelta.parquet;
 import io.flinkdelta.encoding.ByteCursor;
 import io.flinkdelta.filter.Bounds;
 import io.flinkdelta.model.Constant;
+import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -10,7 +11,6 @@ import net.openhft.hashing.LongHashFunction;
 import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** A column chunk's split-block bloom filter (BloomFilter.md of the format). It is fetched when first asked. */
@@ -64,7 +64,7 @@ final class BloomFilter implements Bounds.Members {
 
     private byte[] fetch() {
         long offset = chunk.getBloom_filter_offset();
-        BloomFilterHeader header = file.readIndex(offset, LONGEST_HEADER, Util::readBloomFilterHeader);
+        BloomFilterHeader header = file.readIndex(offset, LONGEST_HEADER, new BloomFilterHeader());
         if (header == null
                 || !header.getAlgorithm().isSetBLOCK()
                 || !header.getHash().isSetXXHASH()
@@ -72,10 +72,12 @@ final class BloomFilter implements Bounds.Members {
                 || header.getNumBytes() % BLOCK_BYTES != 0) {
             return new byte[0];
         }
-        byte[] bits = file.readIndex(
-                offset,
-                LONGEST_HEADER + header.getNumBytes(),
-                bytes -> bytes.readNBytes(Util.readBloomFilterHeader(bytes).getNumBytes()));
-        return bits != null && bits.length == header.getNumBytes() ? bits : new byte[0];
+        ByteArrayInputStream bytes = file.indexBytes(offset, LONGEST_HEADER + header.getNumBytes());
+        if (ParquetFile.parseIndex(bytes, header) == null
+                || header.getNumBytes() < 0
+                || bytes.available() < header.getNumBytes()) {
+            return new byte[0];
+        }
+        return Arrays.copyOf(bytes.readAllBytes(), header.getNumBytes());
     }
 }

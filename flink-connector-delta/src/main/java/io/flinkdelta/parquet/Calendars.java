@@ -1,6 +1,8 @@
 package io.flinkdelta.parquet;
 
+import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Micros;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -70,7 +72,20 @@ final class Calendars {
 
     /** Keeps the date and time of day that the writer saw in its zone. */
     private Conversion rebaseMicros() {
-        ZoneId zone = ZoneId.of(writerZone, ZoneId.SHORT_IDS);
+        try {
+            return rebaseMicros(ZoneId.of(writerZone, ZoneId.SHORT_IDS));
+        } catch (DateTimeException unknownZone) {
+            return Conversion.map(micros -> {
+                if (micros < FIRST_AGREED_MICROS) {
+                    throw new FormatException("a time before 1900 is in the zone '%s', which this JVM does not know"
+                            .formatted(writerZone));
+                }
+                return micros;
+            });
+        }
+    }
+
+    private static Conversion rebaseMicros(ZoneId zone) {
         Calendar calendar = hybridCalendar(zone);
         return Conversion.map(micros -> {
             if (micros >= FIRST_AGREED_MICROS) {

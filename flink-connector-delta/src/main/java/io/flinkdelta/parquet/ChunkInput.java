@@ -18,15 +18,18 @@ final class ChunkInput extends InputStream {
     /** Early parquet-mr left the dictionary page's header out of a chunk's length (PARQUET-816). */
     private static final int UNCOUNTED_HEADER = 100;
 
+    private static final ByteCursor EMPTY = new ByteCursor(new byte[0], 0, 0);
+
     private final ParquetFile file;
+    private final Workspace.Buffer buffer;
     private int windowSize;
-    private byte[] buffer = new byte[0];
-    private ByteCursor window = new ByteCursor(buffer, 0, 0);
+    private ByteCursor window = EMPTY;
     private long unfetchedStart;
     private long end;
 
-    ChunkInput(ParquetFile file) {
+    ChunkInput(ParquetFile file, Workspace.Buffer buffer) {
         this.file = file;
+        this.buffer = buffer;
     }
 
     void moveTo(long start, long length, int windowSize) {
@@ -36,7 +39,7 @@ final class ChunkInput extends InputStream {
         this.windowSize = windowSize;
         end = Math.min(start + length + UNCOUNTED_HEADER, file.footerStart());
         ByteCursor fetched = file.fetched(start, end - start);
-        window = fetched != null ? fetched : new ByteCursor(buffer, 0, 0);
+        window = fetched != null ? fetched : EMPTY;
         unfetchedStart = start + window.remaining();
     }
 
@@ -49,6 +52,11 @@ final class ChunkInput extends InputStream {
     /** The offset in the file of the next byte. */
     long position() {
         return unfetchedStart - window.remaining();
+    }
+
+    /** How many bytes there are to come, up to a limit. */
+    int left(int most) {
+        return (int) Math.min(most, end - position());
     }
 
     /** Moves ahead, and fetches nothing that lies between. */
@@ -86,14 +94,12 @@ final class ChunkInput extends InputStream {
             throw new FormatException("a column chunk ends before its values do");
         }
         int size = (int) Math.min(available, Math.max(length, windowSize));
-        if (buffer.length - ByteCursor.PADDING < size) {
-            buffer = new byte[Math.addExact(size, ByteCursor.PADDING)];
-        }
-        System.arraycopy(window.data(), window.position(), buffer, 0, kept);
+        byte[] bytes = buffer.withRoomFor(size);
+        System.arraycopy(window.data(), window.position(), bytes, 0, kept);
         try {
-            int fetched = file.readSome(unfetchedStart, buffer, kept, length - kept, size - kept);
+            int fetched = file.readSome(unfetchedStart, bytes, kept, length - kept, size - kept);
             unfetchedStart += fetched;
-            window = new ByteCursor(buffer, 0, kept + fetched);
+            window = new ByteCursor(bytes, 0, kept + fetched);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -12,10 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class ChunkReader {
     private static final int LOOKAHEAD = 1024;
 
+    /** For its two levels and its value, in arrays that grow by doubling. */
+    private static final long ENTRY_BYTES = 24;
+
     private final SchemaNode leaf;
     private final PageReader pages;
     private final BatchRange batch;
     private final Levels levels;
+    private final Workspace.Share entriesShare;
 
     private @Nullable DataPage page;
     private int leftInPage;
@@ -28,7 +32,8 @@ final class ChunkReader {
     private int aheadStart;
     private int aheadEnd;
 
-    ChunkReader(SchemaNode leaf, PageReader pages, BatchRange batch) {
+    ChunkReader(SchemaNode leaf, PageReader pages, BatchRange batch, Workspace workspace) {
+        entriesShare = workspace.newShare("the elements of some rows");
         this.leaf = leaf;
         this.pages = pages;
         this.batch = batch;
@@ -54,17 +59,16 @@ final class ChunkReader {
 
     /** Reads the batch's rows. Without a vector it reads only their levels. */
     void read(@Nullable ValueVector into) {
+        // The last batch is a guess at this one. A wrong guess costs only time.
+        boolean isValuePerRow = levels.isValuePerRow();
         levels.size = 0;
         levels.values = 0;
         if (batch.rows == batch.span) {
             readRun(0, batch.span, into);
-        } else if (batch.hasFewRuns) {
-            int[] offsets = batch.offsets;
-            for (int start = 0, end = 1; end <= batch.rows; end++) {
-                if (end == batch.rows || offsets[end] != offsets[end - 1] + 1) {
-                    readRun(offsets[start], end - start, into);
-                    start = end;
-                }
+        } else if (batch.hasFewRuns(isValuePerRow)) {
+            for (int run = 0; run < batch.runs; run++) {
+                int start = batch.runStarts[run];
+                readRun(batch.offsets[start], batch.runStarts[run + 1] - start, into);
             }
         } else {
             readRun(0, batch.span, into);
@@ -146,6 +150,7 @@ final class ChunkReader {
                 begun += ahead[end] == 0 ? 1 : 0;
             }
             int count = end - aheadStart;
+            entriesShare.growTo((levels.size + count) * ENTRY_BYTES);
             levels.reserve(levels.size + count);
             System.arraycopy(ahead, aheadStart, levels.repetitions, levels.size, count);
             passEntries(current, count, into, isWanted);

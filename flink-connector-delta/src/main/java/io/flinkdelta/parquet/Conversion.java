@@ -42,6 +42,7 @@ interface Conversion {
         };
     }
 
+    /** Not {@link ValueVector#getNumber}: until its nulls are written, a vector may still count as a constant. */
     static long numberAt(ValueVector vector, int index) {
         return vector instanceof LongVector longs ? longs.values()[index] : ((IntVector) vector).values()[index];
     }

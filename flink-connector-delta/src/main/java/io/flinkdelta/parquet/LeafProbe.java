@@ -1,6 +1,5 @@
 package io.flinkdelta.parquet;
 
-import io.flinkdelta.encoding.Codecs;
 import io.flinkdelta.encoding.Dictionary;
 import io.flinkdelta.encoding.PhysicalType;
 import io.flinkdelta.filter.Bounds;
@@ -24,7 +23,6 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the statistics and indexes of a column that does not repeat. What is damaged counts as absent. */
@@ -61,7 +59,7 @@ record LeafProbe(ParquetFile file, SchemaNode leaf, Primitive type, Conversion c
     public @Nullable Pages pages(RowGroup group) {
         ColumnChunk chunk = group.getColumns().get(leaf.column());
         ColumnIndex index =
-                file.readIndex(chunk.getColumn_index_offset(), chunk.getColumn_index_length(), Util::readColumnIndex);
+                file.readIndex(chunk.getColumn_index_offset(), chunk.getColumn_index_length(), new ColumnIndex());
         PageOffsets offsets = index == null || !hasTypeOrder() ? null : PageOffsets.read(file, group, leaf.column());
         if (index == null
                 || offsets == null
@@ -135,7 +133,7 @@ record LeafProbe(ParquetFile file, SchemaNode leaf, Primitive type, Conversion c
             return null;
         }
         try {
-            PageReader pages = new PageReader(leaf, file, new Codecs());
+            PageReader pages = new PageReader(leaf, file, new Workspace());
             pages.moveTo(group, DICTIONARY_WINDOW);
             Dictionary dictionary = pages.readDictionary(DICTIONARY_ENTRIES, DICTIONARY_BYTES);
             if (dictionary == null) {

@@ -29,6 +29,11 @@ final class Levels {
         this.valueLevel = valueLevel;
     }
 
+    /** Whether the batch has no nulls and no lists, so that its levels say nothing. */
+    boolean isValuePerRow() {
+        return !repeated && values == size;
+    }
+
     void reserve(int capacity) {
         if (definitions.length < capacity) {
             definitions = Arrays.copyOf(definitions, Math.max(capacity, 2 * definitions.length));
@@ -42,7 +47,7 @@ final class Levels {
      * @param present the definition level from which the field is not null
      */
     int writeNulls(Vector into, Slots slots, int present) {
-        if (!repeated && values == size) {
+        if (isValuePerRow()) {
             into.setNoNulls();
             return size;
         }
@@ -64,7 +69,7 @@ final class Levels {
 
     /** Drops the entries of all but some ascending rows, and tells which of a field's slots those rows have. */
     void keep(int[] rows, int count, Slots slots, ObjIntConsumer<int[]> keepSlots) {
-        if (!repeated && values == size) {
+        if (isValuePerRow()) {
             size = count;
             values = count;
             keepSlots.accept(rows, count);

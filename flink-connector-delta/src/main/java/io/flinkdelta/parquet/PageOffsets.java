@@ -9,7 +9,6 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** A column chunk's offset index: where each data page is, and the row that it begins with. */
@@ -29,7 +28,7 @@ final class PageOffsets {
     static @Nullable PageOffsets read(ParquetFile file, RowGroup group, int column) {
         ColumnChunk chunk = group.getColumns().get(column);
         OffsetIndex index =
-                file.readIndex(chunk.getOffset_index_offset(), chunk.getOffset_index_length(), Util::readOffsetIndex);
+                file.readIndex(chunk.getOffset_index_offset(), chunk.getOffset_index_length(), new OffsetIndex());
         if (index == null) {
             return null;
         }

@@ -1,23 +1,19 @@
 package io.flinkdelta.parquet;
 
 import io.flinkdelta.encoding.ByteCursor;
-import io.flinkdelta.encoding.Codecs;
 import io.flinkdelta.encoding.Dictionary;
 import io.flinkdelta.encoding.LevelDecoder;
 import io.flinkdelta.encoding.PhysicalType;
 import io.flinkdelta.encoding.ValueDecoder;
 import io.flinkdelta.model.FormatException;
-import java.io.IOException;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
-import org.apache.parquet.format.InvalidParquetMetadataException;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the pages of one column, a chunk after another. */
@@ -25,17 +21,21 @@ final class PageReader {
     /** Up to this size a page header is believed even against the footer's total for the chunk. */
     private static final int PLAUSIBLE_PAGE = 64 << 20;
 
+    /** Writers may put the whole least and greatest value there. */
+    private static final int LARGEST_HEADER = 100 << 20;
+
     private final SchemaNode leaf;
     private final PhysicalType physical;
     private final ParquetFile file;
     private final ChunkInput input;
-    private final Codecs codecs;
+    private final Workspace workspace;
+    private final Workspace.Buffer decompressed;
+    private final Workspace.Share dictionaryShare;
 
     private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
     private long largestPage;
     private long entriesLeft;
     private @Nullable Dictionary dictionary;
-    private byte[] decompressed = new byte[0];
 
     /** The header of the next page, if it has been read. */
     private @Nullable PageHeader pending;
@@ -47,12 +47,14 @@ final class PageReader {
 
     private @Nullable PageOffsets offsets;
 
-    PageReader(SchemaNode leaf, ParquetFile file, Codecs codecs) {
+    PageReader(SchemaNode leaf, ParquetFile file, Workspace workspace) {
         this.leaf = leaf;
         this.physical = PhysicalType.of(leaf.element());
         this.file = file;
-        this.input = new ChunkInput(file);
-        this.codecs = codecs;
+        this.input = new ChunkInput(file, workspace.newBuffer());
+        this.workspace = workspace;
+        decompressed = workspace.newBuffer();
+        dictionaryShare = workspace.newShare("a dictionary");
     }
 
     /** Where a chunk's first page is. Some writers put 0 for a dictionary that they do not have. */
@@ -166,16 +168,16 @@ final class PageReader {
         ByteCursor stored = takeBody(header);
         if (header.getType() == PageType.DICTIONARY_PAGE) {
             int entries = header.getDictionary_page_header().getNum_values();
-            dictionary = new Dictionary(physical, decompress(stored, header.getUncompressed_page_size()), entries);
+            ByteCursor page = decompress(stored, header.getUncompressed_page_size());
+            dictionaryShare.growTo(Dictionary.bytesFor(physical, page, entries));
+            dictionary = new Dictionary(physical, page, entries);
         }
     }
 
     private PageHeader readHeader() {
-        PageHeader header;
-        try {
-            header = Util.readPageHeader(input);
-        } catch (IOException | InvalidParquetMetadataException e) {
-            throw new FormatException("a page header is damaged, or names an encoding that is not supported", e);
+        PageHeader header = Thrift.read(new PageHeader(), input, input.left(LARGEST_HEADER), "a page header");
+        if (header.getCompressed_page_size() < 0) {
+            throw new FormatException("a page header claims a negative size");
         }
         boolean isWhole = switch (header.getType()) {
             case DATA_PAGE -> header.isSetData_page_header();
@@ -252,13 +254,10 @@ final class PageReader {
         if (size < 0 || size > largestPage) {
             throw new FormatException("a page claims a size of " + size + " bytes");
         }
-        if (decompressed.length - ByteCursor.PADDING < size) {
-            // Pages of a column are alike in size; the slack spares growing for each.
-            decompressed = new byte[Math.addExact(size, size / 8 + ByteCursor.PADDING)];
-        }
+        byte[] bytes = decompressed.withRoomFor(size);
         if (size > 0) {
-            codecs.decompress(codec, stored, decompressed, size);
+            workspace.codecs().decompress(codec, stored, bytes, size);
         }
-        return new ByteCursor(decompressed, 0, size);
+        return new ByteCursor(bytes, 0, size);
     }
 }

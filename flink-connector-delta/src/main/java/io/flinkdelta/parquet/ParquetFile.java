@@ -4,15 +4,17 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.flinkdelta.encoding.ByteCursor;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Limits;
 import io.flinkdelta.storage.InputFile;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.storage.ReadAhead;
 import io.flinkdelta.storage.StoredFile;
+import io.flinkdelta.storage.WrongSizeException;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,8 +23,8 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
+import shaded.parquet.org.apache.thrift.TBase;
 
 /** An open file and its footer. Owned by one thread. */
 final class ParquetFile implements Closeable {
@@ -38,6 +40,9 @@ final class ParquetFile implements Closeable {
     private static final int LARGEST_FOOTER_GUESS = 4 << 20;
 
     private static final int TRAILER = 8;
+
+    /** Roughly what the objects of a footer take. */
+    private static final int PARSED_BYTES_PER_BYTE = 8;
 
     /** The indexes of a file lie together, so one request fetches several. */
     private static final int INDEX_WINDOW = 128 * 1024;
@@ -59,11 +64,6 @@ final class ParquetFile implements Closeable {
     /** That of the row group which is being read, in a remote file. */
     private @Nullable ReadAhead ahead;
 
-    /** Thrift's reader of one structure. */
-    interface Parser<T> {
-        T parse(InputStream bytes) throws IOException;
-    }
-
     private ParquetFile(InputFile input, long size, boolean isRemote) throws IOException {
         this.isRemote = isRemote;
         this.input = input;
@@ -80,7 +80,7 @@ final class ParquetFile implements Closeable {
         footerStart = size - TRAILER - footerLength;
         byte[] bytes = new byte[footerLength];
         read(footerStart, bytes, 0, footerLength);
-        footer = parseFooter(bytes);
+        footer = Thrift.read(new FileMetaData(), new ByteArrayInputStream(bytes), footerLength, "its footer");
         CRC32 checksum = new CRC32();
         checksum.update(bytes);
         footerChecksum = checksum.getValue();
@@ -100,12 +100,20 @@ final class ParquetFile implements Closeable {
             return new ParquetFile(input, size, !location.isLocal());
         } catch (IOException | RuntimeException e) {
             input.close();
-            // The likeliest cause is a file cut short or overwritten, which shows in many ways.
-            StoredFile actual = location.stat();
-            if (actual != null && actual.size() != size) {
-                throw new FormatException("it has %d bytes where the log says %d".formatted(actual.size(), size), e);
+            if (e instanceof RuntimeException || e instanceof WrongSizeException) {
+                checkSize(location, size, e);
             }
             throw e;
+        }
+    }
+
+    /** The likeliest cause of damage is a file cut short or overwritten, which shows in many ways. */
+    private static void checkSize(Location location, long size, Exception damage) throws IOException {
+        StoredFile actual = location.stat();
+        if (actual == null) {
+            throw new FileNotFoundException(location.toString());
+        } else if (actual.size() != size) {
+            throw new FormatException("it has %d bytes where the log says %d".formatted(actual.size(), size), damage);
         }
     }
 
@@ -121,15 +129,9 @@ final class ParquetFile implements Closeable {
         if (length <= 0 || length > size - TRAILER - 4) {
             throw new FormatException("its footer claims a length of " + length + " bytes");
         }
+        Limits.checkSize("its footer", length, Limits.FOOTER_BYTES);
+        Limits.checkHeap("its footer", (long) length * PARSED_BYTES_PER_BYTE, 2);
         return length;
-    }
-
-    private static FileMetaData parseFooter(byte[] bytes) {
-        try {
-            return Util.readFileMetaData(new ByteArrayInputStream(bytes), bytes.length);
-        } catch (IOException e) {
-            throw new FormatException("its footer does not parse", e);
-        }
     }
 
     FileMetaData footer() {
@@ -145,15 +147,27 @@ final class ParquetFile implements Closeable {
         return chunk.getMeta_data();
     }
 
+    /** Parses a structure that only speeds reading up, and so is null if it is absent or damaged. Takes at least its length. */
+    <T extends TBase<?, ?>> @Nullable T readIndex(long offset, int length, T structure) {
+        return parseIndex(indexBytes(offset, length), structure);
+    }
+
+    static <T extends TBase<?, ?>> @Nullable T parseIndex(ByteArrayInputStream bytes, T structure) {
+        try {
+            return Thrift.read(structure, bytes, bytes.available(), "an index");
+        } catch (FormatException damaged) {
+            return null;
+        }
+    }
+
     /**
-     * Parses a structure that only speeds reading up, and so is null if it is absent or damaged.
+     * As much of a range as the file has, or nothing if it cannot be an index.
      *
-     * @param length at least its length
      * @throws UncheckedIOException if the storage fails
      */
-    <T> @Nullable T readIndex(long offset, int length, Parser<T> parser) {
+    ByteArrayInputStream indexBytes(long offset, int length) {
         if (offset <= 0 || offset >= size || length <= 0 || length > LARGEST_INDEX) {
-            return null;
+            return new ByteArrayInputStream(indexes, 0, 0);
         }
         int available = (int) Math.min(length, size - offset);
         if (offset < indexesStart || offset + available > indexesStart + indexes.length) {
@@ -166,11 +180,7 @@ final class ParquetFile implements Closeable {
             indexes = window;
             indexesStart = offset;
         }
-        try {
-            return parser.parse(new ByteArrayInputStream(indexes, (int) (offset - indexesStart), available));
-        } catch (IOException | RuntimeException damaged) {
-            return null;
-        }
+        return new ByteArrayInputStream(indexes, (int) (offset - indexesStart), available);
     }
 
     long size() {

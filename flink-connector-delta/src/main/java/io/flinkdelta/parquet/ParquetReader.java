@@ -1,9 +1,10 @@
 package io.flinkdelta.parquet;
 
-import io.flinkdelta.encoding.Codecs;
 import io.flinkdelta.filter.Verdict;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
+import io.flinkdelta.model.Limits;
 import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
@@ -20,12 +21,12 @@ import java.util.TreeMap;
 import org.apache.flink.annotation.Internal;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the requested columns of one file in batches. Owned by one thread.
  *
- * <p>Damage surfaces as a {@link FormatException}, or as whatever unchecked exception a library
- * threw; an {@link IOException} comes from the storage.
+ * <p>Damage surfaces as a {@link FormatException} or a {@link LimitException}; an {@link IOException} comes from the storage.
  */
 @Internal
 public final class ParquetReader implements Closeable {
@@ -45,8 +46,13 @@ public final class ParquetReader implements Closeable {
 
     private final ParquetFile file;
 
+    private final Workspace workspace = new Workspace();
+    private @Nullable Workspace lender;
     private final List<ChunkReader> chunks = new ArrayList<>();
     private final List<ColumnReader> columns;
+    /** The leaf columns that may be read, each with whether it is sure to be. */
+    private final Map<Integer, Boolean> leaves = new TreeMap<>();
+
     private final RowGroups rowGroups;
     private final long rowCount;
 
@@ -77,22 +83,17 @@ public final class ParquetReader implements Closeable {
         rowCount = file.footer().getRow_groups().stream()
                 .mapToLong(RowGroup::getNum_rows)
                 .sum();
-        Codecs codecs = new Codecs();
-        SchemaMatcher matcher = new SchemaMatcher(
-                new Conversions(new Calendars(file.footer())), leaf -> openLeaf(leaf, codecs), batch, faults);
+
+        SchemaMatcher matcher =
+                new SchemaMatcher(new Conversions(new Calendars(file.footer())), this::openLeaf, batch, faults);
         columns = matcher.fields(wanted, root, Slots.ROWS);
         affordableRows = matcher.hasViews() ? FIRST_VIEW_ROWS : MAX_BATCH_ROWS;
-        Map<Integer, Boolean> leaves = new TreeMap<>();
+
         chunks.forEach(chunk -> leaves.put(chunk.leaf().column(), !matcher.isFallback(chunk.leaf())));
         rowGroups = new RowGroups(file, root.leaves().count(), leaves, prefetcher);
     }
 
-    /** Opens a file of a known size, to read it as the given type. */
-    public static ParquetReader open(Location location, long size, Struct wanted) throws IOException {
-        return open(location, size, wanted, Faults.FATAL, Prefetcher.NONE);
-    }
-
-    /** The same, with the caller's own answer to the Variant values that a view cannot give, and its threads. */
+    /** Opens a file of a known size, to read it as the given type. The faults are the Variant values that a view cannot give. */
     public static ParquetReader open(Location location, long size, Struct wanted, Faults faults, Prefetcher prefetcher)
             throws IOException {
         ParquetFile file = ParquetFile.open(location, size);
@@ -104,8 +105,8 @@ public final class ParquetReader implements Closeable {
         }
     }
 
-    private ChunkReader openLeaf(SchemaNode leaf, Codecs codecs) {
-        ChunkReader chunk = new ChunkReader(leaf, new PageReader(leaf, file, codecs), batch);
+    private ChunkReader openLeaf(SchemaNode leaf) {
+        ChunkReader chunk = new ChunkReader(leaf, new PageReader(leaf, file, workspace), batch, workspace);
         chunks.add(chunk);
         return chunk;
     }
@@ -123,6 +124,20 @@ public final class ParquetReader implements Closeable {
     /** Leaves out the row groups and pages that a filter cannot match. Call it before reading. */
     public void pruneBy(Pruner filter) {
         rowGroups.pruneBy(filter);
+    }
+
+    /** Fetches no large column before it is asked for, except the leaves at these paths. Call it before reading. */
+    public void expectOnly(List<String> paths) {
+        chunks.forEach(chunk ->
+                leaves.put(chunk.leaf().column(), paths.contains(chunk.leaf().path())));
+    }
+
+    /** Has the use of some arrays until it is closed. Call it before reading; a second call does nothing. */
+    public void borrow(Workspace spare) {
+        if (lender == null) {
+            lender = spare;
+            workspace.swapWith(spare);
+        }
     }
 
     /** Begins to fetch the first rows, well before they are read. */
@@ -209,6 +224,7 @@ public final class ParquetReader implements Closeable {
             throw e.getCause();
         }
         bytesPerRow += (double) into.takeCopiedBytes() / batch.rows;
+        Limits.checkHeap("the values of some rows", (long) (bytesPerRow * batch.rows), 4);
     }
 
     private boolean nextRowGroup() {
@@ -236,6 +252,10 @@ public final class ParquetReader implements Closeable {
 
     @Override
     public void close() throws IOException {
+        if (lender != null) {
+            workspace.swapWith(lender);
+            lender = null;
+        }
         file.close();
     }
 }

@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,11 @@ final class RowGroups {
             long rows = group.getNum_rows();
             if (rows < 0 || (rows > 0 && group.getColumnsSize() != leafCount)) {
                 throw new FormatException("a row group does not match the file's schema");
+            } else if (rows > 0
+                    && leafCount > 0
+                    && group.getColumns().stream().noneMatch(chunk -> hasRows(chunk, rows))) {
+                // A query that reads none of the columns would not notice.
+                throw new FormatException("a row group has more rows than its columns have values");
             }
             long firstRow = rowsPassed;
             rowsPassed += rows;
@@ -104,6 +110,10 @@ final class RowGroups {
             }
         }
         return null;
+    }
+
+    private static boolean hasRows(ColumnChunk chunk, long rows) {
+        return !chunk.isSetMeta_data() || chunk.getMeta_data().getNum_values() >= rows;
     }
 
     private boolean isInRange(RowGroup group) {

@@ -84,7 +84,9 @@ final class SchemaMatcher {
     }
 
     private ColumnReader field(ColumnType wanted, SchemaNode node, Slots slots) {
-        if (!node.isRepeated() || wanted.is(Kind.VOID)) {
+        if (!node.isRepeated()
+                || wanted.is(Kind.VOID)
+                || node.leaves().findAny().isEmpty()) {
             return value(wanted, node, slots);
         }
         // A bare repeated field is a required list of required elements.

@@ -1,9 +1,12 @@
 package io.flinkdelta.parquet;
 
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
+import io.flinkdelta.model.Limits;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -12,22 +15,30 @@ import org.apache.parquet.format.SchemaElement;
 /**
  * A field of a file's schema, with its levels.
  *
+ * @param naming spells its path. All the paths together could be far longer than the footer
  * @param definition the level from which this field is present
  * @param repetition how many repeated fields lead to it, itself included
  * @param column the index of its chunk in a row group, or of its first leaf's
  */
 record SchemaNode(
-        SchemaElement element, String path, int definition, int repetition, int column, List<SchemaNode> children) {
-
-    private static final int MAX_DEPTH = 500;
+        SchemaElement element,
+        Supplier<String> naming,
+        int definition,
+        int repetition,
+        int column,
+        List<SchemaNode> children) {
 
     /** Builds the tree from the footer's depth-first list. */
     static SchemaNode parse(List<SchemaElement> elements) {
-        return new Parser(elements.iterator()).next("", 0, 0, 0);
+        return new Parser(elements.iterator()).next(() -> "", 0, 0, 0);
     }
 
     String name() {
         return element.getName();
+    }
+
+    String path() {
+        return naming.get();
     }
 
     boolean isLeaf() {
@@ -67,12 +78,12 @@ record SchemaNode(
             this.elements = elements;
         }
 
-        SchemaNode next(String parentPath, int parentDefinition, int parentRepetition, int depth) {
+        SchemaNode next(Supplier<String> parentPath, int parentDefinition, int parentRepetition, int depth) {
             if (!elements.hasNext()) {
                 throw new FormatException("its schema is cut short");
             }
-            if (depth > MAX_DEPTH) {
-                throw new FormatException("its schema is nested over " + MAX_DEPTH + " deep");
+            if (depth > Limits.PARQUET_DEPTH) {
+                throw new LimitException("its schema is nested over " + Limits.PARQUET_DEPTH + " deep");
             }
             SchemaElement element = elements.next();
             // Writers give the root any repetition; it has none.
@@ -82,7 +93,7 @@ record SchemaNode(
             }
             int definition = parentDefinition + (kind == FieldRepetitionType.REQUIRED ? 0 : 1);
             int repetition = parentRepetition + (kind == FieldRepetitionType.REPEATED ? 1 : 0);
-            String path = (depth > 1 ? parentPath + "." : "") + element.getName();
+            Supplier<String> path = () -> (depth > 1 ? parentPath.get() + "." : "") + element.getName();
             int column = leaves;
             List<SchemaNode> children = new ArrayList<>();
             for (int i = 0; i < element.getNum_children(); i++) {

@@ -24,9 +24,6 @@ enum Effect {
     }
 
     static Effect of(Commit commit, Scope scope) throws IOException {
-        if (!commit.removesData()) {
-            return APPENDS;
-        }
         boolean takes = false;
         boolean adds = false;
         try (CommitFiles files = commit.files(List.of())) {

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.flinkdelta.filter.Bounds;
 import io.flinkdelta.filter.Verdict;
 import io.flinkdelta.log.FileStatistics;
+import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.log.StatisticsColumn;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeletionVector;
+import io.flinkdelta.model.FormatException;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Binding.FromMetadata;
 import io.flinkdelta.split.Binding.FromPartition;
@@ -60,6 +62,17 @@ final class FileJudge {
         }
     }
 
+    /**
+     * What the filter and a join make of a file.
+     *
+     * @param skipped null if it is to be read
+     * @param statistics null if they were not needed for that
+     */
+    private record Screening(
+            @Nullable Fate skipped,
+            Verdict verdict,
+            @Nullable FileStatistics statistics) {}
+
     FileJudge(ScanSpec spec, Binding binding, Skippers skippers, JoinKeys joinKeys) {
         this.spec = spec;
         this.binding = binding;
@@ -100,23 +113,55 @@ final class FileJudge {
 
     /** Takes the version that the file is read as, which has this binding. */
     Listing.Entry judge(BoundVersion version, Candidate candidate, Statistics source) throws IOException {
-        AddFile add = candidate.file();
-        List<Constant> partition = partitionOf(add, version.version());
+        List<Constant> partition = partitionOf(candidate.file(), version.version());
+        Screening screening = screen(partition, source);
+        return screening.skipped() != null
+                ? Listing.Entry.skipped(screening.skipped())
+                : plan(version, candidate, partition, screening, source);
+    }
+
+    /** The same for the file that a snapshot's replay has moved to. It reads no more of the log than it must. */
+    Listing.Entry judge(BoundVersion snapshot, LiveFiles files) throws IOException {
+        Statistics source = files::statistics;
+        List<Constant> partition;
+        try {
+            partition = partitionValues.parse(files.partitionValues());
+        } catch (FormatException e) {
+            // That is a fault only in a live file. A dead one may be of an older schema.
+            AddFile add = files.file();
+            return add == null ? Listing.Entry.NOTHING : judge(snapshot, Candidate.liveRows(add, Change.NONE), source);
+        }
+        Screening screening = screen(partition, source);
+        if (screening.skipped() != null) {
+            return files.countsAsLive() ? Listing.Entry.skipped(screening.skipped()) : Listing.Entry.NOTHING;
+        }
+        AddFile add = files.file();
+        return add == null
+                ? Listing.Entry.NOTHING
+                : plan(snapshot, Candidate.liveRows(add, Change.NONE), partition, screening, source);
+    }
+
+    private Screening screen(List<Constant> partition, Statistics source) throws IOException {
         Verdict verdict = skipper.byPartition(partition);
         if (verdict == Verdict.NONE) {
-            return Listing.Entry.skipped(Fate.SKIPPED_BY_PARTITION);
+            return new Screening(Fate.SKIPPED_BY_PARTITION, verdict, null);
         } else if (!joinKeys.mayMatch(partition)) {
-            return Listing.Entry.skipped(Fate.SKIPPED_BY_JOIN);
+            return new Screening(Fate.SKIPPED_BY_JOIN, verdict, null);
+        } else if (verdict == Verdict.ALL || skipper.statisticsColumns().isEmpty()) {
+            return new Screening(null, verdict, null);
         }
-        FileStatistics statistics = null;
-        if (verdict == Verdict.SOME && !skipper.statisticsColumns().isEmpty()) {
-            statistics = source.get();
-            verdict = skipper.byStatistics(statistics);
-            if (verdict == Verdict.NONE) {
-                return Listing.Entry.skipped(skipper.reason());
-            }
-        }
-        boolean isCountable = countsRows && verdict == Verdict.ALL && candidate.within() == null;
+        FileStatistics statistics = source.get();
+        verdict = skipper.byStatistics(statistics);
+        return new Screening(verdict == Verdict.NONE ? skipper.reason() : null, verdict, statistics);
+    }
+
+    private Listing.Entry plan(
+            BoundVersion version, Candidate candidate, List<Constant> partition, Screening screening, Statistics source)
+            throws IOException {
+        AddFile add = candidate.file();
+        FileStatistics statistics = screening.statistics();
+
+        boolean isCountable = countsRows && screening.verdict() == Verdict.ALL && candidate.within() == null;
         statistics = statistics == null && (isCountable || timeHasStatistics) ? source.get() : statistics;
         Long rows = isCountable && statistics != null ? statistics.liveRows(add) : null;
         Long counted = spec.request().isAggregated() ? rows : null;

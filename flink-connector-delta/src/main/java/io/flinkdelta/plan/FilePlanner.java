@@ -6,11 +6,11 @@ import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.log.LogSegment;
 import io.flinkdelta.log.TableIdentity;
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Course;
 import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.storage.StoredFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -100,11 +100,8 @@ public final class FilePlanner implements Closeable {
 
     /** For a job without state. */
     public static FilePlanner fromStart(ScanSpec spec, JoinKeys joinKeys) {
-        long last = spec.course() == null
-                ? spec.snapshot().version()
-                : spec.course().end().version();
         return new FilePlanner(
-                spec, spec.snapshot(), identityOf(spec.snapshot()), joinKeys, Position.start(spec), last);
+                spec, spec.snapshot(), identityOf(spec.snapshot()), joinKeys, Position.start(spec), spec.lastVersion());
     }
 
     /**
@@ -168,6 +165,7 @@ public final class FilePlanner implements Closeable {
             }
         }
         if (listing != null) {
+            listing.verify();
             settle(draft, listing.progress());
         }
         stepSize = Math.min(2 * stepSize, MAX_FILES);
@@ -230,21 +228,28 @@ public final class FilePlanner implements Closeable {
         LogSegment segment = position.progress() instanceof Progress.ByTime resumed
                 ? requireNonNull(resumed.segment())
                 : DeltaLog.segment(spec.table(), snapshot.version());
+        if (follower == null) {
+            checkTable(snapshot, segment);
+        }
         return inOrder(segment, () -> new SnapshotListing(spec.table(), snapshot, segment, judge, null));
+    }
+
+    /** A replay comes to the table id late, and by then rows of a table that has replaced this one would be out. */
+    private void checkTable(BoundVersion snapshot, LogSegment segment) throws IOException {
+        StoredFile planned = spec.commit();
+        if (planned != null && !planned.isUnchangedIn(segment.seen().get(snapshot.version()))) {
+            DeltaLog log = new DeltaLog(spec.table(), false);
+            if (!planned.isUnchangedIn(log.commitFile(snapshot.version()))) {
+                identityOf(snapshot)
+                        .check(spec.table(), log.snapshot(snapshot.version()).metadata());
+            }
+        }
     }
 
     private BoundVersion rebind(long version) throws IOException {
         Course course = requireNonNull(spec.course());
-        DeltaLog log = new DeltaLog(spec.table(), course.useChecksums());
-        Snapshot snapshot = log.snapshot(version);
-        Long time = bound.commitTime() == null
-                ? null
-                : log.times(snapshot).of(version).toEpochMilli();
-        return new BoundVersion(
-                snapshot.metadata().id(),
-                version,
-                time,
-                new Rebinder(spec, course.declaration()).bind(snapshot, version));
+        return new Rebinder(spec, course.declaration())
+                .bindSnapshot(new DeltaLog(spec.table(), course.useChecksums()), version);
     }
 
     private Listing inOrder(@Nullable LogSegment segment, ListingByTime.Opener files) throws IOException {

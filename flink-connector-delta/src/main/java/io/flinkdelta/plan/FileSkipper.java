@@ -83,6 +83,8 @@ final class FileSkipper {
 
     /** Why the statistics have just ruled the file out. */
     Fate reason() {
-        return skipper.judgeByBounds(bounds) == Verdict.NONE ? Fate.SKIPPED_BY_STATISTICS : Fate.SKIPPED_BY_CONSTANTS;
+        return !skipper.hasRunCode() || skipper.judgeByBounds(bounds) == Verdict.NONE
+                ? Fate.SKIPPED_BY_STATISTICS
+                : Fate.SKIPPED_BY_CONSTANTS;
     }
 }

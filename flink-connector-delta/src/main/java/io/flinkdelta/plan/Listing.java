@@ -24,6 +24,9 @@ interface Listing extends Closeable {
     /** Returns null at the end. */
     @Nullable Entry next() throws IOException;
 
+    /** Fails if the entries so far must not be used after all. */
+    default void verify() throws IOException {}
+
     /** Where it would resume. Not to be asked at the end. */
     Progress progress();
 }

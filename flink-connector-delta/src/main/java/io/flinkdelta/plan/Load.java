@@ -18,6 +18,14 @@ public record Load(long files, long bytes, long firstVersion, long earliest) {
         return new Load(split.slices().size(), split.bytes(), split.snapshot().version(), split.earliest());
     }
 
+    static Load of(Planned file) {
+        return new Load(
+                1,
+                file.slice().length(),
+                file.version().version(),
+                file.slice().file().earliest());
+    }
+
     public Load plus(Load other) {
         return new Load(
                 files + other.files,

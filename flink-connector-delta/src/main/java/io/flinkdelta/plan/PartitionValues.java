@@ -39,6 +39,11 @@ final class PartitionValues {
     /** The exponent is bounded, since BigDecimal would expand any. */
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
 
+    /** Parsing one takes the square of its length. */
+    private static final int LONGEST_NUMBER = 1100;
+
+    private static final int SHOWN = 100;
+
     private final List<PartitionColumn> columns;
     private final ZoneId zone;
 
@@ -116,7 +121,10 @@ final class PartitionValues {
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             throw new FormatException(
                     "the value '%s' of the partition column `%s` is not a valid %s"
-                            .formatted(text, column.field().name(), type.describe()),
+                            .formatted(
+                                    text.length() > SHOWN ? text.substring(0, SHOWN) + "..." : text,
+                                    column.field().name(),
+                                    type.describe()),
                     e);
         }
     }
@@ -129,7 +137,7 @@ final class PartitionValues {
     }
 
     private static String number(String text) {
-        if (!NUMBER.matcher(text).matches()) {
+        if (text.length() > LONGEST_NUMBER || !NUMBER.matcher(text).matches()) {
             throw new NumberFormatException("Not a number");
         }
         return text;

@@ -22,10 +22,6 @@ public record Position(
         return new Position(version, true, progress, null);
     }
 
-    public static Position ofCommit(long version, Progress progress) {
-        return new Position(version, false, progress, null);
-    }
-
     /** Where a job without state begins. */
     public static Position start(ScanSpec spec) {
         Start start = spec.course() == null

@@ -28,4 +28,7 @@ public sealed interface Progress {
 
     /** Every file has been planned. */
     record Finished() implements Progress {}
+
+    /** The stored state could not be read, so the scan must fail. It is never stored. */
+    record Lost(String problem) implements Progress {}
 }

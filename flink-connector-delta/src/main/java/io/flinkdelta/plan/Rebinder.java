@@ -1,5 +1,6 @@
 package io.flinkdelta.plan;
 
+import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.ColumnType.ListOf;
 import io.flinkdelta.model.ColumnType.MapOf;
@@ -9,9 +10,11 @@ import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.Binding;
+import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Declaration;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.storage.Location;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,13 +34,22 @@ public final class Rebinder {
     private final Location table;
     private final long plannedVersion;
     private final String plannedId;
+    private final boolean readsCommitTime;
     private final Declaration declaration;
 
     public Rebinder(ScanSpec spec, Declaration declaration) {
         table = spec.table();
         plannedVersion = spec.snapshot().version();
         plannedId = spec.snapshot().tableId();
+        readsCommitTime = spec.snapshot().commitTime() != null;
         this.declaration = declaration;
+    }
+
+    /** For reading all of a version's rows. */
+    public BoundVersion bindSnapshot(DeltaLog log, long version) throws IOException {
+        Snapshot snapshot = log.snapshot(version);
+        Long time = readsCommitTime ? log.times(snapshot).of(version).toEpochMilli() : null;
+        return new BoundVersion(snapshot.metadata().id(), version, time, bind(snapshot, version));
     }
 
     /** Fails if the version does not fit the DDL. */

@@ -7,6 +7,7 @@ import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.ColumnType.View;
 import io.flinkdelta.model.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -18,6 +19,7 @@ final class Selection {
     /** By position in the struct, so that the pruned struct keeps its order. */
     private final NavigableMap<Integer, Selection> fields = new TreeMap<>();
 
+    private int[] kept = new int[0];
     private boolean whole;
 
     Selection(ColumnType type) {
@@ -39,9 +41,9 @@ final class Selection {
         if (whole) {
             return type;
         }
-        List<Field> kept = new ArrayList<>();
-        fields.forEach((at, field) -> kept.add(type.children().get(at).withType(field.pruned())));
-        return type instanceof View view ? view.withType(new Struct(kept)) : new Struct(kept);
+        List<Field> used = new ArrayList<>();
+        fields.forEach((at, field) -> used.add(type.children().get(at).withType(field.pruned())));
+        return type instanceof View view ? view.withType(new Struct(used)) : new Struct(used);
     }
 
     /** Where an added path leads in the pruned type. */
@@ -54,10 +56,17 @@ final class Selection {
                 break;
             }
             keepsAll |= current.whole;
-            translated.add(
-                    keepsAll ? position : current.fields.headMap(position).size());
+            translated.add(keepsAll ? position : current.placeOf(position));
             current = requireNonNull(current.fields.get(position));
         }
         return translated;
+    }
+
+    /** Among the fields that are kept. */
+    private int placeOf(int position) {
+        if (kept.length != fields.size()) {
+            kept = fields.keySet().stream().mapToInt(Integer::intValue).toArray();
+        }
+        return Arrays.binarySearch(kept, position);
     }
 }

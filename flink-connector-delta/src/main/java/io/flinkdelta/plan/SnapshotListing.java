@@ -3,9 +3,7 @@ package io.flinkdelta.plan;
 import io.flinkdelta.log.Cursor;
 import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.log.LogSegment;
-import io.flinkdelta.model.AddFile;
 import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.split.Change;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +14,7 @@ final class SnapshotListing implements Listing {
     private final LogSegment segment;
     private final FileJudge judge;
     private final LiveFiles files;
-    private final FileJudge.Statistics statistics;
+
     private @Nullable Cursor resumeAt;
 
     /** Opens nothing yet. Takes null to begin with the first file. */
@@ -32,7 +30,6 @@ final class SnapshotListing implements Listing {
                 snapshot.tableId(),
                 !snapshot.binding().partitionColumns().isEmpty(),
                 judge.usesStatistics() ? judge.statisticsColumns() : null);
-        statistics = files::statistics;
     }
 
     @Override
@@ -41,8 +38,12 @@ final class SnapshotListing implements Listing {
             files.skipTo(resumeAt);
             resumeAt = null;
         }
-        AddFile add = files.next();
-        return add == null ? null : judge.judge(snapshot, FileJudge.Candidate.liveRows(add, Change.NONE), statistics);
+        return files.advance() ? judge.judge(snapshot, files) : null;
+    }
+
+    @Override
+    public void verify() throws IOException {
+        files.verify();
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.flinkdelta.plan;
 
 import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Split;
 import java.util.ArrayDeque;
@@ -28,6 +27,7 @@ public final class SplitQueue {
     private final long targetSize;
     private final Deque<Planned> planned = new ArrayDeque<>();
     private final NavigableMap<Long, Split> returned = new TreeMap<>();
+    private final Tally waiting = new Tally();
     private long plannedCost;
     private long nextId;
 
@@ -40,13 +40,24 @@ public final class SplitQueue {
     public void addPlanned(List<Planned> files) {
         for (Planned file : files) {
             planned.add(file);
-            plannedCost += cost(file.slice());
+            count(file);
         }
+    }
+
+    private void count(Planned file) {
+        plannedCost += cost(file.slice());
+        waiting.add(Load.of(file));
     }
 
     /** Takes back splits, to be handed out before any new one and in their original order. */
     public void addReturned(List<Split> splits) {
-        splits.forEach(split -> returned.put(split.id(), split));
+        for (Split split : splits) {
+            Split replaced = returned.put(split.id(), split);
+            waiting.add(Load.of(split));
+            if (replaced != null) {
+                waiting.remove(Load.of(replaced));
+            }
+        }
     }
 
     public int plannedCount() {
@@ -79,23 +90,15 @@ public final class SplitQueue {
 
     /** All that waits. */
     public Load load() {
-        Load load = Load.NONE;
-        for (Split split : returned.values()) {
-            load = load.plus(Load.of(split));
-        }
-        long bytes = 0;
-        long earliest = EventTime.NONE;
-        for (Planned file : planned) {
-            bytes += file.slice().length();
-            earliest = Math.min(earliest, file.slice().file().earliest());
-        }
-        return load.plus(new Load(planned.size(), bytes, firstVersion(), earliest));
+        return waiting.sum();
     }
 
     /** The next split for one of so many readers, or null when nothing waits. */
     public @Nullable Split poll(int readers) {
         if (!returned.isEmpty()) {
-            return returned.pollFirstEntry().getValue();
+            Split split = returned.pollFirstEntry().getValue();
+            waiting.remove(Load.of(split));
+            return split;
         }
         if (planned.isEmpty()) {
             return null;
@@ -118,14 +121,15 @@ public final class SplitQueue {
         Planned first = planned.removeFirst();
         Slice slice = first.slice();
         plannedCost -= cost(slice);
+        waiting.remove(Load.of(first));
         long pieces = pieces(slice, targetSize);
         if (pieces <= 1) {
             return slice;
         }
         long cut = slice.start() + slice.length() / pieces;
-        Slice rest = new Slice(slice.file(), cut, slice.end());
-        planned.addFirst(new Planned(first.version(), rest));
-        plannedCost += cost(rest);
+        Planned rest = new Planned(first.version(), new Slice(slice.file(), cut, slice.end()));
+        planned.addFirst(rest);
+        count(rest);
         return new Slice(slice.file(), slice.start(), cut);
     }
 

@@ -123,8 +123,12 @@ public final class Batch {
         if (offsets.length < count) {
             offsets = new int[size];
         }
-        for (int i = 0; i < count; i++) {
-            offsets[i] = hasGaps ? offsets[positions[i]] : positions[i];
+        if (hasGaps) {
+            for (int i = 0; i < count; i++) {
+                offsets[i] = offsets[positions[i]];
+            }
+        } else {
+            System.arraycopy(positions, 0, offsets, 0, count);
         }
         size = count;
         hasGaps = true;

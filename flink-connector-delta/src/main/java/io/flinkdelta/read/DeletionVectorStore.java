@@ -2,10 +2,11 @@ package io.flinkdelta.read;
 
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Limits;
 import io.flinkdelta.model.Z85;
 import io.flinkdelta.storage.InputFile;
 import io.flinkdelta.storage.Location;
-import java.io.EOFException;
+import io.flinkdelta.storage.WrongSizeException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -60,9 +61,10 @@ final class DeletionVectorStore {
             if (size > PLAUSIBLE_SIZE && intAt(input, offset) != size) {
                 throw wrongLength();
             }
-            bytes = new byte[Math.addExact(size, 2 * Integer.BYTES)];
-            input.read(offset, bytes, 0, bytes.length);
-        } catch (EOFException e) {
+            Limits.checkSize("it", size, Limits.PAGE_BYTES);
+            Limits.checkHeap("it", size, 8);
+            bytes = input.read(offset, size + 2 * Integer.BYTES);
+        } catch (WrongSizeException e) {
             throw new FormatException("its file is cut short, or its length differs from the log's", e);
         }
         ByteBuffer stored = ByteBuffer.wrap(bytes);
@@ -82,8 +84,6 @@ final class DeletionVectorStore {
     }
 
     private static int intAt(InputFile input, long offset) throws IOException {
-        byte[] bytes = new byte[Integer.BYTES];
-        input.read(offset, bytes, 0, bytes.length);
-        return ByteBuffer.wrap(bytes).getInt();
+        return ByteBuffer.wrap(input.read(offset, Integer.BYTES)).getInt();
     }
 }

@@ -2,6 +2,7 @@ package io.flinkdelta.read;
 
 import io.flinkdelta.filter.RowFilter;
 import io.flinkdelta.filter.Skipper;
+import io.flinkdelta.parquet.Workspace;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.storage.Prefetcher;
 import org.apache.flink.annotation.Internal;
@@ -13,6 +14,7 @@ public final class ReadContext implements AutoCloseable {
     final ScanSpec spec;
     final ReadCounters counters;
     final Skipper skipper;
+    final Workspace workspace = new Workspace();
     final Prefetcher prefetcher = Prefetcher.withThreads();
 
     /** Null if every row passes. */

@@ -118,6 +118,7 @@ public final class SliceReader implements Closeable {
             return false;
         }
         ParquetReader reader = parquet != null ? parquet : open(false);
+        reader.borrow(context.workspace);
         boolean hasRows = advance(reader, batch);
         if (hasRows) {
             fill(reader, batch);
@@ -287,6 +288,9 @@ public final class SliceReader implements Closeable {
 
     @Override
     public void close() throws IOException {
+        if (mask != null) {
+            mask.discard();
+        }
         if (parquet != null) {
             parquet.close();
         } else if (opening != null) {

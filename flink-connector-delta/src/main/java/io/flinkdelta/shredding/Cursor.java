@@ -3,8 +3,8 @@ package io.flinkdelta.shredding;
 import io.flinkdelta.convert.Mismatches;
 import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
 import io.flinkdelta.variant.Keys;
-import io.flinkdelta.variant.LimitException;
 import io.flinkdelta.variant.Value;
 import io.flinkdelta.vector.BytesVector;
 

@@ -3,7 +3,7 @@ package io.flinkdelta.shredding;
 import io.flinkdelta.convert.Mismatches;
 import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.FormatException;
-import io.flinkdelta.variant.LimitException;
+import io.flinkdelta.model.LimitException;
 import io.flinkdelta.variant.Value;
 import org.apache.flink.annotation.Internal;
 

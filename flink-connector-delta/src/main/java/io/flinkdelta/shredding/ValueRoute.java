@@ -2,7 +2,7 @@ package io.flinkdelta.shredding;
 
 import io.flinkdelta.convert.Target;
 import io.flinkdelta.model.FormatException;
-import io.flinkdelta.variant.LimitException;
+import io.flinkdelta.model.LimitException;
 import io.flinkdelta.vector.Vector;
 
 /** A route that hands one value after another to a {@link Target}. */

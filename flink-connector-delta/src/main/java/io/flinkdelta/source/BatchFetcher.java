@@ -24,17 +24,23 @@ import org.jspecify.annotations.Nullable;
 final class BatchFetcher implements SplitReader<FetchedRows, Split> {
     private final ReadContext context;
     private final BatchPool pool;
+    private final Interruptible work;
     private final Deque<Split> splits = new ArrayDeque<>();
     private final AtomicBoolean isWoken = new AtomicBoolean();
     private @Nullable SliceSequence reader;
 
-    BatchFetcher(ScanSpec spec, ReadCounters counters) {
+    BatchFetcher(ScanSpec spec, ReadCounters counters, Interruptible work) {
+        this.work = work;
         context = new ReadContext(spec, counters);
         pool = new BatchPool(spec.request().filter());
     }
 
     @Override
     public RecordsWithSplitIds<FetchedRows> fetch() throws IOException {
+        return work.run(this::nextRows).orElseGet(() -> new RecordsBySplits<>(Map.of(), Set.of()));
+    }
+
+    private RecordsWithSplitIds<FetchedRows> nextRows() throws IOException {
         Split split = splits.getFirst();
         Batch batch = pool.take(split.snapshot().binding());
         reader = reader != null

@@ -65,10 +65,7 @@ public final class DeltaSource
 
     @Override
     public Boundedness getBoundedness() {
-        return spec.course() == null
-                        || spec.course().end().version() <= spec.snapshot().version()
-                ? Boundedness.BOUNDED
-                : Boundedness.CONTINUOUS_UNBOUNDED;
+        return spec.lastVersion() <= spec.snapshot().version() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
     }
 
     @Override
@@ -110,6 +107,6 @@ public final class DeltaSource
 
     @Override
     public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
-        return new EnumeratorStateSerializer();
+        return new CoordinatorSerializer(new EnumeratorStateSerializer(), spec.snapshot());
     }
 }

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.DynamicFilteringInfo;
-import org.apache.flink.api.connector.source.ReaderInfo;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -147,22 +146,38 @@ final class Enumerator
         Load unfinished = queued.plus(readers.load());
         long firstOpen = Math.min(planning.position().firstUnplanned(), unfinished.firstVersion());
         metrics.update(firstOpen - 1, planning.outlook().newestVersion(), queued, unfinished);
-        Frontier frontier = delivery.needsFrontier() ? frontier(firstOpen - 1, unfinished) : null;
-        Map<Integer, ReaderInfo> registered = context.registeredReaders();
-        for (int reader : readers.waiting()) {
-            if (!registered.containsKey(reader)) {
-                readers.forget(reader);
-                continue;
-            }
-            if (frontier != null && readers.tell(reader, frontier)) {
-                context.sendEventToSourceReader(reader, frontier);
-            }
-            serve(reader, spec.isChangelog() ? firstOpen + MOST_LEAD : Long.MAX_VALUE);
+        if (delivery.needsFrontier()) {
+            tellWaitingReaders(frontier(firstOpen - 1, unfinished));
         }
+        long lastVersion = spec.isChangelog() ? firstOpen + MOST_LEAD : Long.MAX_VALUE;
+        Integer reader;
+        do {
+            reader = readers.longestWaiting();
+        } while (reader != null && serve(reader, lastVersion));
         planAhead();
     }
 
-    private void serve(int reader, long lastVersion) {
+    private void tellWaitingReaders(Frontier frontier) {
+        for (int reader : readers.waiting()) {
+            if (isRegistered(reader) && readers.tell(reader, frontier)) {
+                context.sendEventToSourceReader(reader, frontier);
+            }
+        }
+    }
+
+    /** Not by {@code registeredReaders}, which copies them all. */
+    private boolean isRegistered(int reader) {
+        return !context.registeredReadersOfAttempts()
+                .getOrDefault(reader, Map.of())
+                .isEmpty();
+    }
+
+    /** Returns false if the reader must go on waiting. Then so must all. */
+    private boolean serve(int reader, long lastVersion) {
+        if (!isRegistered(reader)) {
+            readers.forget(reader);
+            return true;
+        }
         Split split = queue.firstVersion() > lastVersion || !planning.isLogChecked()
                 ? null
                 : queue.poll(context.currentParallelism());
@@ -176,7 +191,10 @@ final class Enumerator
         } else if (queue.isEmpty() && planning.outlook().ahead() == Outlook.Ahead.END) {
             readers.dismiss(reader);
             context.signalNoMoreSplits(reader);
+        } else {
+            return false;
         }
+        return true;
     }
 
     private Frontier frontier(long completeVersion, Load unfinished) {

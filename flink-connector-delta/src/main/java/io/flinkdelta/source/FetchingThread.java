@@ -11,11 +11,18 @@ import org.apache.flink.connector.base.source.reader.fetcher.SingleThreadFetcher
  * retiring thread that competes with its successor can stall a cancellation for 30 seconds.
  */
 final class FetchingThread extends SingleThreadFetcherManager<FetchedRows, Split> {
+    private final Interruptible work;
+
     /** Only the task thread uses it. */
     private boolean expectsSplits = true;
 
     FetchingThread(ScanSpec spec, ReadCounters counters, Configuration configuration) {
-        super(() -> new BatchFetcher(spec, counters), configuration);
+        this(spec, counters, configuration, new Interruptible());
+    }
+
+    private FetchingThread(ScanSpec spec, ReadCounters counters, Configuration configuration, Interruptible work) {
+        super(() -> new BatchFetcher(spec, counters, work), configuration);
+        this.work = work;
     }
 
     void expectNoMoreSplits() {
@@ -25,5 +32,11 @@ final class FetchingThread extends SingleThreadFetcherManager<FetchedRows, Split
     @Override
     public boolean maybeShutdownFinishedFetchers() {
         return !expectsSplits && super.maybeShutdownFinishedFetchers();
+    }
+
+    @Override
+    public synchronized void close(long timeoutMillis) throws Exception {
+        work.stop();
+        super.close(timeoutMillis);
     }
 }

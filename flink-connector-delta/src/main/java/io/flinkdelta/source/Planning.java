@@ -32,6 +32,7 @@ final class Planning implements Closeable {
     private final EnumeratorMetrics metrics;
     private final Consumer<Step> adopter;
 
+    private final Interruptible work = new Interruptible();
     private JoinKeys joinKeys = JoinKeys.ANY;
     private @Nullable FilePlanner planner;
     private TableIdentity identity;
@@ -96,27 +97,27 @@ final class Planning implements Closeable {
             isPollDue = false;
             FilePlanner started = planner != null ? planner : newPlanner();
             planner = started;
-            context.callAsync(() -> started.next(polls, hasRoom), this::adopt);
+            context.callAsync(() -> work.run(() -> started.next(polls, hasRoom)), (step, failure) -> {
+                if (failure != null) {
+                    throw Failures.toJobFailure(failure);
+                }
+                step.ifPresent(this::adopt);
+            });
         }
     }
 
     private FilePlanner newPlanner() {
-        long named =
-                spec.course() == null ? position.version() : spec.course().end().version();
         return new FilePlanner(
                 spec,
                 start.snapshot(),
                 identity,
                 joinKeys,
                 position,
-                Objects.requireNonNullElse(start.impliedEnd(), named));
+                Objects.requireNonNullElse(start.impliedEnd(), spec.lastVersion()));
     }
 
     /** After a failure or a fault it stays busy: the planner has lost files, and must not be asked again. */
-    private void adopt(Step step, @Nullable Throwable failure) {
-        if (failure != null) {
-            throw Failures.toJobFailure(failure);
-        }
+    private void adopt(Step step) {
         metrics.count(step);
         if (position.isInSnapshot() && !step.position().isInSnapshot()) {
             LOG.info(
@@ -135,6 +136,7 @@ final class Planning implements Closeable {
 
     @Override
     public void close() throws IOException {
+        work.stop();
         if (planner != null) {
             planner.close();
         }

@@ -1,6 +1,7 @@
 package io.flinkdelta.source;
 
 import io.flinkdelta.plan.Load;
+import io.flinkdelta.plan.Tally;
 import io.flinkdelta.split.Split;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the enumerator knows of its readers. One asks for a split only when it has none, so a request also says that its
@@ -18,30 +20,43 @@ final class Readers {
     private final Set<Integer> waiting = new LinkedHashSet<>();
     private final Set<Integer> heardFrom = new HashSet<>();
     private final Map<Integer, Load> busy = new HashMap<>();
+    private final Tally unfinished = new Tally();
     private final Map<Integer, Frontier> told = new HashMap<>();
 
     void ask(int reader) {
         waiting.add(reader);
         heardFrom.add(reader);
-        busy.remove(reader);
+        release(reader);
     }
 
     /** For a reader that has failed. Its next attempt asks for itself. */
     void forget(int reader) {
         waiting.remove(reader);
         heardFrom.remove(reader);
-        busy.remove(reader);
+        release(reader);
         told.remove(reader);
     }
 
-    /** The one that has waited longest first. */
+    private void release(int reader) {
+        Load load = busy.remove(reader);
+        if (load != null) {
+            unfinished.remove(load);
+        }
+    }
+
+    @Nullable Integer longestWaiting() {
+        return waiting.isEmpty() ? null : waiting.iterator().next();
+    }
+
     List<Integer> waiting() {
         return List.copyOf(waiting);
     }
 
     void give(int reader, Split split) {
         waiting.remove(reader);
-        busy.put(reader, Load.of(split));
+        Load load = Load.of(split);
+        busy.put(reader, load);
+        unfinished.add(load);
     }
 
     void dismiss(int reader) {
@@ -59,6 +74,6 @@ final class Readers {
 
     /** The splits that they were given and have not finished. */
     Load load() {
-        return busy.values().stream().reduce(Load.NONE, Load::plus);
+        return unfinished.sum();
     }
 }

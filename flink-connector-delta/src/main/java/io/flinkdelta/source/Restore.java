@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.plan.Position;
+import io.flinkdelta.plan.Progress;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Course;
@@ -22,6 +23,9 @@ final class Restore {
     static void check(EnumeratorState state, ScanSpec job) {
         Position position = state.position();
         Course course = job.course();
+        if (position.progress() instanceof Progress.Lost lost) {
+            throw refusal(job, lost.problem());
+        }
         checkTable(job, state.snapshot());
         if (course == null && !position.isSnapshot()) {
             throw refusal(

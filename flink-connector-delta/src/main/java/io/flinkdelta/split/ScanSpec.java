@@ -2,6 +2,7 @@ package io.flinkdelta.split;
 
 import io.flinkdelta.model.ColumnType.View;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.StoredFile;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param failsOnMismatch whether a Variant value that does not fit its declared type is an error, and not NULL
  * @param course null if the snapshot is all that is read
  * @param eventTime null without a watermark
+ * @param commit the file of the snapshot's commit as planning saw it, if it did. While that is unchanged, so is the table
  */
 @Internal
 public record ScanSpec(
@@ -28,7 +30,8 @@ public record ScanSpec(
         boolean failsOnMismatch,
         Request request,
         @Nullable Course course,
-        @Nullable EventTime eventTime)
+        @Nullable EventTime eventTime,
+        @Nullable StoredFile commit)
         implements Serializable {
 
     /** Where the filter's inputs come from, in the binding of some version. */
@@ -48,7 +51,12 @@ public record ScanSpec(
 
     /** The same scan of one snapshot, and nothing after it. */
     public ScanSpec ofSnapshot(BoundVersion other) {
-        return new ScanSpec(table, other, partitionZone, splitSize, failsOnMismatch, request, null, null);
+        return new ScanSpec(table, other, partitionZone, splitSize, failsOnMismatch, request, null, null, null);
+    }
+
+    /** The last one that the options ask for. */
+    public long lastVersion() {
+        return course == null ? snapshot.version() : course.end().version();
     }
 
     public boolean isChangelog() {

@@ -1,5 +1,6 @@
 package io.flinkdelta.split;
 
+import io.flinkdelta.model.Secrets;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -61,6 +62,8 @@ public record Split(long id, BoundVersion snapshot, List<Slice> slices, long fir
                         snapshot.version(),
                         slices.size(),
                         firstRow,
-                        isReceipt() ? "no file" : slices.get(0).file().path());
+                        isReceipt()
+                                ? "no file"
+                                : Secrets.hide(slices.get(0).file().path()));
     }
 }

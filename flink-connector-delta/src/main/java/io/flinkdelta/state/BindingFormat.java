@@ -151,6 +151,10 @@ final class BindingFormat {
     }
 
     private static ColumnType readType(StateReader in) throws IOException {
+        return in.readNested(BindingFormat::readKindOfType);
+    }
+
+    private static ColumnType readKindOfType(StateReader in) throws IOException {
         return switch (in.readByte()) {
             case 'S' -> new Struct(in.readList(BindingFormat::readField));
             case 'A' -> new ListOf(readType(in), in.readBoolean());

@@ -117,6 +117,8 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
             out.writeLong(byTime.time());
             out.writeLong(byTime.place());
             out.writeLong(byTime.fingerprint());
+        } else if (progress instanceof Progress.Lost lost) {
+            throw new IOException(lost.problem());
         } else {
             out.writeByte(progress instanceof Progress.Finished ? 'F' : 'N');
         }

@@ -2,6 +2,7 @@ package io.flinkdelta.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flinkdelta.model.Limits;
 import io.flinkdelta.split.Binding;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,6 +23,8 @@ final class StateReader extends DataInputDeserializer {
 
     /** Those that have been read. */
     final List<Binding> bindings = new ArrayList<>();
+
+    private int depth;
 
     private StateReader(byte[] bytes, int version) {
         super(bytes);
@@ -64,7 +67,7 @@ final class StateReader extends DataInputDeserializer {
 
     <T> List<T> readList(Part<T> part) throws IOException {
         int size = readSize();
-        List<T> values = new ArrayList<>(size);
+        List<T> values = new ArrayList<>();
         for (int i = 0; i < size; i++) {
             values.add(part.read(this));
         }
@@ -73,6 +76,16 @@ final class StateReader extends DataInputDeserializer {
 
     <T> @Nullable T readOptional(Part<T> part) throws IOException {
         return readBoolean() ? part.read(this) : null;
+    }
+
+    /** Reads a part that may hold others of its kind. */
+    <T> T readNested(Part<T> part) throws IOException {
+        if (++depth > Limits.PARQUET_DEPTH) {
+            throw new IOException("It is nested deeper than any that is written");
+        }
+        T value = part.read(this);
+        depth--;
+        return value;
     }
 
     int readSize() throws IOException {

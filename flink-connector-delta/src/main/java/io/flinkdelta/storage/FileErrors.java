@@ -1,9 +1,14 @@
 package io.flinkdelta.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
+import io.flinkdelta.model.Secrets;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -15,26 +20,32 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public record FileErrors(Location table, String file, String ifMissing, String ifDamaged) {
+    private static final String IF_TOO_LARGE =
+            "Raise the heap if that is the limit. Otherwise restore the file if it is damaged, or rewrite it in smaller parts.";
 
     /**
-     * Throws a {@link DeltaReadException} if the file is missing or damaged. Any other failure may
-     * pass, and is returned for the caller to throw.
+     * Throws a {@link DeltaReadException} if the file is missing, damaged or too large. A failure of the storage may pass,
+     * and is returned for the caller to throw.
      */
     public IOException explain(Exception failure) {
         if (failure instanceof DeltaReadException explained) {
             throw explained;
-        }
-        String subject = Character.toUpperCase(file.charAt(0)) + file.substring(1);
-        if (failure instanceof FileNotFoundException) {
-            throw new DeltaReadException(table.toString(), subject + " is missing. " + ifMissing, failure);
-        }
-        if (failure instanceof FormatException) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    "%s is unreadable: %s. %s".formatted(subject, failure.getMessage(), ifDamaged),
-                    failure);
+        } else if (failure instanceof UncheckedIOException wrapped) {
+            return explain(requireNonNull(wrapped.getCause()));
+        } else if (failure instanceof FileNotFoundException) {
+            throw fault("is missing. " + ifMissing, failure);
+        } else if (failure instanceof LimitException) {
+            throw fault("is beyond a limit: %s. %s".formatted(failure.getMessage(), IF_TOO_LARGE), failure);
+        } else if (failure instanceof RuntimeException) {
+            throw fault("is unreadable: %s. %s".formatted(FormatException.clause(failure), ifDamaged), failure);
         }
         return new IOException(
-                "Reading %s of the Delta table at %s failed: %s".formatted(file, table, failure), failure);
+                Secrets.hide("Reading %s of the Delta table at %s failed: %s".formatted(file, table, failure)),
+                failure);
+    }
+
+    private DeltaReadException fault(String predicate, Exception cause) {
+        String subject = Character.toUpperCase(file.charAt(0)) + file.substring(1);
+        return new DeltaReadException(table.toString(), subject + " " + predicate, cause);
     }
 }

@@ -4,15 +4,17 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.ByteBufferReadable;
 import org.apache.flink.core.fs.FSDataInputStream;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** An open file that is read by position. Threads that read at the same time each get a stream of their own. */
+/** A file that is read by position. Threads that read at the same time each get a stream of their own. */
 @Internal
 public final class InputFile implements Closeable {
     private final Location location;
@@ -21,36 +23,48 @@ public final class InputFile implements Closeable {
     private final AtomicLong bytesRead = new AtomicLong();
     private boolean isClosed;
 
-    /** Takes the file's size, or where the last read of it will end. That spares asking the storage. */
-    public InputFile(Location location, long size) throws IOException {
+    /** Opens nothing yet. Takes the file's size, or where the last read of it will end. That spares asking the storage. */
+    public InputFile(Location location, long size) {
         this.location = location;
         this.size = size;
-        idle.push(location.openForRanges(size));
     }
 
     /**
      * Reads exactly {@code length} bytes. An object store is asked for just those, in one request.
      *
-     * @throws EOFException if the file ends before them
+     * @throws WrongSizeException if the file ends before them
      */
+    public byte[] read(long from, int length) throws IOException {
+        return location.request(() -> fill(from, new byte[length], 0, length));
+    }
+
+    /** The same, into an array. */
     public void read(long from, byte[] into, int offset, int length) throws IOException {
-        FSDataInputStream stream = takeIdle();
-        stream = stream != null ? stream : location.openForRanges(size);
-        try {
-            if (read(stream, from, into, offset, length) < length) {
-                throw new EOFException("the file ends before byte " + (from + length));
-            }
-            bytesRead.addAndGet(length);
-        } catch (IOException e) {
-            throw location.orMissing(e);
-        } finally {
-            putBack(stream);
+        if (location.isLocal()) {
+            location.request(() -> fill(from, into, offset, length));
+        } else {
+            System.arraycopy(read(from, length), 0, into, offset, length);
         }
     }
 
-    private int read(FSDataInputStream stream, long from, byte[] into, int offset, int length) throws IOException {
-        // A seek on Hadoop's streams reads all that it passes, up to a megabyte, and then asks for the rest of the
-        // file.
+    private byte[] fill(long from, byte[] into, int offset, int length) throws IOException {
+        FSDataInputStream stream = takeIdle();
+        try {
+            stream = stream != null ? stream : location.calls().openForRanges(size);
+            if (transfer(stream, from, into, offset, length) < length) {
+                throw new EOFException();
+            }
+            bytesRead.addAndGet(length);
+            putBack(stream);
+            return into;
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeQuietly(stream);
+            throw location.calls().diagnose(e, from + length, Long.MAX_VALUE);
+        }
+    }
+
+    private int transfer(FSDataInputStream stream, long from, byte[] into, int offset, int length) throws IOException {
+        // A seek on Hadoop's streams reads up to a megabyte that it passes, and then asks for the rest of the file.
         if (!location.isLocal() && stream instanceof ByteBufferReadable ranges) {
             int done = 0;
             for (int count = 1; done < length && count > 0; done += Math.max(0, count)) {
@@ -67,12 +81,12 @@ public final class InputFile implements Closeable {
 
     private synchronized @Nullable FSDataInputStream takeIdle() throws IOException {
         if (isClosed) {
-            throw new IOException(location + " is closed");
+            throw new ClosedChannelException();
         }
         return idle.poll();
     }
 
-    private synchronized void putBack(FSDataInputStream stream) throws IOException {
+    private synchronized void putBack(FSDataInputStream stream) {
         idle.push(stream);
         if (isClosed) {
             close();
@@ -85,10 +99,9 @@ public final class InputFile implements Closeable {
 
     /** A stream that is being read is closed when that read ends. */
     @Override
-    public synchronized void close() throws IOException {
+    public synchronized void close() {
         isClosed = true;
-        while (!idle.isEmpty()) {
-            idle.pop().close();
-        }
+        IOUtils.closeAllQuietly(idle);
+        idle.clear();
     }
 }

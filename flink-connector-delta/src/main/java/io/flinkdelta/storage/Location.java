@@ -1,6 +1,6 @@
 package io.flinkdelta.storage;
 
-import java.io.BufferedInputStream;
+import io.flinkdelta.model.Secrets;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,15 +8,11 @@ import java.io.Serializable;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.core.fs.FSDataInputStream;
-import org.apache.flink.core.fs.FileStatus;
-import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.util.IOUtils;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class Location implements Serializable {
     private static final long serialVersionUID = 1L;
-    private static final int LIST_ATTEMPTS = 10;
     private static final Set<String> S3_SCHEMES = Set.of("s3", "s3a", "s3n", "s3p");
-    private static final Pattern PASSWORD = Pattern.compile("(?<=://)[^/@:]*:[^/]*@");
 
     private final URI uri;
+    private final Patience patience;
 
-    private Location(URI uri) {
+    private Location(URI uri, Patience patience) {
         this.uri = uri;
+        this.patience = patience;
     }
 
     /**
@@ -46,17 +42,34 @@ public final class Location implements Serializable {
     public static Location of(String typed) throws IOException {
         // Flink would take the first folder of //a/b for a host.
         Path path = new Path(typed.replaceFirst("^/+", "/"));
-        URI qualified = path.makeQualified(path.getFileSystem()).toUri();
-        return at(qualified.getScheme(), qualified.getAuthority(), qualified.getPath());
+        String authority = path.toUri().getAuthority();
+        if (authority != null
+                && !authority.contains("@")
+                && !Secrets.withoutPasswords(typed).equals(typed)) {
+            throw new IllegalArgumentException(
+                    "its password has a slash. Put the credentials in Flink's configuration");
+        }
+        Location unqualified = new Location(path.toUri(), Patience.USUAL);
+        try {
+            URI qualified = path.makeQualified(path.getFileSystem()).toUri();
+            return unqualified.at(qualified.getScheme(), qualified.getAuthority(), qualified.getPath());
+        } catch (IOException | RuntimeException e) {
+            throw unqualified.withoutSecrets(e);
+        }
     }
 
-    private static Location at(String scheme, @Nullable String authority, String path) {
+    private Location at(String scheme, @Nullable String authority, String path) {
         try {
             String absolute = path.isEmpty() ? "/" : path.replaceAll("/{2,}", "/");
-            return new Location(new URI(scheme, authority, absolute, null, null).normalize());
+            return new Location(new URI(scheme, authority, absolute, null, null).normalize(), patience);
         } catch (URISyntaxException e) {
             throw new IllegalArgumentException("not a valid path: " + e.getReason());
         }
+    }
+
+    /** It holds for all that is below or relative to the result, too. */
+    public Location with(Patience other) {
+        return new Location(uri, other);
     }
 
     /** A file or folder below this one. The name is taken as it is. */
@@ -104,7 +117,7 @@ public final class Location implements Serializable {
     /** The scheme and the host or bucket, without a password. S3 has one name, whatever the plugin. */
     public String store() {
         String scheme = isOnS3() ? "s3" : uri.getScheme();
-        return uri.getAuthority() == null ? scheme : withoutPassword(scheme + "://" + uri.getAuthority());
+        return uri.getAuthority() == null ? scheme : Secrets.withoutPasswords(scheme + "://" + uri.getAuthority());
     }
 
     /** The path within the store. */
@@ -114,94 +127,7 @@ public final class Location implements Serializable {
 
     /** The escaped URI, without a password. */
     public String toUriString() {
-        return withoutPassword(uri.toString());
-    }
-
-    /** Returns null when there is no such file. */
-    public @Nullable StoredFile stat() throws IOException {
-        try {
-            FileStatus status = fileSystem().getFileStatus(new Path(uri));
-            return status.isDir() ? null : stored(status);
-        } catch (FileNotFoundException e) {
-            return null;
-        }
-    }
-
-    public boolean isFolder() throws IOException {
-        try {
-            return fileSystem().getFileStatus(new Path(uri)).isDir();
-        } catch (FileNotFoundException e) {
-            return false;
-        }
-    }
-
-    /** The files in this folder; none when there is no such folder. */
-    public List<StoredFile> list() throws IOException {
-        return entries().filter(entry -> !entry.isDir()).map(Location::stored).toList();
-    }
-
-    /** The names of the folders in this one. */
-    public List<String> listFolders() throws IOException {
-        return entries()
-                .filter(FileStatus::isDir)
-                .map(entry -> entry.getPath().getName())
-                .toList();
-    }
-
-    private Stream<FileStatus> entries() throws IOException {
-        IOException failure = null;
-        for (int attempt = 0; attempt < LIST_ATTEMPTS; attempt++) {
-            try {
-                FileStatus[] entries = fileSystem().listStatus(new Path(uri));
-                if (entries != null) {
-                    return Stream.of(entries);
-                }
-            } catch (FileNotFoundException e) {
-                // A local listing also fails when a writer's temporary file vanishes under it.
-                failure = e;
-            }
-            if (!fileSystem().exists(new Path(uri))) {
-                return Stream.empty();
-            }
-        }
-        throw new IOException("Cannot list " + this + ", although it exists", failure);
-    }
-
-    /** Opens the file to be read from start to end. */
-    public InputStream open() throws IOException {
-        InputStream stream = fileSystem().open(new Path(uri));
-        if (isLocal()) {
-            return stream;
-        }
-        // Presto's plugin makes no request until the first read.
-        InputStream buffered = new BufferedInputStream(stream);
-        try {
-            buffered.mark(1);
-            buffered.read();
-            buffered.reset();
-            return buffered;
-        } catch (IOException e) {
-            IOUtils.closeQuietly(buffered);
-            throw orMissing(e);
-        }
-    }
-
-    /** Takes the file's size, or where the last read of it will end. */
-    FSDataInputStream openForRanges(long size) throws IOException {
-        FSDataInputStream stream = isLocal() ? null : S3aFiles.open(fileSystem(), new Path(uri), size);
-        return stream != null ? stream : fileSystem().open(new Path(uri));
-    }
-
-    /** Presto's plugin reports a read of a missing file as it does any other failure, so this looks which it was. */
-    IOException orMissing(IOException failure) {
-        try {
-            if (!(failure instanceof FileNotFoundException) && !isLocal() && stat() == null) {
-                return (IOException) new FileNotFoundException(toString()).initCause(failure);
-            }
-        } catch (IOException e) {
-            failure.addSuppressed(e);
-        }
-        return failure;
+        return Secrets.withoutPasswords(uri.toString());
     }
 
     /** Elsewhere, a request costs more than many bytes do. */
@@ -209,17 +135,58 @@ public final class Location implements Serializable {
         return uri.getScheme().equals("file");
     }
 
-    private FileSystem fileSystem() throws IOException {
-        return FileSystem.get(uri);
+    /** Returns null when there is no such file. */
+    public @Nullable StoredFile stat() throws IOException {
+        return request(() -> Optional.ofNullable(calls().stat())).orElse(null);
     }
 
-    private static StoredFile stored(FileStatus status) {
-        return new StoredFile(status.getPath().getName(), status.getLen(), status.getModificationTime());
+    public boolean isFolder() throws IOException {
+        return request(() -> calls().isFolder());
     }
 
-    /** A URI as it may be shown. */
-    public static String withoutPassword(String text) {
-        return PASSWORD.matcher(text).replaceFirst("");
+    /** The files in this folder; none when there is no such folder. */
+    public List<StoredFile> list() throws IOException {
+        return Requests.make(this, patience.forListing(), () -> calls().listFiles());
+    }
+
+    /** The names of the folders in this one. */
+    public List<String> listFolders() throws IOException {
+        return Requests.make(this, patience.forListing(), () -> calls().listFolders());
+    }
+
+    /** Opens a file to be read from start to end. Reading fails unless that is so many bytes. */
+    public InputStream open(long size) throws IOException {
+        return new WholeFile(this, size);
+    }
+
+    /** For a file whose content shows whether it is whole. */
+    public InputStream openOfAnySize() throws IOException {
+        return new WholeFile(this, WholeFile.ANY_SIZE);
+    }
+
+    <T> T request(Prefetcher.Request<T> request) throws IOException {
+        return Requests.make(this, patience, request);
+    }
+
+    /** Only a {@link #request} may use them. */
+    FileSystemCalls calls() {
+        return new FileSystemCalls(new Path(uri), isLocal());
+    }
+
+    /** File systems quote the URI, or its authority, in their errors. */
+    IOException withoutSecrets(Exception failure) {
+        IOException checked = failure instanceof IOException io ? io : new IOException(failure);
+        if (failure instanceof WrongSizeException || !Secrets.areIn(toTyped())) {
+            return checked;
+        }
+        String text = ExceptionUtils.stringifyException(failure);
+        for (String authority : new String[] {uri.getAuthority(), uri.getRawAuthority()}) {
+            text = authority == null
+                    ? text
+                    : text.replace(authority, authority.substring(authority.lastIndexOf('@') + 1));
+        }
+        String hidden = Secrets.hide(text.replace("%3F", "?")).strip();
+        return failure instanceof FileNotFoundException ? new FileNotFoundException(hidden) : new IOException(hidden);
     }
 
     @Override
@@ -232,9 +199,9 @@ public final class Location implements Serializable {
         return uri.hashCode();
     }
 
-    /** For messages: unescaped, and without a password. */
+    /** For messages: unescaped, and without credentials. */
     @Override
     public String toString() {
-        return withoutPassword(toTyped());
+        return Secrets.hide(toTyped());
     }
 }

@@ -70,11 +70,7 @@ public final class ReadAhead {
 
         Pending<byte[]> request() {
             if (bytes == null) {
-                bytes = prefetcher.start(() -> {
-                    byte[] fetched = new byte[(int) span.length()];
-                    input.read(span.start(), fetched, 0, fetched.length);
-                    return fetched;
-                });
+                bytes = prefetcher.start(() -> input.read(span.start(), (int) span.length()));
             }
             return bytes;
         }

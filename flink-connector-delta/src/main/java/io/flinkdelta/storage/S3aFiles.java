@@ -1,5 +1,6 @@
 package io.flinkdelta.storage;
 
+import io.flinkdelta.model.Secrets;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +49,7 @@ final class S3aFiles {
                     ? open(flink, hadoop, file, size)
                     : null;
         } catch (ReflectiveOperationException | CompletionException | IllegalArgumentException e) {
-            LOG.debug("Opening {} through Flink, at the cost of a request", file.getName(), e);
+            LOG.debug("Opening a file through Flink, at the cost of a request, after {}", Secrets.hide(e.toString()));
             return null;
         }
     }

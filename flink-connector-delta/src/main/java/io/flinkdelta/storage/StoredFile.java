@@ -1,11 +1,12 @@
 package io.flinkdelta.storage;
 
+import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** A file that exists, as a probe or a listing saw it. */
 @Internal
-public record StoredFile(String name, long size, long modificationTime) {
+public record StoredFile(String name, long size, long modificationTime) implements Serializable {
     private static final long SECOND = 1000;
 
     /** Whether the other is this one, seen again. A store may list times in milliseconds, and give them in seconds when probed. */

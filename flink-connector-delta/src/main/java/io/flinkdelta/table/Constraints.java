@@ -34,7 +34,10 @@ record Constraints(List<Integer> primaryKey, @Nullable TimeColumn time) {
     static LogicalType typeAt(RowType physical, List<Integer> path) {
         LogicalType type = physical;
         for (int position : path) {
-            type = type.getChildren().get(position);
+            // A row's list of children is made anew for each call.
+            type = type instanceof RowType row
+                    ? row.getTypeAt(position)
+                    : type.getChildren().get(position);
         }
         return type;
     }

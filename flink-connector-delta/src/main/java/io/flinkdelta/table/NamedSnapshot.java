@@ -16,13 +16,13 @@ import org.apache.flink.annotation.Internal;
 public record NamedSnapshot(Location table, DeltaLog log, Snapshot snapshot, ZoneId partitionZone) {
     public static NamedSnapshot of(Map<String, String> typed) {
         ScanOptions options = TableSources.parse(typed, List.of());
-        Location table = PinnedTable.locate(options.path());
+        Location table = TablePaths.locate(options.path());
         DeltaLog log = new DeltaLog(table, options.useChecksums());
         try {
             Snapshot snapshot = new VersionResolver(table, log, options, false).namedSnapshot();
             return new NamedSnapshot(table, log, snapshot, options.partitionZone());
         } catch (IOException e) {
-            throw PinnedTable.logFailure(table, e);
+            throw TablePaths.logFailure(table, e);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.flinkdelta.table;
 
+import io.flinkdelta.model.Secrets;
 import io.flinkdelta.model.TimeText;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -99,8 +100,8 @@ final class OptionValues {
             return new Setting<>(key, text, syntax.parser().apply(text.strip()));
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             // No cause: the SQL client would print it in place of this.
-            throw new ValidationException(
-                    "The option '%s' is '%s', but it must be %s.".formatted(key, text, syntax.expected()));
+            throw new ValidationException("The option '%s' is '%s', but it must be %s."
+                    .formatted(key, Secrets.hide(text), syntax.expected()));
         }
     }
 }

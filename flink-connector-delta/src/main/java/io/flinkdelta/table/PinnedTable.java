@@ -16,8 +16,8 @@ import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.types.logical.RowType;
@@ -35,6 +35,7 @@ final class PinnedTable {
     private final Location location;
     private final ScanOptions options;
     private final Snapshot snapshot;
+    private final @Nullable StoredFile commit;
     private final VersionResolver.@Nullable Range commits;
     private final Binder binder;
     private final RowType columns;
@@ -46,6 +47,7 @@ final class PinnedTable {
         this.location = location;
         this.options = options;
         snapshot = extent.newest();
+        commit = extent.commit();
         commits = extent.commits();
         this.binder = new Binder(location, snapshot, columns, options.sources());
         this.columns = columns;
@@ -53,7 +55,7 @@ final class PinnedTable {
 
     /** Takes whether the columns are a catalog's, which may be those of a later version than the options name. */
     static PinnedTable open(ScanOptions options, boolean isStreamingRuntime, RowType columns, boolean isFromCatalog) {
-        Location location = locate(options.path());
+        Location location = TablePaths.locate(options.path());
         try {
             DeltaLog log = new DeltaLog(location, options.useChecksums());
             VersionResolver.Extent extent = new VersionResolver(location, log, options, isStreamingRuntime).resolve();
@@ -73,7 +75,7 @@ final class PinnedTable {
             }
             return table;
         } catch (IOException e) {
-            throw logFailure(location, e);
+            throw TablePaths.logFailure(location, e);
         }
     }
 
@@ -82,21 +84,13 @@ final class PinnedTable {
             throws IOException {
         Snapshot widened = LaterColumns.addTo(extent.newest(), log.snapshot(log.newestVersion()));
         try {
-            return new PinnedTable(location, options, new VersionResolver.Extent(widened, extent.commits()), columns);
+            return new PinnedTable(
+                    location, options, new VersionResolver.Extent(widened, extent.commit(), extent.commits()), columns);
         } catch (DeltaReadException e) {
             throw new DeltaReadException(
                     location.toString(),
                     "%s The catalog declares the newest version's columns. For this one's, add @v%d to the table's name."
                             .formatted(e.problem(), widened.version()));
-        }
-    }
-
-    static Location locate(Setting<String> path) {
-        try {
-            return Location.of(path.value());
-        } catch (IOException | IllegalArgumentException e) {
-            throw new ValidationException("The option %s is not a path that Flink can open: %s"
-                    .formatted(path, Location.withoutPassword(String.valueOf(e.getMessage()))));
         }
     }
 
@@ -154,7 +148,8 @@ final class PinnedTable {
                 options.failsOnMismatch(),
                 request,
                 course,
-                eventTime);
+                eventTime,
+                commit);
     }
 
     /** A lookup follows the table, unless the options name the version at which reading ends. */
@@ -223,14 +218,7 @@ final class PinnedTable {
             }
             return commitTime;
         } catch (IOException e) {
-            throw logFailure(location, e);
+            throw TablePaths.logFailure(location, e);
         }
-    }
-
-    static UncheckedIOException logFailure(Location location, IOException cause) {
-        return new UncheckedIOException(
-                "Reading the log of the Delta table at %s failed. Check that the storage is reachable and readable."
-                        .formatted(location),
-                cause);
     }
 }

@@ -1,6 +1,6 @@
 package io.flinkdelta.table;
 
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.model.Secrets;
 import org.apache.flink.table.api.ValidationException;
 
 /** An option's parsed value, with how it was typed, for errors to quote. */
@@ -17,6 +17,6 @@ record Setting<T>(String key, String text, T value) {
 
     @Override
     public String toString() {
-        return "'" + key + "' = '" + Location.withoutPassword(text) + "'";
+        return "'" + key + "' = '" + Secrets.hide(text) + "'";
     }
 }

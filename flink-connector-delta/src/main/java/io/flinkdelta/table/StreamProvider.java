@@ -49,8 +49,7 @@ record StreamProvider(
             readers.setParallelism(parallelism);
         }
         KeyedStream<RowData, Integer> shuffled = readers.keyBy(changelog.hashSelector(), Types.INT);
-        // Once Flink has rescaled the rows that were on their way in an exchange, it cannot take version marks through
-        // it.
+        // An exchange whose in-flight rows Flink has rescaled no longer passes version marks.
         ((PartitionTransformation<RowData>) shuffled.getTransformation())
                 .getPartitioner()
                 .disableUnalignedCheckpoints();

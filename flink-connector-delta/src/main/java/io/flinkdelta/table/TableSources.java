@@ -53,7 +53,7 @@ public final class TableSources {
 
     /** The folder that an option names. */
     public static Location locate(String key, String path) {
-        return PinnedTable.locate(new Setting<>(key, path, path));
+        return TablePaths.locate(new Setting<>(key, path, path));
     }
 
     /** Fails on options that no table can have. */

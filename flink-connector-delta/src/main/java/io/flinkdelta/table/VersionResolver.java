@@ -9,6 +9,7 @@ import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.End;
 import io.flinkdelta.split.Start;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.time.Instant;
 import org.apache.flink.table.api.ValidationException;
@@ -28,9 +29,13 @@ final class VersionResolver {
      * What is read.
      *
      * @param newest the newest version of it that exists
+     * @param commit the file of that version, unless cleanup has removed it
      * @param commits null if that snapshot is all
      */
-    record Extent(Snapshot newest, @Nullable Range commits) {}
+    record Extent(
+            Snapshot newest,
+            @Nullable StoredFile commit,
+            @Nullable Range commits) {}
 
     record Range(Start start, End end) {}
 
@@ -44,7 +49,7 @@ final class VersionResolver {
     Extent resolve() throws IOException {
         Setting<Point> named = options.snapshot();
         if (options.start() == null && options.end() == null && !options.followsLog(isStreamingRuntime)) {
-            return new Extent(namedSnapshot(), null);
+            return extent(namedSnapshot(), null);
         }
         End end = end();
         Snapshot newest = log.snapshot(Math.min(end.version(), log.newestVersion()));
@@ -54,7 +59,11 @@ final class VersionResolver {
         // A stream that names only its end was a snapshot and some commits when it began, and may be restored now.
         boolean isOneSnapshot =
                 start.equals(new Start.WithSnapshot(end.version())) && (named != null || !isStreamingRuntime);
-        return new Extent(newest, isOneSnapshot ? null : new Range(start, end));
+        return extent(newest, isOneSnapshot ? null : new Range(start, end));
+    }
+
+    private Extent extent(Snapshot newest, @Nullable Range commits) throws IOException {
+        return new Extent(newest, log.commitFile(newest.version()), commits);
     }
 
     /** The newest, if the options name none. */

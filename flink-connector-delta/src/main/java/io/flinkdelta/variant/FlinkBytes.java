@@ -2,6 +2,8 @@ package io.flinkdelta.variant;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.flinkdelta.model.LimitException;
+import io.flinkdelta.model.Limits;
 import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 
@@ -12,9 +14,6 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public final class FlinkBytes {
-    /** What Flink allows a value, and its metadata. */
-    private static final int MAX_BYTES = 16 << 20;
-
     private final Encoder encoder = new Encoder();
     private final Value encoded = new Value(new Keys());
 
@@ -44,7 +43,7 @@ public final class FlinkBytes {
     }
 
     private static void checkSize(String subject, int bytes) {
-        if (bytes > MAX_BYTES) {
+        if (bytes > Limits.VARIANT_BYTES) {
             throw new LimitException("%s has %d bytes, and Flink's VARIANT holds 16 MiB".formatted(subject, bytes));
         }
     }

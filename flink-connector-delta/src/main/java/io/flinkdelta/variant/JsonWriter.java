@@ -3,6 +3,7 @@ package io.flinkdelta.variant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.flinkdelta.model.LimitException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;

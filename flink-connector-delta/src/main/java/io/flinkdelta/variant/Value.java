@@ -1,6 +1,8 @@
 package io.flinkdelta.variant;
 
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
+import io.flinkdelta.model.Limits;
 import io.flinkdelta.model.Micros;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -15,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class Value {
-    /** As deep as the JSON parsers of Spark and Flink go. What walks a value recurses. */
-    public static final int MAX_DEPTH = 1000;
-
     private final Keys keys;
     private final int depth;
     private @Nullable Value child;
@@ -244,8 +243,8 @@ public final class Value {
     /** A cursor for one field or element at a time. A walk over the entries uses it too. */
     public Value child() {
         if (child == null) {
-            if (depth == MAX_DEPTH) {
-                throw new LimitException("it is nested over " + MAX_DEPTH + " deep");
+            if (depth == Limits.JSON_DEPTH) {
+                throw new LimitException("it is nested over " + Limits.JSON_DEPTH + " deep");
             }
             child = new Value(keys, depth + 1);
         }

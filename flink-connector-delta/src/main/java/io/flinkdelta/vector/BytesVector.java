@@ -3,6 +3,7 @@ package io.flinkdelta.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flinkdelta.model.Constant;
+import io.flinkdelta.model.Limits;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -174,12 +175,18 @@ public final class BytesVector extends ValueVector {
     private int extend(int length) {
         int start = ownSize;
         copied += length;
-        ownSize = Math.addExact(start, length);
-        if (own.length < ownSize) {
-            own = Arrays.copyOf(own, grown(own.length, ownSize));
-            pointAt(own);
+        if (length > own.length - start) {
+            grow((long) start + length);
         }
+        ownSize = start + length;
         return start;
+    }
+
+    private void grow(long needed) {
+        Limits.checkSize("a column's values in some rows", needed, Limits.PAGE_BYTES);
+        Limits.checkHeap("a column's values in some rows", needed, 6);
+        own = Arrays.copyOf(own, grown(own.length, (int) needed));
+        pointAt(own);
     }
 
     private void pointAt(byte[] array) {

@@ -2,7 +2,6 @@ package io.flinkdelta.vector;
 
 import io.flinkdelta.model.ColumnType.MapOf;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.runtime.typeutils.MapDataSerializer;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +26,6 @@ public final class MapVector extends RepeatedVector {
                     type.key().toFlink().getLogicalType(),
                     type.value().toFlink().getLogicalType());
         }
-        return serializer.toBinaryMap(new Entries(entries(0, index), entries(1, index)));
-    }
-
-    private record Entries(ArrayData keyArray, ArrayData valueArray) implements MapData {
-        @Override
-        public int size() {
-            return keyArray.size();
-        }
+        return serializer.toBinaryMap(new MapView(entries(0, index), entries(1, index)));
     }
 }

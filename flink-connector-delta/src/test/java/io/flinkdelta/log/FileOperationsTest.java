@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,32 +27,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Lists every request that planning makes of the storage. The table has a log checkpoint at 3. */
+/** Lists every request that planning makes of the storage, in any order. The table has a log checkpoint at 3. */
 class FileOperationsTest {
-    /** The hint, its commit, a galloping search for the newest (6), and a look past that for a gap. */
-    private static final List<String> FINDING_THE_NEWEST = List.of(
-            "open _last_checkpoint",
-            "stat 3.json",
-            "stat 4.json",
-            "stat 6.json",
-            "stat 10.json",
-            "stat 8.json",
-            "stat 7.json",
-            "stat 9.json",
-            "stat 11.json",
-            "stat 12.json",
-            "stat 13.json",
-            "stat 14.json",
-            "stat 15.json",
-            "stat 16.json");
+    /** The hint, and one wave from its commit on. That finds the newest (6), and would find a gap after it. */
+    private static final List<String> FINDING_THE_NEWEST = Stream.concat(
+                    Stream.of("open _last_checkpoint"), waveFrom(3).stream())
+            .toList();
 
     private static final List<String> REPLAY = List.of(
-            "stat 5.json",
-            "stat 3.checkpoint.parquet",
-            "open 6.json",
-            "open 5.json",
-            "open 4.json",
-            "open 3.checkpoint.parquet");
+            "stat 3.checkpoint.parquet", "open 6.json", "open 5.json", "open 4.json", "open 3.checkpoint.parquet");
 
     @TempDir
     Path table;
@@ -59,6 +43,12 @@ class FileOperationsTest {
     @BeforeEach
     void copyTable() throws IOException {
         Tables.copy("spark-checksum", table);
+    }
+
+    private static List<String> waveFrom(int version) {
+        return IntStream.range(version, version + 16)
+                .mapToObj(each -> "stat " + each + ".json")
+                .toList();
     }
 
     private Snapshot plan(boolean useChecksums) throws IOException {
@@ -76,7 +66,7 @@ class FileOperationsTest {
         for (List<String> part : parts) {
             expected.addAll(part);
         }
-        assertThat(RecordingFileSystem.operations()).isEqualTo(expected);
+        assertThat(RecordingFileSystem.operations()).containsExactlyInAnyOrderElementsOf(expected);
     }
 
     private static void assertIsNewest(Snapshot snapshot) {
@@ -144,7 +134,7 @@ class FileOperationsTest {
 
         assertIsNewest(plan(true));
 
-        assertOperations(List.of("open _last_checkpoint", "list _delta_log", "open 6.crc"));
+        assertOperations(List.of("open _last_checkpoint", "list _delta_log", "stat 7.json", "open 6.crc"));
     }
 
     @Test
@@ -153,7 +143,8 @@ class FileOperationsTest {
 
         assertIsNewest(plan(true));
 
-        assertOperations(List.of("open _last_checkpoint", "stat 50.json", "list _delta_log", "open 6.crc"));
+        assertOperations(
+                waveFrom(50), List.of("open _last_checkpoint", "list _delta_log", "stat 7.json", "open 6.crc"));
     }
 
     @ParameterizedTest
@@ -176,6 +167,7 @@ class FileOperationsTest {
         assertOperations(FINDING_THE_NEWEST);
     }
 
+    /** trinodb/trino#13737 */
     @Test
     void aRecreatedTableIsNotServedFromTheCache() throws IOException {
         plan(true);
@@ -227,7 +219,20 @@ class FileOperationsTest {
                 "open 6.json",
                 "open 5.json",
                 "open 4.json",
-                "open 3.checkpoint.parquet"));
+                "open 3.checkpoint.parquet",
+                "stat 6.json"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theNewestIsFoundWhateverTheLengthOfTheTail(boolean isRemote, @TempDir Path other) throws IOException {
+        TestTable growing = TestTable.create(other);
+        Files.writeString(other.resolve("_delta_log/_last_checkpoint"), "{\"version\":0}");
+        for (int version = 1; version <= 300; version++) {
+            growing.commit(TestTable.add("f" + version));
+            Location location = isRemote ? RecordingFileSystem.watch(other) : growing.location();
+            assertThat(new DeltaLog(location, true).newestVersion()).isEqualTo(version);
+        }
     }
 
     @Test
@@ -241,6 +246,6 @@ class FileOperationsTest {
         assertThat(new DeltaLog(RecordingFileSystem.watch(other), true).newestVersion())
                 .isEqualTo(1000);
 
-        assertThat(RecordingFileSystem.operations()).hasSizeLessThan(32).doesNotContain("list _delta_log");
+        assertThat(RecordingFileSystem.operations()).hasSizeLessThan(6 * 16).doesNotContain("list _delta_log");
     }
 }

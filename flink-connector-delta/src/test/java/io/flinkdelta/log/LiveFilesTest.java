@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -32,7 +33,10 @@ class LiveFilesTest {
     Path folder;
 
     private static LiveFiles open(Path table, long version) throws IOException {
-        Location location = Location.of(table.toString());
+        return open(Location.of(table.toString()), version);
+    }
+
+    private static LiveFiles open(Location location, long version) throws IOException {
         String id = new DeltaLog(location, true).snapshot(version).metadata().id();
         return new LiveFiles(location, DeltaLog.segment(location, version), id, true, null);
     }
@@ -51,7 +55,11 @@ class LiveFilesTest {
     }
 
     private List<String> live(long version) throws IOException {
-        return rest(open(folder, version));
+        List<String> local = rest(open(folder, version));
+        assertThat(rest(open(RecordingFileSystem.watch(folder), version)))
+                .as("fetched side by side")
+                .isEqualTo(local);
+        return local;
     }
 
     private static String withVector(String action, String vector) {
@@ -115,6 +123,35 @@ class LiveFilesTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"spark-checksum,6", "spark-checkpoint-v2,5", "pyarrow-multi-part-checkpoint,14"})
+    void resumesInARemoteLogAfterFilesThatWereNotLookedAt(String name, long version) throws IOException {
+        Location remote = RecordingFileSystem.watch(Tables.named(name).toAbsolutePath());
+        try (LiveFiles unread = open(remote, version);
+                LiveFiles read = open(Tables.named(name), version)) {
+            List<String> left = rest(open(Tables.named(name), version));
+            assertThat(left).hasSizeGreaterThan(2);
+            while (unread.advance() && read.advance()) {
+                left = read.file() == null ? left : left.subList(1, left.size());
+                LiveFiles resumed = open(remote, version);
+                resumed.skipTo(unread.cursor());
+                assertThat(rest(resumed)).isEqualTo(left);
+            }
+            assertThat(left).isEmpty();
+        }
+    }
+
+    @Test
+    void aCommitThatWasFetchedAheadFailsWhenItsTurnComes() throws IOException {
+        TestTable.create(folder).commit(add("a")).commit(add("b")).commit(add("c"));
+        try (LiveFiles files = open(RecordingFileSystem.watch(folder), 3)) {
+            RecordingFileSystem.fail("open 1.json");
+            assertThat(files.next().path()).isEqualTo("c");
+            assertThat(files.next().path()).isEqualTo("b");
+            assertThatThrownBy(files::next).hasMessageContainingAll("version 1", "The storage is down");
+        }
+    }
+
     @Test
     void largeCommitsCancelEachOther() throws IOException {
         TestTable.create(folder)
@@ -165,7 +202,7 @@ class LiveFilesTest {
                         remove("e%20f"),
                         remove("g%41"));
 
-        assertThat(live(2)).containsExactly("e+f", "g%2541");
+        assertThat(rest(open(folder, 2))).containsExactly("e+f", "g%2541");
     }
 
     @Test

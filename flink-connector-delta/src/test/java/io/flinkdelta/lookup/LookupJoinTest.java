@@ -192,6 +192,7 @@ class LookupJoinTest {
         }
     }
 
+    /** apache/paimon#3605 */
     @ParameterizedTest
     @ValueSource(strings = {"FIXED_DELAY", "fixed_rate"})
     void anUpdateTakesARowOutOfTheFilterAndAnUnchangedVersionIsNotReadAgain(String mode) throws Exception {

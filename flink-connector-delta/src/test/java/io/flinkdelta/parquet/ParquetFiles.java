@@ -96,7 +96,7 @@ final class ParquetFiles {
 
     /** All, none, a scatter or a few runs. */
     private static int[] keepSome(ParquetReader reader, int count, Random random) {
-        double share = new double[] {1, 1, 0.9, 0.5, 0.02, 0}[random.nextInt(6)];
+        double share = new double[] {1, 1, 0.99, 0.9, 0.5, 0.02, 0}[random.nextInt(7)];
         int run = random.nextBoolean() ? 1 : 1 + random.nextInt(400);
         double[] draws = random.doubles(count / run + 1).toArray();
         int[] kept = IntStream.range(0, count)

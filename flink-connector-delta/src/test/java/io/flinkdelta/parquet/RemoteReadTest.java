@@ -100,7 +100,8 @@ class RemoteReadTest {
 
     @Test
     void theFooterTakesOneReadAndNoLookAtTheSize() throws IOException {
-        try (ParquetReader reader = ParquetReader.open(remote(), Files.size(file), longs("id"))) {
+        try (ParquetReader reader =
+                ParquetReader.open(remote(), Files.size(file), longs("id"), Faults.FATAL, Prefetcher.NONE)) {
             assertThat(reader.rowCount()).isEqualTo(GROUPS * GROUP_ROWS);
         }
 

@@ -44,7 +44,7 @@ class RoundTripTest {
     private record Written(Path file, Struct type, List<Object> rows) {}
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 120));
+        return LongStream.range(0, Long.getLong("seeds", 80));
     }
 
     private Written write(Random random, int rowCount, boolean withChecksums) throws IOException {

@@ -62,6 +62,7 @@ class FaultyStatisticsTest {
                         false,
                         request,
                         null,
+                        null,
                         null))
                 .isEmpty();
     }

@@ -10,8 +10,10 @@ import io.flinkdelta.split.DataFile;
 import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Split;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -76,5 +78,40 @@ class SplitQueueTest {
         queue.addReturned(List.of(first));
 
         assertThat(drain(queue, 1)).extracting(Split::id).containsExactly(0L, 1L, 2L);
+    }
+
+    @Test
+    void theLoadIsAlwaysThatOfWhatWaits() {
+        Random random = new Random(1);
+        SplitQueue queue = new SplitQueue(4 * MB, 0);
+        List<Split> given = new ArrayList<>();
+        for (int step = 0; step < 2000; step++) {
+            DataFile file = new DataFile(
+                    "f",
+                    random.nextLong(12 * MB),
+                    0,
+                    List.of(),
+                    null,
+                    null,
+                    null,
+                    null,
+                    Change.NONE,
+                    null,
+                    random.nextInt(20));
+            switch (random.nextInt(6)) {
+                case 0 ->
+                    queue.addPlanned(List.of(new Planned(
+                            new BoundVersion("t", step / 50, null, SNAPSHOT.binding()), Slice.whole(file))));
+                case 1 ->
+                    queue.addReturned(given.isEmpty() ? List.of() : List.of(given.get(random.nextInt(given.size()))));
+                default -> Stream.ofNullable(queue.poll(2)).forEach(given::add);
+            }
+            assertThat(queue.load())
+                    .isEqualTo(Stream.concat(
+                                    queue.planned().stream().map(Load::of),
+                                    queue.returned().stream().map(Load::of))
+                            .reduce(Load.NONE, Load::plus));
+        }
+        assertThat(given).hasSizeGreaterThan(500);
     }
 }

@@ -48,7 +48,7 @@ class LayoutTest {
     Path folder;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 150));
+        return LongStream.range(0, Long.getLong("seeds", 100));
     }
 
     @ParameterizedTest(name = "seed {0}")

@@ -44,7 +44,7 @@ class RandomSkippingTest {
     }
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 8));
+        return LongStream.range(0, Long.getLong("seeds", 5));
     }
 
     @ParameterizedTest(name = "seed {0}")

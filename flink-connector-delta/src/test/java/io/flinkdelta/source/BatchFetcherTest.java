@@ -37,8 +37,10 @@ class BatchFetcherTest {
         Predicate isLast = new Predicate.In(0, List.of(new Constant.OfLong(2999)));
         Request lastRow = new Request(new Filter(1, isLast, 1, isLast, null), Skipping.OFF, Request.NO_LIMIT, false);
         BatchFetcher fetcher = new BatchFetcher(
-                new ScanSpec(all.table(), all.snapshot(), ZoneOffset.UTC, all.splitSize(), false, lastRow, null, null),
-                ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()));
+                new ScanSpec(
+                        all.table(), all.snapshot(), ZoneOffset.UTC, all.splitSize(), false, lastRow, null, null, null),
+                ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()),
+                new Interruptible());
         fetcher.handleSplitsChanges(new SplitsAddition<>(List.of(new Split(7, all.snapshot(), Scans.files(all), 0))));
 
         fetcher.wakeUp();

@@ -100,7 +100,7 @@ class EnumeratorTest {
     }
 
     @Test
-    void theFirstSplitIsOutBeforeOlderCommitsAreOpened() throws IOException {
+    void theFirstSplitIsOutBeforeOlderCommitsAreNeeded() throws IOException {
         ScanSpec recorded = new ScanSpec(
                 RecordingFileSystem.watch(folder),
                 spec.snapshot(),
@@ -109,7 +109,9 @@ class EnumeratorTest {
                 false,
                 Scans.EVERY_ROW,
                 null,
+                null,
                 null);
+        RecordingFileSystem.fail("open 3.json");
         start(recorded, EnumeratorState.initial(spec));
 
         enumerator.handleSplitRequest(0, null);
@@ -118,8 +120,6 @@ class EnumeratorTest {
         assertThat(context.assigned).hasSize(1);
         assertThat(context.assigned.get(0).slices().get(0).file().partitionValues())
                 .containsExactly(new Constant.OfInt(19_723));
-        assertThat(RecordingFileSystem.operations())
-                .containsExactly("open _last_checkpoint", "list _delta_log", "open 4.json");
     }
 
     @Test

@@ -94,6 +94,7 @@ class FailoverTest {
     }
 
     private TableResult submit(Sql sql, String splitSize, String filter) {
+        Sql.LOST_CHECKPOINTS_EXPIRE.forEach(sql::set);
         sql.set("restart-strategy.type", "fixed-delay")
                 .set("restart-strategy.fixed-delay.attempts", "5")
                 .set("restart-strategy.fixed-delay.delay", "100 ms")
@@ -148,6 +149,7 @@ class FailoverTest {
         cluster.startTaskManager();
     }
 
+    /** apache/iceberg#10208 */
     @ParameterizedTest
     @ValueSource(strings = {"128 mb", "100 kb"})
     void aStreamingJobResumesFromItsCheckpoint(String splitSize, @InjectMiniCluster MiniCluster cluster)
@@ -157,6 +159,8 @@ class FailoverTest {
         awaitGate(cluster, client);
         cluster.triggerCheckpoint(client.getJobID()).get();
 
+        table.commit(
+                TestTable.add("small", Files.size(table.root().resolve("small")), "'partitionValues':{'base':'-99'}"));
         killTaskManager(cluster);
         job.await();
 

@@ -68,6 +68,11 @@ final class FakeEnumeratorContext implements SplitEnumeratorContext<Split> {
     }
 
     @Override
+    public Map<Integer, Map<Integer, ReaderInfo>> registeredReadersOfAttempts() {
+        return Map.of(0, Map.of(0, new ReaderInfo(0, "localhost")), 1, Map.of(0, new ReaderInfo(1, "localhost")));
+    }
+
+    @Override
     public void assignSplits(SplitsAssignment<Split> assignment) {
         assignment.assignment().values().forEach(assigned::addAll);
     }

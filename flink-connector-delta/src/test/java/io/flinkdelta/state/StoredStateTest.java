@@ -177,11 +177,14 @@ class StoredStateTest {
                 Arguments.of(
                         "in-commit",
                         3,
-                        ofStream(Position.ofCommit(21, new Progress.InCommit(40)), OnChange.CHANGE_FEED, 30L)),
+                        ofStream(new Position(21, false, new Progress.InCommit(40), null), OnChange.CHANGE_FEED, 30L)),
                 Arguments.of(
                         "in-commit-by-time",
                         3,
-                        ofStream(Position.ofCommit(21, new Progress.ByTime(null, 1, 2, 3)), OnChange.CHANGELOG, null)),
+                        ofStream(
+                                new Position(21, false, new Progress.ByTime(null, 1, 2, 3), null),
+                                OnChange.CHANGELOG,
+                                null)),
                 Arguments.of(
                         "before-its-time",
                         3,

@@ -187,6 +187,7 @@ class FollowTest {
         assertThat(committed()).containsExactlyInAnyOrder("1", "2", "4");
     }
 
+    /** trinodb/trino#13737 */
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 5})
     void aTableThatIsCreatedAgainEndsTheStream(int newVersions) throws Exception {

@@ -2,6 +2,7 @@ package io.flinkdelta.streaming;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.testing.Sql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,8 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 record Jobs(MiniCluster cluster, Path folder, Map<String, String> settings) {
     /** Takes null for a job without state. */
     JobClient submit(int parallelism, String state, Consumer<StreamTableEnvironment> pipeline) throws Exception {
-        Configuration all = Configuration.fromMap(settings);
+        Configuration all = Configuration.fromMap(Sql.LOST_CHECKPOINTS_EXPIRE);
+        all.addAll(Configuration.fromMap(settings));
         all.setString(
                 "execution.checkpointing.dir",
                 folder.resolve("checkpoints").toUri().toString());

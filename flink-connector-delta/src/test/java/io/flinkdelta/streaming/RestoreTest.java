@@ -137,6 +137,7 @@ class RestoreTest {
                 .containsAnyOf("log cleanup", "outside the table's history");
     }
 
+    /** apache/paimon#2761 */
     @Test
     void aPositionThatCleanupHasRemovedIsAnError() throws Exception {
         Replay replay = new Replay("spark-history", folder, 2);
@@ -151,6 +152,7 @@ class RestoreTest {
                 .hasMessageContainingAll("version 3", "removed by log cleanup", "version 12", "scan.starting-version");
     }
 
+    /** trinodb/trino#13737 */
     @ParameterizedTest
     @ValueSource(ints = {1, 5})
     void aTableThatWasCreatedAgainIsAnError(int newest) throws Exception {

@@ -5,6 +5,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.zip.CRC32;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** Writes deletion vectors as the protocol describes them. */
@@ -22,6 +23,18 @@ public final class DeletionVectors {
         out.writeInt(Integer.reverseBytes(1681511377));
         bitmap.serializePortable(out);
         return bytes.toByteArray();
+    }
+
+    /** A file that has one vector, at offset 1. */
+    public static byte[] file(byte[] bitmap) {
+        CRC32 checksum = new CRC32();
+        checksum.update(bitmap);
+        return ByteBuffer.allocate(bitmap.length + 9)
+                .put((byte) 1)
+                .putInt(bitmap.length)
+                .put(bitmap)
+                .putInt((int) checksum.getValue())
+                .array();
     }
 
     public static String z85(byte[] bytes) {

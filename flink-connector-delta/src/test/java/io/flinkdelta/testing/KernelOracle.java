@@ -27,12 +27,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Reads a table with Delta Kernel, into the form of {@link Values}. */
 public final class KernelOracle {
-    private static final Engine ENGINE = DefaultEngine.create(new Configuration());
+    public static final Engine ENGINE = DefaultEngine.create(new Configuration());
 
     private KernelOracle() {}
 
@@ -58,6 +59,11 @@ public final class KernelOracle {
             }
         }
         return rows;
+    }
+
+    /** How often each row is there. */
+    public static Map<List<Object>, Long> counts(Path table, long version) throws IOException {
+        return rows(table, version).stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
     }
 
     private static void addRows(FilteredColumnarBatch batch, List<List<Object>> rows) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.api.common.JobID;
@@ -68,6 +69,11 @@ public final class Metrics implements MetricReporterFactory, MetricReporter {
                         ? counter.getCount()
                         : ((Number) ((Gauge<?>) found).getValue()).longValue())
                 .toList();
+    }
+
+    /** Those that a job's sources have. */
+    public static Set<String> names(JobID job) {
+        return Set.copyOf(ALL_BY_JOB.getOrDefault(job.toString(), Map.of()).keySet());
     }
 
     @Override

@@ -58,7 +58,8 @@ public final class Scans {
     /** All the columns of a version, and then some metadata columns. */
     public static ScanSpec spec(Location table, long version, long splitSize, MetadataColumn... metadata)
             throws IOException {
-        Snapshot snapshot = new DeltaLog(table, true).snapshot(version);
+        DeltaLog log = new DeltaLog(table, true);
+        Snapshot snapshot = log.snapshot(version);
         List<List<Integer>> all = IntStream.range(0, snapshot.schema().fields().size())
                 .mapToObj(List::of)
                 .toList();
@@ -72,7 +73,8 @@ public final class Scans {
                 false,
                 EVERY_ROW,
                 null,
-                null);
+                null,
+                log.commitFile(version));
     }
 
     /** All the columns of the newest version, from a start on. The second column may be the event time. */
@@ -83,8 +85,8 @@ public final class Scans {
         List<List<Integer>> all = IntStream.range(0, newest.schema().fields().size())
                 .mapToObj(List::of)
                 .toList();
-        Declaration declaration =
-                new Declaration(newest.schema(), false, rowType(newest.schema()), Map.of(), all, List.of(), List.of());
+        Declaration declaration = new Declaration(
+                newest.schema(), newest.mapsColumns(), rowType(newest.schema()), Map.of(), all, List.of(), List.of());
         return new ScanSpec(
                 table,
                 spec(table, newest.version(), 1).snapshot(),
@@ -93,7 +95,8 @@ public final class Scans {
                 false,
                 EVERY_ROW,
                 new Course(start, end, onChange, Duration.ofSeconds(1), true, declaration),
-                hasEventTime ? new EventTime(1, List.of(), null) : null);
+                hasEventTime ? new EventTime(1, List.of(), null) : null,
+                null);
     }
 
     /** Some paths into declared columns, at the newest version. */
@@ -105,7 +108,7 @@ public final class Scans {
         Snapshot snapshot = log.snapshot(log.newestVersion());
         Binding binding = new Binder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
         BoundVersion bound = new BoundVersion(snapshot.metadata().id(), snapshot.version(), null, binding);
-        return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, EVERY_ROW, null, null);
+        return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, EVERY_ROW, null, null, null);
     }
 
     /** Takes a type as SQL spells it. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
@@ -24,6 +25,13 @@ import org.assertj.core.api.Assertions;
 
 /** A SQL session on the test's MiniCluster. */
 public final class Sql {
+    /**
+     * If a region restarts during a checkpoint, Flink can lose an event for one of its readers. The next checkpoint then waits
+     * for that event until it expires, which by default is after ten minutes and fails the job.
+     */
+    public static final Map<String, String> LOST_CHECKPOINTS_EXPIRE = Map.of(
+            "execution.checkpointing.timeout", "15 s", "execution.checkpointing.tolerable-failed-checkpoints", "5");
+
     private final TableEnvironment session;
 
     private Sql(EnvironmentSettings settings) {

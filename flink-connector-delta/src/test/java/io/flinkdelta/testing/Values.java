@@ -27,8 +27,9 @@ public final class Values {
 
     public static List<Object> ofRow(RowData row, LogicalType type) {
         List<Object> values = new ArrayList<>();
+        List<LogicalType> fields = type.getChildren();
         for (int i = 0; i < row.getArity(); i++) {
-            LogicalType field = type.getChildren().get(i).copy(true);
+            LogicalType field = fields.get(i).copy(true);
             values.add(of(RowData.createFieldGetter(field, i).getFieldOrNull(row), field));
         }
         return values;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Limits;
 import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.read.Batch;
 import io.flinkdelta.read.ReadContext;
@@ -130,14 +131,14 @@ class DamageTest {
 
     @Test
     void theDeepestValueIsRead() throws IOException {
-        secondRowIs(row(hex(KEY_A), nested(Value.MAX_DEPTH, 1)));
+        secondRowIs(row(hex(KEY_A), nested(Limits.JSON_DEPTH, 1)));
 
         assertThat(Scans.column(folder, "STRING").get(1))
-                .isEqualTo("[".repeat(Value.MAX_DEPTH) + "null" + "]".repeat(Value.MAX_DEPTH));
+                .isEqualTo("[".repeat(Limits.JSON_DEPTH) + "null" + "]".repeat(Limits.JSON_DEPTH));
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {Value.MAX_DEPTH + 1, 500_000})
+    @ValueSource(ints = {Limits.JSON_DEPTH + 1, 500_000})
     void aDeeperOneIsRefusedButCanBeViewed(int depth) throws IOException {
         secondRowIs(row(hex(KEY_A), nested(depth, 1)));
 

@@ -1,0 +1,88 @@
+package io.flinkdelta.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.split.End;
+import io.flinkdelta.split.OnChange;
+import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.split.Start;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.testing.KernelOracle;
+import io.flinkdelta.testing.LocalJob;
+import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Compares random histories with Delta Kernel's reading of them. {@code -Phistories} runs more. */
+class DifferentialTest {
+    private static final int LAST = 12;
+
+    @TempDir
+    Path folder;
+
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("histories", 8));
+    }
+
+    private Map<List<Object>, Long> read(long version) throws IOException {
+        return Scans.rows(folder, version).stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void everyVersionEqualsKernels(long seed) throws IOException {
+        Random random = new Random(new SplittableRandom(seed).nextLong());
+        RandomHistory history = new RandomHistory(folder, random);
+        List<Map<List<Object>, Long>> expected = new ArrayList<>(List.of(KernelOracle.counts(folder, 0)));
+        while (history.version() < LAST) {
+            history.advance();
+            expected.add(KernelOracle.counts(folder, history.version()));
+            assertThat(read(history.version()))
+                    .as("version %d, as the newest", history.version())
+                    .isEqualTo(expected.get(expected.size() - 1));
+        }
+        Location table = Location.of(folder.toString());
+        ScanSpec changes = Scans.stream(
+                table, new Start.WithSnapshot(random.nextInt(LAST)), End.atVersion(LAST), OnChange.CHANGELOG, false);
+        LocalJob stream =
+                new LocalJob(changes, new DeltaLog(table, true).snapshot(LAST).schema());
+
+        assertThat(expected.get(0)).isNotEmpty();
+        assertThat(stream.resume(Assertions::fail).net())
+                .as("the sum of the changes")
+                .isEqualTo(expected.get(LAST));
+        history.addCompactions();
+        long oldest = random.nextBoolean() ? 0 : history.checkpoint();
+        cleanBefore(oldest);
+        for (long version = oldest; version <= LAST; version++) {
+            assertThat(read(version))
+                    .as("version %d, of %d to %d", version, oldest, LAST)
+                    .isEqualTo(expected.get((int) version));
+        }
+    }
+
+    private void cleanBefore(long version) throws IOException {
+        String first = Tables.logFile(folder, version, "").getFileName().toString();
+        try (Stream<Path> files = Files.list(folder.resolve("_delta_log"))) {
+            for (Path file : files.filter(each -> each.getFileName().toString().compareTo(first) < 0)
+                    .toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package io.flinkdelta.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.Patience;
+import io.flinkdelta.testing.Await;
+import io.flinkdelta.testing.FaultyStore;
+import io.flinkdelta.testing.FaultyStore.Fault;
+import io.flinkdelta.testing.KernelOracle;
+import io.flinkdelta.testing.LocalJob;
+import io.flinkdelta.testing.Tables;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Lets the nth operation of a query on a real writer's table go wrong, for every n and in every way. */
+@Timeout(300)
+class StorageFaultsTest {
+    private static final Patience QUICK = new Patience(3, Duration.ofNanos(1000), Duration.ofMinutes(1));
+    private static final AtomicInteger INJECTED = new AtomicInteger();
+
+    @TempDir
+    Path folder;
+
+    private Query.Kind kind;
+    private long last;
+    private List<LocalJob.Emitted> expected;
+
+    @AfterAll
+    static void report() {
+        System.out.println("Storage faults injected: " + INJECTED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "spark-checksum, NEWEST",
+        "spark-checkpoint-v2, NEWEST",
+        "pyarrow-multi-part-checkpoint, NEWEST",
+        "spark-log-compaction, NEWEST",
+        "spark-deletion-vectors, NEWEST",
+        "spark-time-travel, BY_TIME",
+        "spark-time-travel-in-commit, BY_TIME",
+        "spark-changes-restore, STREAM",
+        "spark-changes-restore-feed, STREAM"
+    })
+    void theRowsAreExact(String name, Query.Kind chosen) throws Exception {
+        Tables.copy(name, folder);
+        kind = chosen;
+        last = new DeltaLog(Location.of(folder.toString()), true).newestVersion();
+        int operations = runWithoutFaults(name);
+
+        EveryOperation.of(operations, operation -> {
+            for (Fault fault : List.of(Fault.FAIL, Fault.CRASH, Fault.CUT)) {
+                assertThat(suffer(fault, operation, false, QUICK))
+                        .as("failures after one %s", fault)
+                        .isZero();
+            }
+            suffer(Fault.STALL, operation, false, new Patience(3, QUICK.firstPause(), Duration.ofMillis(100)));
+            suffer(Fault.FAIL, operation, true, QUICK);
+        });
+    }
+
+    private int runWithoutFaults(String name) throws IOException {
+        try (FaultyStore store = new FaultyStore(folder)) {
+            Query query = new Query(kind, store, QUICK, last).run(Assertions::fail);
+            expected = query.rows();
+            assertThat(query.net()).isNotEmpty().isEqualTo(KernelOracle.counts(Tables.named(name), last));
+            return store.operations();
+        }
+    }
+
+    /** Returns how often the query failed. An outage lasts until it does. */
+    private int suffer(Fault fault, int operation, boolean isOutage, Patience patience) throws Exception {
+        try (FaultyStore store = new FaultyStore(folder)) {
+            store.follow((number, unused) -> {
+                INJECTED.addAndGet(number == operation ? 1 : 0);
+                return number == operation || (isOutage && number > operation) ? fault : Fault.NONE;
+            });
+
+            Query query =
+                    new Query(kind, store, patience, last).run(() -> store.follow((number, unused) -> Fault.NONE));
+
+            assertThat(query.rows()).as("the rows after %s", fault).isEqualTo(expected);
+            Await.until(() -> store.openStreams() == 0 && store.stalledThreads() == 0);
+            return query.failures();
+        }
+    }
+
+    @Test
+    void anOutageTakesFourAttemptsAndIsNoFaultOfTheTable() throws IOException {
+        try (FaultyStore store = new FaultyStore(folder).follow((number, operation) -> Fault.CRASH)) {
+            assertThatThrownBy(() -> store.location().with(QUICK).stat())
+                    .isExactlyInstanceOf(IOException.class)
+                    .hasMessageContaining("crashed");
+            assertThat(store.operations()).isEqualTo(4);
+        }
+    }
+
+    @Test
+    void aMissingFileIsNotAskedForAgain() throws IOException {
+        try (FaultyStore store = new FaultyStore(folder)) {
+            assertThatThrownBy(() -> store.location().child("gone").open(1)).isInstanceOf(FileNotFoundException.class);
+            assertThat(store.operations()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aLargeFileGoesOnWhereItsStreamBroke() throws Exception {
+        byte[] bytes = new byte[1_000_000];
+        new Random(1).nextBytes(bytes);
+        Files.write(folder.resolve("large"), bytes);
+
+        for (Fault fault : List.of(Fault.FAIL, Fault.CUT)) {
+            EveryOperation.of(6, operation -> {
+                try (FaultyStore store = new FaultyStore(folder)
+                                .follow((number, unused) -> number == operation ? fault : Fault.NONE);
+                        InputStream file =
+                                store.location().with(QUICK).child("large").open(bytes.length)) {
+                    assertThat(file.readAllBytes()).isEqualTo(bytes);
+                }
+            });
+        }
+    }
+}

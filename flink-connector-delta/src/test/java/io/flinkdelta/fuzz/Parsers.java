@@ -1,0 +1,61 @@
+package io.flinkdelta.fuzz;
+
+import io.flinkdelta.log.LogParsers;
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
+import io.flinkdelta.parquet.ParquetParser;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** The parsers by name, and what counts as a finding. None follows a path that it reads, so none leaves the scratch folder. */
+public final class Parsers {
+    static final Map<String, Parser> ALL = new TreeMap<>(Map.of(
+            "commit", new LogParsers.OfCommit(),
+            "hints", new LogParsers.OfHints(),
+            "checkpoint", new LogParsers.OfCheckpoint(),
+            "statistics", new LogParsers.OfStatistics(),
+            "partition-value", new PartitionValueParser(),
+            "deletion-vector", new DeletionVectorParser(),
+            "parquet", new ParquetParser(),
+            "variant", new VariantParser(),
+            "state", new StateParser()));
+
+    /** The connector words these as its own errors too, but each shows a check that is missing. */
+    private static final Pattern ACCIDENT = Pattern.compile(
+            "is unreadable: java\\.[a-z.]+(\\w*OutOfBounds|NullPointer|ClassCast|NegativeArraySize|IllegalState|NoSuchElement)");
+
+    private static Parser chosen;
+    private static Path scratch;
+
+    private Parsers() {}
+
+    /** Throws unless the input ends in a result or the connector's own error. Returns whether it was a result. */
+    static boolean check(Parser parser, byte[] input, Path folder) throws IOException {
+        try {
+            parser.parse(input, folder);
+            return true;
+        } catch (FormatException | LimitException refused) {
+            return false;
+        } catch (DeltaReadException e) {
+            if (ACCIDENT.matcher(e.getMessage()).find()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** For Jazzer. Takes a parser's name and a scratch folder. */
+    public static void fuzzerInitialize(String[] arguments) {
+        chosen = ALL.get(arguments[0]);
+        scratch = Path.of(arguments[1]);
+    }
+
+    /** For Jazzer. */
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        check(chosen, input, scratch);
+    }
+}
