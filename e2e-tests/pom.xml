@@ -146,6 +146,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-parquet</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+      <version>${roaring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
       <version>${parquet.version}</version>
@@ -227,6 +245,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Each class has its own cluster, and waits for one process at a time. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <cluster.home>${cluster.home}</cluster.home>
           </systemPropertyVariables>
@@ -309,9 +329,17 @@
     <profile>
       <id>benchmark</id>
       <properties>
-        <!-- Or Stream. -->
-        <report>Variant</report>
+        <!-- Or Variant, Plan, Job or Stream. -->
+        <report>Scan</report>
       </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>2.0.0.1</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -367,6 +395,10 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <arguments>
+                    <argument>-Xmx3g</argument>
+                    <argument>-XX:+UseSerialGC</argument>
+                    <!-- So that a collection leaves only what is live. -->
+                    <argument>-XX:MarkSweepDeadRatio=0</argument>
                     <argument>-cp</argument>
                     <argument>${project.build.directory}/benchmark/classes${path.separator}${project.build.testOutputDirectory}${path.separator}${benchmark.classpath}</argument>
                     <argument>io.flinkdelta.benchmark.${report}Report</argument>

@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.util.FileUtils;
 
 /**
@@ -28,7 +30,8 @@ final class LocalCluster implements Closeable {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
 
     private final FlinkHome home;
-    private final List<Process> processes = new ArrayList<>();
+    private final List<Process> daemons = new ArrayList<>();
+    private final List<Process> clients = new ArrayList<>();
     private final Thread shutdownHook = new Thread(this::stop);
     private boolean stopped;
 
@@ -93,9 +96,11 @@ final class LocalCluster implements Closeable {
     }
 
     private void daemon(String name, String mainClass) throws IOException {
-        launch(home.program(
-                        name, mainClass, List.of("--configDir", home.folder().toString()))
-                .redirectOutput(home.log(name + "-output").toFile()));
+        List<String> arguments = List.of("--configDir", home.folder().toString());
+        launch(
+                home.program(name, mainClass, arguments)
+                        .redirectOutput(home.log(name + "-output").toFile()),
+                daemons);
     }
 
     private void awaitRegistration() throws IOException, InterruptedException {
@@ -109,6 +114,11 @@ final class LocalCluster implements Closeable {
             }
             Thread.sleep(100);
         }
+    }
+
+    /** What a client needs to reach it. */
+    Configuration configuration() {
+        return GlobalConfiguration.loadConfiguration(home.folder().toString());
     }
 
     /** What a process has logged so far. */
@@ -144,7 +154,7 @@ final class LocalCluster implements Closeable {
 
     private Outcome client(String name, String mainClass, List<String> arguments, Consumer<String> lines)
             throws IOException, InterruptedException {
-        Process client = launch(home.program(name, mainClass, arguments));
+        Process client = launch(home.program(name, mainClass, arguments), clients);
         client.getOutputStream().close();
         StringBuilder output = new StringBuilder();
         try (Stream<String> printed = client.inputReader(UTF_8).lines()) {
@@ -153,17 +163,27 @@ final class LocalCluster implements Closeable {
         return new Outcome(client.waitFor() == 0, output.toString());
     }
 
-    private synchronized Process launch(ProcessBuilder builder) throws IOException {
+    private synchronized Process launch(ProcessBuilder builder, List<Process> started) throws IOException {
         if (stopped) {
             throw new IOException("The cluster has been stopped");
         }
         Process process = builder.start();
-        processes.add(process);
+        started.add(process);
         return process;
     }
 
     private synchronized boolean isRunning() {
-        return processes.stream().allMatch(Process::isAlive);
+        return !stopped && daemons.stream().allMatch(Process::isAlive);
+    }
+
+    /** Their jobs go on. */
+    synchronized void endClients() {
+        end(clients);
+    }
+
+    private static void end(List<Process> processes) {
+        processes.forEach(process -> process.destroyForcibly().onExit().join());
+        processes.clear();
     }
 
     @Override
@@ -179,7 +199,8 @@ final class LocalCluster implements Closeable {
     /** The processes hold nothing worth a graceful stop: their folder goes too. */
     private synchronized void stop() {
         stopped = true;
-        processes.forEach(process -> process.destroyForcibly().onExit().join());
+        end(clients);
+        end(daemons);
         FileUtils.deleteDirectoryQuietly(home.folder().toFile());
     }
 }

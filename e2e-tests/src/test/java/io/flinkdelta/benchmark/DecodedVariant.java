@@ -6,12 +6,14 @@ import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.parquet.ParquetReader;
 import io.flinkdelta.shredding.Column;
+import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.shredding.Group;
 import io.flinkdelta.shredding.Shredded;
 import io.flinkdelta.shredding.Shredded.Fields;
 import io.flinkdelta.shredding.Shredded.Scalars;
 import io.flinkdelta.shredding.StoredVariant;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.variant.ValueType;
 import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.StructVector;
@@ -45,7 +47,8 @@ final class DecodedVariant implements Group {
         Struct type = Struct.of(
                 Field.of("v", Struct.of(Field.of("metadata", Kind.BINARY), value, Field.of("typed_value", typed))));
         Path file = layout.file();
-        try (ParquetReader reader = ParquetReader.open(Location.of(file.toString()), Files.size(file), type)) {
+        try (ParquetReader reader = ParquetReader.open(
+                Location.of(file.toString()), Files.size(file), type, Faults.FATAL, Prefetcher.NONE)) {
             StructVector batch = new StructVector(type);
             for (int size; (size = reader.next()) > 0; batch = new StructVector(type)) {
                 reader.read(0, batch.child(0));

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.core.fs.FSDataInputStream;
+import org.apache.flink.core.fs.FSDataInputStreamWrapper;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.FileSystemFactory;
@@ -21,6 +22,9 @@ public final class MeteredFileSystem extends LocalFileSystem {
     static final AtomicLong REQUESTS = new AtomicLong();
     static volatile Duration latency = Duration.ZERO;
 
+    /** Whether requests wait for each other, as if their maker had one thread. */
+    static volatile boolean isSerial;
+
     /** Flink finds this as a service. */
     public static final class Factory implements FileSystemFactory {
         @Override
@@ -34,9 +38,18 @@ public final class MeteredFileSystem extends LocalFileSystem {
         }
     }
 
-    private static Path request(Path path) {
+    private static void request() {
         REQUESTS.incrementAndGet();
-        LockSupport.parkNanos(latency.toNanos());
+        synchronized (isSerial ? REQUESTS : new Object()) {
+            long end = System.nanoTime() + latency.toNanos();
+            while (System.nanoTime() < end) {
+                LockSupport.parkNanos(end - System.nanoTime());
+            }
+        }
+    }
+
+    private static Path request(Path path) {
+        request();
         return path.getName().startsWith("part-") ? new Path(path.getParent(), SHARED_FILE) : path;
     }
 
@@ -57,6 +70,18 @@ public final class MeteredFileSystem extends LocalFileSystem {
 
     @Override
     public FSDataInputStream open(Path path) throws IOException {
-        return super.open(request(path));
+        return new FSDataInputStreamWrapper(super.open(request(path))) {
+            private boolean isFirstRange = true;
+
+            /** Opening has paid for the first range. */
+            @Override
+            public void seek(long position) throws IOException {
+                if (!isFirstRange) {
+                    request();
+                }
+                isFirstRange = false;
+                super.seek(position);
+            }
+        };
     }
 }

@@ -46,6 +46,7 @@ final class Scan {
                 false,
                 new Request(operation.filter(), Skipping.FULL, Request.NO_LIMIT, false),
                 null,
+                null,
                 null);
         slice = Slice.whole(new DataFile(
                 file.getFileName().toString(),

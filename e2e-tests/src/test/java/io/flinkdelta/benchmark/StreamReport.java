@@ -11,7 +11,7 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.table.api.TableEnvironment;
@@ -62,16 +62,7 @@ public final class StreamReport {
 
     private static JobClient start(StreamTable table, String watermark, String options) {
         ARRIVALS.clear();
-        Configuration settings = Configuration.fromMap(Map.of("execution.target", "local", "parallelism.default", "4"));
-        Stream.of(
-                        "rest.address",
-                        "rest.bind-address",
-                        "jobmanager.rpc.address",
-                        "jobmanager.bind-host",
-                        "taskmanager.host",
-                        "taskmanager.bind-host")
-                .forEach(key -> settings.setString(key, "127.0.0.1"));
-        TableEnvironment session = TableEnvironment.create(settings);
+        TableEnvironment session = LocalJobs.session(RuntimeExecutionMode.STREAMING, 4);
         session.createTemporaryFunction("arrive", Arrive.class);
         session.executeSql(
                 ("CREATE TABLE t (id BIGINT, ts TIMESTAMP_LTZ(3), v BIGINT METADATA FROM 'commit-version' VIRTUAL%s)"

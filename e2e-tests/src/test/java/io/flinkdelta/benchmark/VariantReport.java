@@ -5,15 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
-import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
 
 /** Writes the files, runs the Variant benchmarks, and prints their ratios. */
 public final class VariantReport {
@@ -28,19 +23,10 @@ public final class VariantReport {
             EventWriter.write(layout);
         }
         VariantReport report = new VariantReport();
-        new Runner(new OptionsBuilder()
+        new Runner(Harness.options(arguments[0])
                         .include(FileToRows.class.getName())
                         .include(Extraction.class.getName())
-                        .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+UseSerialGC", "-D" + Layout.FOLDER + "=" + arguments[0])
-                        .mode(Mode.AverageTime)
-                        .timeUnit(TimeUnit.MILLISECONDS)
                         .forks(3)
-                        .warmupIterations(4)
-                        .warmupTime(TimeValue.seconds(1))
-                        .measurementIterations(5)
-                        .measurementTime(TimeValue.seconds(1))
-                        .addProfiler(GCProfiler.class)
-                        .shouldFailOnError(true)
                         .build())
                 .run()
                 .forEach(report::add);
@@ -72,8 +58,7 @@ public final class VariantReport {
     }
 
     private double bytesPerRow(String method, Layout layout, Operation operation) {
-        RunResult result = results.get(key(method, layout, operation));
-        return result.getSecondaryResults().get("gc.alloc.rate.norm").getScore() / Events.ROWS;
+        return Harness.allocatedBytes(results.get(key(method, layout, operation))) / Events.ROWS;
     }
 
     private void print() {

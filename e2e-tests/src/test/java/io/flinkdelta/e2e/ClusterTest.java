@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -28,6 +29,11 @@ class ClusterTest {
     @BeforeAll
     static void start() throws Exception {
         cluster = LocalCluster.start(Installation.of(Flink.LIB));
+    }
+
+    @AfterEach
+    void freeTheCluster() throws Exception {
+        Leftovers.end(cluster);
     }
 
     @AfterAll

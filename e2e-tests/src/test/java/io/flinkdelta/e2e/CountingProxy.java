@@ -13,10 +13,11 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.flink.util.IOUtils;
 
 /** Passes HTTP on to a port of the loopback interface, byte for byte, and notes each request. They must have no body. */
@@ -24,7 +25,7 @@ final class CountingProxy implements Closeable {
     private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
-    private final List<Request> requests = new CopyOnWriteArrayList<>();
+    private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
     private final int target;
 
     /** The range is empty if it asks for none. */
@@ -45,8 +46,8 @@ final class CountingProxy implements Closeable {
 
     /** Those since the last call. */
     List<Request> take() {
-        List<Request> taken = List.copyOf(requests);
-        requests.subList(0, taken.size()).clear();
+        List<Request> taken = new ArrayList<>();
+        requests.drainTo(taken);
         return taken;
     }
 

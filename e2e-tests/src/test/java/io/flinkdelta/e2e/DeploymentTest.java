@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -34,6 +35,11 @@ class DeploymentTest {
                 folder,
                 Map.of(Jars.FACTORIES, OtherDeltaSink.class.getName().getBytes(UTF_8))));
         cluster = LocalCluster.start(new Installation(lib, List.of(), Map.of()));
+    }
+
+    @AfterEach
+    void freeTheCluster() throws Exception {
+        Leftovers.end(cluster);
     }
 
     @AfterAll

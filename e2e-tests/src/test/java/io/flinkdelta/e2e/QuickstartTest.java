@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -18,7 +20,18 @@ class QuickstartTest {
     @TempDir
     Path folder;
 
+    private final List<Process> scripts = new CopyOnWriteArrayList<>();
+
     private record Run(int status, String output) {}
+
+    /** One is still running if its test has timed out. */
+    @AfterEach
+    void endTheScript() {
+        scripts.forEach(script -> {
+            script.descendants().forEach(ProcessHandle::destroy);
+            script.destroy();
+        });
+    }
 
     /** Also checks that it leaves no process and no file behind. */
     private Run quickstart(String... arguments) throws Exception {
@@ -28,6 +41,7 @@ class QuickstartTest {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put("TMPDIR", folder.toString());
         Process process = builder.start();
+        scripts.add(process);
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         Run run = new Run(process.waitFor(), output);
 

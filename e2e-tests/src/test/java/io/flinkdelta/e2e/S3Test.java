@@ -12,6 +12,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.util.IOUtils;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -50,6 +51,11 @@ class S3Test {
         proxy = new CountingProxy(Bucket.serverPort());
         cluster = LocalCluster.start(new Installation(
                 Installation.of(Flink.LIB).lib(), List.of(Flink.optional(plugin)), Bucket.flinkSettings(proxy.port())));
+    }
+
+    @AfterEach
+    void freeTheCluster() throws Exception {
+        Leftovers.end(cluster);
     }
 
     @AfterParameterizedClassInvocation(injectArguments = false)

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -55,6 +56,11 @@ class SavepointTest {
         List<String> rows = Flink.rows(cluster, script.formatted(HISTORY));
         appends = withPrefix(rows, "a, ");
         lastSnapshot = withPrefix(rows, "s, ");
+    }
+
+    @AfterEach
+    void freeTheCluster() throws Exception {
+        Leftovers.end(cluster);
     }
 
     @AfterAll

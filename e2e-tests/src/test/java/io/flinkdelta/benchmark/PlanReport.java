@@ -1,0 +1,119 @@
+package io.flinkdelta.benchmark;
+
+import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.plan.Planned;
+import io.flinkdelta.read.Batch;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import java.util.stream.DoubleStream;
+import org.apache.flink.util.function.ThrowingConsumer;
+
+/** Measures planning: how it grows with the log, what the checksum file spares, and how fast splits are handed out. */
+public final class PlanReport {
+    private static final Duration LATENCY = Duration.ofMillis(20);
+    private static final int HEAP_SAMPLES = 10;
+
+    private PlanReport() {}
+
+    /** Takes the folder for the files. */
+    public static void main(String[] arguments) throws Exception {
+        Path folder = Path.of(arguments[0]).toAbsolutePath();
+        List<LargeLog> logs = List.of(LargeLog.of(folder, 1), LargeLog.of(folder, 10), LargeLog.of(folder, 100));
+        planAll(logs.get(2), planned -> {});
+        System.out.println("| files | all planned, ms | first row, ms | most live heap, MB |\n|--:|--:|--:|--:|");
+        for (LargeLog log : logs) {
+            printGrowth(log);
+        }
+        System.out.println("\n| readers | splits per second | heap that Flink keeps per split, bytes |\n|--:|--:|--:|");
+        printSplitRate(logs.get(1), 10);
+        printSplitRate(logs.get(1), 1000);
+        System.out.println("\n| requests | version | checksum file, ms | replay, ms | ratio |\n|---|---|--:|--:|--:|");
+        MeteredFileSystem.latency = LATENCY;
+        for (boolean isSerial : List.of(false, true)) {
+            MeteredFileSystem.isSerial = isSerial;
+            printMetadata(logs.get(2), "given", log -> log.snapshot(LargeLog.LATER_COMMITS));
+            printMetadata(logs.get(2), "the newest", log -> log.snapshot(log.newestVersion()));
+        }
+    }
+
+    private static void printGrowth(LargeLog log) throws Exception {
+        double all = Harness.medianMillis(5, () -> planAll(log, planned -> {}));
+        double first = Harness.medianMillis(51, () -> readFirstRow(log));
+        long before = liveHeap();
+        LongSummaryStatistics heap = new LongSummaryStatistics();
+        planAll(log, planned -> {
+            if (planned > heap.getCount() * log.files() / HEAP_SAMPLES) {
+                heap.accept(liveHeap() - before);
+            }
+        });
+        System.out.printf(Locale.ROOT, "| %,d | %,.0f | %.1f | %.1f |%n", log.files(), all, first, heap.getMax() / 1e6);
+    }
+
+    /** Tells after each step how many files it has planned. */
+    private static void planAll(LargeLog log, LongConsumer progress) throws IOException {
+        AtomicLong planned = new AtomicLong();
+        log.scan().plan(files -> {
+            progress.accept(planned.addAndGet(files.size()));
+            return true;
+        });
+        Harness.check(planned.get(), log.files());
+    }
+
+    private static void readFirstRow(LargeLog log) throws IOException {
+        DeltaScan scan = log.scan();
+        List<Planned> first = new ArrayList<>();
+        scan.plan(files -> !first.addAll(files));
+        Harness.check(scan.read(first.subList(0, 1), Batch::size), 1);
+    }
+
+    private static void printSplitRate(LargeLog log, int count) throws Exception {
+        double[] millis = new double[3];
+        long kept = 0;
+        for (int round = 0; round < millis.length; round++) {
+            long before = liveHeap();
+            try (SimulatedReaders readers = new SimulatedReaders(log.scan().withFileSplits(), count)) {
+                millis[round] = Harness.millis(() -> Harness.check(readers.takeAll(), log.files()));
+                kept = round == 0 ? liveHeap() - before : kept;
+            }
+        }
+        double seconds = Harness.median(DoubleStream.of(millis).skip(1)) / 1000;
+        System.out.printf(Locale.ROOT, "| %,d | %,.0f | %d |%n", count, log.files() / seconds, kept / log.files());
+    }
+
+    private static void printMetadata(LargeLog log, String version, ThrowingConsumer<DeltaLog, IOException> load)
+            throws Exception {
+        double checksum = loadMillis(() -> load.accept(log.openAnew(true)));
+        double replay = loadMillis(() -> load.accept(log.openAnew(false)));
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %s | %,.0f | %,.0f | %.1f |%n",
+                MeteredFileSystem.isSerial ? "one at a time" : "side by side",
+                version,
+                checksum,
+                replay,
+                replay / checksum);
+    }
+
+    private static double loadMillis(Harness.Work load) throws Exception {
+        double[] millis = new double[5];
+        for (int round = 0; round < millis.length; round++) {
+            // The last load may have left requests that it began and then did not need.
+            Thread.sleep(1000);
+            millis[round] = Harness.millis(load);
+        }
+        return Harness.median(DoubleStream.of(millis));
+    }
+
+    private static long liveHeap() {
+        ManagementFactory.getMemoryMXBean().gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    }
+}
