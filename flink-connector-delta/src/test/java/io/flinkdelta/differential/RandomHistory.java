@@ -1,7 +1,6 @@
 package io.flinkdelta.differential;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.delta.kernel.Table;
 import io.delta.kernel.internal.compaction.LogCompactionWriter;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
@@ -252,9 +251,8 @@ final class RandomHistory {
     }
 
     private void addHints() throws IOException {
-        Table table = Table.forPath(KernelOracle.ENGINE, root.toString());
         if (random.nextInt(5) == 0) {
-            table.checkpoint(KernelOracle.ENGINE, version);
+            KernelOracle.checkpoint(root, version);
             checkpoint = version;
         }
         if (random.nextInt(3) == 0) {

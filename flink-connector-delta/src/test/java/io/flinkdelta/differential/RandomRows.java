@@ -7,6 +7,7 @@ import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
+import io.flinkdelta.testing.ParquetRows;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -18,10 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
@@ -38,20 +36,18 @@ record RandomRows(Random random) {
     long write(Path file, List<Field> columns, int rows) throws IOException {
         MessageType schema =
                 new MessageType("m", columns.stream().map(RandomRows::layout).toList());
-        Files.createDirectories(file.getParent());
-        try (var writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
-                .withType(schema)
-                .withCompressionCodec(
-                        random.nextBoolean() ? CompressionCodecName.SNAPPY : CompressionCodecName.UNCOMPRESSED)
-                .withDictionaryEncoding(random.nextBoolean())
-                .withRowGroupRowCountLimit(random.nextBoolean() ? 7 : 1000)
-                .build()) {
-            for (int i = 0; i < rows; i++) {
-                Group row = new SimpleGroup(schema);
-                columns.forEach(column -> maybeAdd(row, column.physicalName(), column.type()));
-                writer.write(row);
-            }
-        }
+        new ParquetRows(
+                        schema,
+                        builder -> builder.withCompressionCodec(
+                                        random.nextBoolean()
+                                                ? CompressionCodecName.SNAPPY
+                                                : CompressionCodecName.UNCOMPRESSED)
+                                .withDictionaryEncoding(random.nextBoolean())
+                                .withRowGroupRowCountLimit(random.nextBoolean() ? 7 : 1000))
+                .write(
+                        file,
+                        rows,
+                        (row, n) -> columns.forEach(column -> maybeAdd(row, column.physicalName(), column.type())));
         return Files.size(file);
     }
 

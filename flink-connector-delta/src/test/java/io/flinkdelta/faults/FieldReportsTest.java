@@ -2,13 +2,13 @@ package io.flinkdelta.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.delta.kernel.Table;
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.Documents;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Metrics;
+import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.RunningQuery;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Sql;
@@ -27,9 +27,6 @@ import java.util.function.ObjIntConsumer;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
-import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
@@ -63,24 +60,12 @@ class FieldReportsTest {
         return TestTable.add(name, table.writeIds(name, id, id + 1), "'partitionValues':{'p':'" + value + "'}");
     }
 
-    private void checkpoint(long version) throws IOException {
-        Table.forPath(KernelOracle.ENGINE, folder.toString()).checkpoint(KernelOracle.ENGINE, version);
-    }
-
     /** Takes the fields of a Parquet schema, and fills each row in turn. Returns the add. */
     private String addFile(String name, String fields, int rows, ObjIntConsumer<Group> filler, String statistics)
             throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message m { " + fields + " }");
-        try (var writer = ExampleParquetWriter.builder(new LocalOutputFile(folder.resolve(name)))
-                .withType(schema)
-                .withPageRowCountLimit(100)
-                .build()) {
-            for (int i = 0; i < rows; i++) {
-                Group row = new SimpleGroup(schema);
-                filler.accept(row, i);
-                writer.write(row);
-            }
-        }
+        new ParquetRows(schema, builder -> builder.withPageRowCountLimit(100))
+                .write(folder.resolve(name), rows, filler);
         return TestTable.add(
                 name,
                 Files.size(folder.resolve(name)),
@@ -148,7 +133,7 @@ class FieldReportsTest {
         TestTable table = TestTable.create(folder, "p:string");
         table.commit(inPartition(table, "a", 7, ""));
         if (isCheckpointed) {
-            checkpoint(1);
+            KernelOracle.checkpoint(folder, 1);
         }
 
         assertThat(declare("id BIGINT, p STRING")
@@ -282,7 +267,7 @@ class FieldReportsTest {
                 .commit(
                         TestTable.remove("f"),
                         TestTable.add("f", Files.size(folder.resolve("f")), "'partitionValues':{}," + vector));
-        checkpoint(2);
+        KernelOracle.checkpoint(folder, 2);
         table.commit(TestTable.metadataWith("t", TestTable.fields(), "", "'delta.enableDeletionVectors':'false'"))
                 .commit(
                         "{'remove':{'path':'f','dataChange':false," + vector + "}}",
@@ -326,8 +311,8 @@ class FieldReportsTest {
         for (int id = 1; id <= 4; id++) {
             table.commit(table.addIds("f" + id, id, id + 1));
         }
-        checkpoint(1);
-        checkpoint(2);
+        KernelOracle.checkpoint(folder, 1);
+        KernelOracle.checkpoint(folder, 2);
         for (int part : new int[] {1, 3}) {
             Files.copy(
                     Tables.logFile(folder, 1, "checkpoint.parquet"),

@@ -80,7 +80,7 @@ class RacesTest {
 
     private void checkpointAt(long version) throws IOException {
         write("after", "table-a", 100, 1_000_000);
-        io.delta.kernel.Table.forPath(KernelOracle.ENGINE, after.toString()).checkpoint(KernelOracle.ENGINE, version);
+        KernelOracle.checkpoint(after, version);
     }
 
     @ParameterizedTest

@@ -15,6 +15,7 @@ import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Start;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.table.InLists;
+import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
@@ -32,10 +33,6 @@ import java.util.stream.Stream;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.test.junit5.MiniClusterExtension;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
@@ -91,19 +88,12 @@ class Growth {
                 .mapToObj(i -> "optional int64 c" + i + ";")
                 .collect(joining());
         MessageType schema = MessageTypeParser.parseMessageType("message m { optional int64 id; " + fields + " }");
-        Files.createDirectories(root);
-        try (var writer = ExampleParquetWriter.builder(new LocalOutputFile(root.resolve("f")))
-                .withType(schema)
-                .withDictionaryEncoding(false)
-                .build()) {
-            for (long n = 0; n < 100; n++) {
-                Group row = new SimpleGroup(schema);
-                for (int column = 0; column < columns; column++) {
-                    row.add(column, n);
-                }
-                writer.write(row);
-            }
-        }
+        new ParquetRows(schema, builder -> builder.withDictionaryEncoding(false))
+                .write(root.resolve("f"), 100, (row, n) -> {
+                    for (int column = 0; column < columns; column++) {
+                        row.add(column, (long) n);
+                    }
+                });
         String[] others =
                 IntStream.range(1, columns).mapToObj(i -> "c" + i + ":long").toArray(String[]::new);
         new TestTable(root)

@@ -10,6 +10,7 @@ import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Limits;
 import io.flinkdelta.state.SplitSerializer;
 import io.flinkdelta.table.InLists;
+import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
@@ -41,7 +42,6 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
@@ -91,15 +91,7 @@ class LimitsTest {
 
     private byte[] write(MessageType schema, List<Group> rows, UnaryOperator<ExampleParquetWriter.Builder> settings)
             throws IOException {
-        Path file = folder.resolve("written");
-        try (var writer = settings.apply(ExampleParquetWriter.builder(new LocalOutputFile(file)))
-                .withType(schema)
-                .build()) {
-            for (Group row : rows) {
-                writer.write(row);
-            }
-        }
-        return Files.readAllBytes(file);
+        return Files.readAllBytes(new ParquetRows(schema, settings).write(folder.resolve("written"), rows));
     }
 
     private String add(byte[] file) throws IOException {

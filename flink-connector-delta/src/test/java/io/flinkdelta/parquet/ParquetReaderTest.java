@@ -12,6 +12,7 @@ import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
+import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
 import java.io.ByteArrayInputStream;
@@ -36,11 +37,8 @@ import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
@@ -56,18 +54,8 @@ class ParquetReaderTest {
 
     private Path write(String columns, int rows, BiConsumer<Group, Integer> filler) throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message m {" + columns + "}");
-        Path file = folder.resolve("data.parquet");
-        try (var writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
-                .withType(schema)
-                .withDictionaryEncoding(false)
-                .build()) {
-            for (int i = 0; i < rows; i++) {
-                Group row = new SimpleGroup(schema);
-                filler.accept(row, i);
-                writer.write(row);
-            }
-        }
-        return file;
+        return new ParquetRows(schema, builder -> builder.withDictionaryEncoding(false))
+                .write(folder.resolve("data.parquet"), rows, filler::accept);
     }
 
     /** These are the encodings and codecs that parquet-java does not write. */

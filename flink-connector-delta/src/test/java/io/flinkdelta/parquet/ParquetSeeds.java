@@ -1,5 +1,6 @@
 package io.flinkdelta.parquet;
 
+import io.flinkdelta.testing.ParquetRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,6 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.example.GroupReadSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
@@ -85,16 +85,13 @@ public final class ParquetSeeds {
             throws IOException {
         Path file = Files.createTempFile("seed", ".parquet");
         try {
-            try (var writer = settings.apply(ExampleParquetWriter.builder(new LocalOutputFile(file)))
-                    .withType(schema)
-                    .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
-                    .withPageWriteChecksumEnabled(false)
-                    .withSizeStatisticsEnabled(false)
-                    .build()) {
-                for (Group row : rows) {
-                    writer.write(row);
-                }
-            }
+            new ParquetRows(
+                            schema,
+                            builder -> settings.apply(builder)
+                                    .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
+                                    .withPageWriteChecksumEnabled(false)
+                                    .withSizeStatisticsEnabled(false))
+                    .write(file, rows);
             return Files.readAllBytes(file);
         } finally {
             Files.delete(file);

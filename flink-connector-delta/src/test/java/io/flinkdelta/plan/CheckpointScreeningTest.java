@@ -3,6 +3,7 @@ package io.flinkdelta.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -11,10 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
@@ -69,16 +66,13 @@ class CheckpointScreeningTest {
         TestTable table = TestTable.create(folder).commit(TestTable.PROTOCOL, TestTable.metadata("t"), action);
         MessageType schema = MessageTypeParser.parseMessageType(
                 "message m { optional group add { optional binary path (STRING); optional int64 size; } }");
-        try (var writer = ExampleParquetWriter.builder(
-                        new LocalOutputFile(Tables.logFile(folder, 0, "checkpoint.parquet")))
-                .withType(schema)
-                .build()) {
-            for (String path : List.of("a", "b", "c")) {
-                Group row = new SimpleGroup(schema);
-                row.addGroup("add").append("path", path).append("size", path.equals("c") ? 20L : 10L);
-                writer.write(row);
-            }
-        }
+        List<String> paths = List.of("a", "b", "c");
+        new ParquetRows(schema)
+                .write(
+                        Tables.logFile(folder, 0, "checkpoint.parquet"),
+                        paths.size(),
+                        (row, n) ->
+                                row.addGroup("add").append("path", paths.get(n)).append("size", n == 2 ? 20L : 10L));
 
         try (FilePlanner planner = FilePlanner.fromStart(Scans.spec(table.location(), 1, 1), partition -> false)) {
             assertThat(planner.next(false, true).fates()).isEqualTo(Map.of(Fate.SKIPPED_BY_JOIN, live));

@@ -12,11 +12,11 @@ import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Split;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,7 +28,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,17 +41,8 @@ class SliceReaderTest {
     /** Writes a vector file, and returns the descriptor's fields but for the location. */
     private static String stored(Path file, long... rows) throws IOException {
         byte[] bitmap = bitmap(rows);
-        CRC32 checksum = new CRC32();
-        checksum.update(bitmap);
         Files.createDirectories(file.getParent());
-        Files.write(
-                file,
-                ByteBuffer.allocate(bitmap.length + 9)
-                        .put((byte) 1)
-                        .putInt(bitmap.length)
-                        .put(bitmap)
-                        .putInt((int) checksum.getValue())
-                        .array());
+        Files.write(file, DeletionVectors.file(bitmap));
         return ",'offset':1,'sizeInBytes':%d,'cardinality':%d".formatted(bitmap.length, rows.length);
     }
 

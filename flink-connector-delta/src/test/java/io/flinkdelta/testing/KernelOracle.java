@@ -37,6 +37,11 @@ public final class KernelOracle {
 
     private KernelOracle() {}
 
+    /** Has Kernel write the log checkpoint of a version. */
+    public static void checkpoint(Path table, long version) throws IOException {
+        Table.forPath(ENGINE, table.toString()).checkpoint(ENGINE, version);
+    }
+
     public static List<List<Object>> rows(Path table, long version) throws IOException {
         Scan scan = Table.forPath(ENGINE, table.toString())
                 .getSnapshotAsOfVersion(ENGINE, version)
