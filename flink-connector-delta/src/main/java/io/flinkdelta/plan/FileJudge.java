@@ -77,7 +77,7 @@ final class FileJudge {
         this.spec = spec;
         this.binding = binding;
         this.joinKeys = joinKeys;
-        partitionValues = new PartitionValues(binding.partitionColumns(), spec.partitionZone());
+        partitionValues = new PartitionValues(binding.partitionColumns(), spec.writerZone());
         skipper = new FileSkipper(spec, binding, skippers.ofFiles());
         partitionTest = new FileSkipper(spec, binding, skippers.ofChanges());
         countsRows = spec.request().isAggregated() || spec.request().limit() != Request.NO_LIMIT;

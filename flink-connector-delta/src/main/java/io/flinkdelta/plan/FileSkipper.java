@@ -47,7 +47,7 @@ final class FileSkipper {
 
     /** Returns null if the output has no statistics to use. Writers get the null counts of structs, arrays and maps wrong. */
     static @Nullable StatisticsColumn statisticsColumn(ScanSpec spec, Binding binding, Output output) {
-        if (!(output instanceof FromFile column) || !spec.usesStatistics(binding, column)) {
+        if (!(output instanceof FromFile column) || !spec.usesStatistics()) {
             return null;
         }
         List<Field> fields = binding.fieldsTo(column);

@@ -1,5 +1,7 @@
 package io.flinkdelta.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
@@ -45,12 +47,12 @@ final class PartitionValues {
     private static final int SHOWN = 100;
 
     private final List<PartitionColumn> columns;
-    private final ZoneId zone;
+    private final @Nullable ZoneId zone;
 
     /** A table's files share few values, so most are parsed once and held once. */
     private final List<Map<String, Constant>> recent = new ArrayList<>();
 
-    PartitionValues(List<PartitionColumn> columns, ZoneId zone) {
+    PartitionValues(List<PartitionColumn> columns, @Nullable ZoneId zone) {
         this.columns = columns;
         this.zone = zone;
         columns.forEach(column -> recent.add(new HashMap<>()));
@@ -178,8 +180,9 @@ final class PartitionValues {
         if (declared.is(Kind.DATE)) {
             return new Constant.OfInt(Math.toIntExact(time.local().toLocalDate().toEpochDay()));
         }
-        Instant instant =
-                type.is(Kind.TIMESTAMP) ? time.toInstant(zone) : time.local().toInstant(ZoneOffset.UTC);
+        Instant instant = type.is(Kind.TIMESTAMP)
+                ? time.toInstant(requireNonNull(zone))
+                : time.local().toInstant(ZoneOffset.UTC);
         return new Constant.OfLong(Micros.truncate(Micros.of(instant), declared.precision()));
     }
 }

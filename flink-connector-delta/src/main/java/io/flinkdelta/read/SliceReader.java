@@ -277,7 +277,7 @@ public final class SliceReader implements Closeable {
             Bounds value = binding.boundsOf(partition, slice.file().partitionValues());
             return group -> value;
         }
-        return input instanceof FromFile column && context.spec.usesStatistics(binding, column)
+        return input instanceof FromFile column && context.spec.usesStatistics()
                 ? reader.probe(column.path())
                 : Probe.UNKNOWN;
     }

@@ -1,6 +1,5 @@
 package io.flinkdelta.split;
 
-import io.flinkdelta.model.ColumnType.View;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.StoredFile;
 import java.io.Serializable;
@@ -14,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Flink checkpoint still reads the same version.
  *
  * @param snapshot the version that the DDL was matched against: the newest that the scan covers
- * @param partitionZone the zone of timestamp partition values that have no offset
+ * @param writerZone the zone of timestamp partition values without an offset, and of Julian files that name none. It is null
+ *     if it is unknown, and a read that needs it then fails
  * @param splitSize the bytes that a split should hold
  * @param failsOnMismatch whether a Variant value that does not fit its declared type is an error, and not NULL
  * @param course null if the snapshot is all that is read
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record ScanSpec(
         Location table,
         BoundVersion snapshot,
-        ZoneId partitionZone,
+        @Nullable ZoneId writerZone,
         long splitSize,
         boolean failsOnMismatch,
         Request request,
@@ -42,16 +42,13 @@ public record ScanSpec(
                         binding.outputs().size());
     }
 
-    /** Whether an input's statistics may be used. Those of a view would hide the mismatches that are to fail the job. */
-    public boolean usesStatistics(Binding binding, Binding.FromFile input) {
-        return request.skipping() != Skipping.OFF
-                && !(failsOnMismatch
-                        && binding.fieldsTo(input).stream().anyMatch(field -> field.type() instanceof View));
+    public boolean usesStatistics() {
+        return request.skipping() != Skipping.OFF;
     }
 
     /** The same scan of one snapshot, and nothing after it. */
     public ScanSpec ofSnapshot(BoundVersion other) {
-        return new ScanSpec(table, other, partitionZone, splitSize, failsOnMismatch, request, null, null, null);
+        return new ScanSpec(table, other, writerZone, splitSize, failsOnMismatch, request, null, null, null);
     }
 
     /** The last one that the options ask for. */

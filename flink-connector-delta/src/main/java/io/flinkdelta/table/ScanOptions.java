@@ -93,7 +93,7 @@ record ScanOptions(
                 values.get(Option.SPLIT_SIZE, OptionValues.SIZE, DEFAULT_SPLIT_SIZE),
                 values.get(Option.CHECKSUMS, OptionValues.SWITCH, true),
                 values.get(Option.PARTITION_ZONE, OptionValues.ZONE, ZoneOffset.UTC),
-                values.get(Option.VARIANT_MISMATCH, FAILS, false),
+                values.get(Option.VARIANT_MISMATCH, FAILS, true),
                 skipping(values),
                 FieldSources.parse(typed, columns),
                 CacheOptions.parse(values));
