@@ -1,7 +1,8 @@
 package io.flinkdelta.catalog;
 
 import io.flinkdelta.table.Discretion;
-import io.flinkdelta.table.NamedSnapshot;
+import io.flinkdelta.table.Hints;
+import io.flinkdelta.table.Session;
 import io.flinkdelta.table.TableSources;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,12 +22,11 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
     }
 
     private static DynamicTableSource source(Context context) {
-        Map<String, String> options = new HashMap<>(TableSources.optionsOf(context));
+        Map<String, String> options = new HashMap<>(Hints.resolve(context));
         String system = options.remove(SystemTable.OPTION);
         return system == null
-                ? TableSources.create(context, true)
-                : new SystemTableSource(
-                        SystemTable.named(system), NamedSnapshot.of(options).pin(options));
+                ? TableSources.create(context, options, true)
+                : new SystemTableSource(SystemTable.named(system), options, new Session(context.getConfiguration()));
     }
 
     @Override

@@ -13,8 +13,10 @@ import io.flinkdelta.plan.RowEstimate;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.table.NamedSnapshot;
+import io.flinkdelta.table.Session;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +54,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     private final Warehouse warehouse;
     private final TableFinder tables;
+    private final Session session;
     private final TimeTravelGuard timeTravel = new TimeTravelGuard();
 
     /** Flink asks several times for each query. A snapshot is one object for as long as it is cached. */
@@ -59,8 +62,10 @@ final class DeltaCatalog extends ReadOnlyCatalog {
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
     /** Takes the options that every table gets. */
-    DeltaCatalog(String name, String defaultDatabase, Warehouse warehouse, Map<String, String> defaults) {
+    DeltaCatalog(
+            String name, String defaultDatabase, Warehouse warehouse, Map<String, String> defaults, Session session) {
         super(name, defaultDatabase);
+        this.session = session;
         this.warehouse = warehouse;
         tables = new TableFinder(warehouse, defaults);
     }
@@ -128,7 +133,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
         Found found = ask(() -> tables.find(path)).orElseThrow(() -> new TableNotExistException(getName(), path));
         Map<String, String> options = new HashMap<>(found.options());
         options.put("scan.timestamp", Instant.ofEpochMilli(timestamp).toString());
-        Snapshot snapshot = NamedSnapshot.of(options).snapshot();
+        Snapshot snapshot = NamedSnapshot.of(options, session.zone()).snapshot();
         String versioned = found.name().at(snapshot.version());
         timeTravel.askedWithTime(path, versioned);
         return new VersionView(
@@ -154,7 +159,8 @@ final class DeltaCatalog extends ReadOnlyCatalog {
     }
 
     private Opened open(ObjectPath path) throws TableNotExistException {
-        return ask(() -> tables.open(path)).orElseThrow(() -> new TableNotExistException(getName(), path));
+        return ask(() -> tables.open(path, session.zone()))
+                .orElseThrow(() -> new TableNotExistException(getName(), path));
     }
 
     @Override
@@ -170,7 +176,8 @@ final class DeltaCatalog extends ReadOnlyCatalog {
                 || table.snapshot().partitionColumns().isEmpty()) {
             throw new ValidationException("The table %s has no partition columns.".formatted(path));
         }
-        Partitions partitions = new Partitions(table.found().root(), table.snapshot(), table.partitionZone());
+        // The values are shown as the log spells them, so any zone serves.
+        Partitions partitions = new Partitions(table.found().root(), table.snapshot(), ZoneOffset.UTC);
         try {
             return ask(() -> partitions.list(wanted.getPartitionSpec())).stream()
                     .map(CatalogPartitionSpec::new)

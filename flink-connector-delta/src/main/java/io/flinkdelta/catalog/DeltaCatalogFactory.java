@@ -1,6 +1,7 @@
 package io.flinkdelta.catalog;
 
 import io.flinkdelta.table.Discretion;
+import io.flinkdelta.table.Session;
 import io.flinkdelta.table.TableSources;
 import java.util.HashMap;
 import java.util.Map;
@@ -55,6 +56,7 @@ public final class DeltaCatalogFactory implements CatalogFactory {
                 helper.getOptions().get(DEFAULT_DATABASE),
                 new Warehouse(TableSources.locate(
                         WAREHOUSE.key(), helper.getOptions().get(WAREHOUSE).strip())),
-                defaults);
+                defaults,
+                new Session(context.getConfiguration()));
     }
 }

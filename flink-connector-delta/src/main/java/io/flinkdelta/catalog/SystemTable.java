@@ -22,6 +22,7 @@ import io.flinkdelta.plan.Partitions;
 import io.flinkdelta.table.NamedSnapshot;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -82,7 +83,8 @@ enum SystemTable {
 
         @Override
         void read(NamedSnapshot named, long limit, Consumer<Row> rows) throws IOException {
-            Partitions partitions = new Partitions(named.table(), named.snapshot(), named.partitionZone());
+            // The values are shown as the log spells them, so any zone serves.
+            Partitions partitions = new Partitions(named.table(), named.snapshot(), ZoneOffset.UTC);
             try (LiveFiles files = LiveFiles.of(named.table(), named.snapshot(), true, List.of())) {
                 AddFile file;
                 for (long count = 0; count < limit && (file = files.next()) != null; count++) {

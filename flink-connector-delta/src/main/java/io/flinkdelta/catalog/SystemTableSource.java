@@ -3,7 +3,9 @@ package io.flinkdelta.catalog;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.source.Failures;
 import io.flinkdelta.table.NamedSnapshot;
+import io.flinkdelta.table.Session;
 import java.io.IOException;
+import java.time.ZoneOffset;
 import java.util.Map;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -28,14 +30,16 @@ import org.apache.flink.util.Collector;
 final class SystemTableSource implements ScanTableSource, SupportsLimitPushDown {
     private final SystemTable table;
     private final Map<String, String> options;
+    private final Session session;
     private long limit = Long.MAX_VALUE;
 
-    /** Takes options that name a version. */
-    SystemTableSource(SystemTable table, Map<String, String> options) {
+    SystemTableSource(SystemTable table, Map<String, String> options, Session session) {
+        this.session = session;
         this.table = table;
         this.options = Map.copyOf(options);
     }
 
+    /** Its options name a version, and no time. */
     private record Rows(
             SystemTable table,
             Map<String, String> options,
@@ -47,7 +51,9 @@ final class SystemTableSource implements ScanTableSource, SupportsLimitPushDown 
             converter.open(RuntimeConverter.Context.create(getClass().getClassLoader()));
             try {
                 table.read(
-                        NamedSnapshot.of(options), limit, row -> output.collect((RowData) converter.toInternal(row)));
+                        NamedSnapshot.of(options, ZoneOffset.UTC),
+                        limit,
+                        row -> output.collect((RowData) converter.toInternal(row)));
             } catch (DeltaReadException e) {
                 throw Failures.toJobFailure(e);
             }
@@ -56,12 +62,14 @@ final class SystemTableSource implements ScanTableSource, SupportsLimitPushDown 
 
     @Override
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-        Rows rows = new Rows(table, options, limit, context.createDataStructureConverter(table.type()));
+        DataStructureConverter converter = context.createDataStructureConverter(table.type());
         TypeInformation<RowData> type = context.createTypeInformation(table.type());
         return new DataStreamScanProvider() {
             @Override
             public DataStream<RowData> produceDataStream(
                     ProviderContext names, StreamExecutionEnvironment environment) {
+                Rows rows = new Rows(
+                        table, NamedSnapshot.inStatement(options, session).pin(options), limit, converter);
                 DataStreamSource<Long> trigger = environment.fromSequence(0, 0).setParallelism(1);
                 SingleOutputStreamOperator<RowData> reader =
                         trigger.flatMap(rows, type).setParallelism(1).name(asSummaryString());
@@ -89,7 +97,7 @@ final class SystemTableSource implements ScanTableSource, SupportsLimitPushDown 
 
     @Override
     public DynamicTableSource copy() {
-        SystemTableSource copy = new SystemTableSource(table, options);
+        SystemTableSource copy = new SystemTableSource(table, options, session);
         copy.limit = limit;
         return copy;
     }

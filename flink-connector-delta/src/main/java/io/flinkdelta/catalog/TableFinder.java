@@ -34,9 +34,9 @@ final class TableFinder {
     record Found(TableName name, Location root, Map<String, String> options) {}
 
     /** A table with the version that its name stands for. */
-    record Opened(Found found, Snapshot snapshot, ZoneId partitionZone) {}
+    record Opened(Found found, Snapshot snapshot) {}
 
-    private record Sighting(Opened table, Prefetcher.Request<Boolean> isCurrent) {}
+    private record Sighting(Opened table, ZoneId sessionZone, Prefetcher.Request<Boolean> isCurrent) {}
 
     /** Takes the options that every table gets. */
     TableFinder(Warehouse warehouse, Map<String, String> defaults) {
@@ -61,18 +61,23 @@ final class TableFinder {
     }
 
     /** Fails if the table exists but cannot be read. */
-    Optional<Opened> open(ObjectPath path) throws IOException {
+    Optional<Opened> open(ObjectPath path, ZoneId sessionZone) throws IOException {
         Sighting last = recent.getIfPresent(path);
-        if (last != null && last.isCurrent().make()) {
+        if (last != null
+                && last.sessionZone().equals(sessionZone)
+                && last.isCurrent().make()) {
             return Optional.of(last.table());
         }
         Found found = find(path).orElse(null);
         if (found == null) {
             return Optional.empty();
         }
-        NamedSnapshot named = NamedSnapshot.of(found.options());
-        Opened table = new Opened(found, named.snapshot(), named.partitionZone());
-        recent.put(path, new Sighting(table, named.log().watch(named.snapshot().version())));
+        NamedSnapshot named = NamedSnapshot.of(found.options(), sessionZone);
+        Opened table = new Opened(found, named.snapshot());
+        recent.put(
+                path,
+                new Sighting(
+                        table, sessionZone, named.log().watch(named.snapshot().version())));
         return Optional.of(table);
     }
 

@@ -3,27 +3,24 @@ package io.flinkdelta.table;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.filter.CompiledCondition;
-import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Expressions;
 import org.apache.flink.table.api.TableEnvironment;
-import org.apache.flink.table.api.config.ExecutionConfigOptions;
-import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.expressions.ApiExpressionUtils;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.expressions.ValueLiteralExpression;
+import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.functions.SpecializedFunction;
+import org.apache.flink.table.functions.SpecializedFunction.ExpressionEvaluator;
 import org.apache.flink.table.functions.SpecializedFunction.ExpressionEvaluatorFactory;
 import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.jspecify.annotations.Nullable;
@@ -37,21 +34,20 @@ import org.slf4j.LoggerFactory;
 final class ConditionCompiler {
     private static final Logger LOG = LoggerFactory.getLogger(ConditionCompiler.class);
 
-    private final ReadableConfig query;
+    private final Session session;
     private final ClassLoader classLoader;
-    /** By their settings, which may change between two runs of one {@code Table}. */
-    private final Map<Configuration, ExpressionEvaluatorFactory> generators = new HashMap<>();
+    private @Nullable Generator generator;
 
-    ConditionCompiler(ReadableConfig query, ClassLoader classLoader) {
-        this.query = query;
+    /** Flink's code generator, and the private session's settings, which it reads at each call. */
+    private record Generator(ExpressionEvaluatorFactory factory, Configuration settings) {}
+
+    ConditionCompiler(Session session, ClassLoader classLoader) {
+        this.session = session;
         this.classLoader = classLoader;
     }
 
-    ZoneId sessionZone() {
-        String zone = query.get(TableConfigOptions.LOCAL_TIME_ZONE);
-        return zone.equals(TableConfigOptions.LOCAL_TIME_ZONE.defaultValue())
-                ? ZoneId.systemDefault()
-                : ZoneId.of(zone);
+    Session session() {
+        return session;
     }
 
     /** The query's. */
@@ -65,6 +61,7 @@ final class ConditionCompiler {
                 .allMatch(node -> !(node instanceof CallExpression call)
                         || (call.getFunctionDefinition().isDeterministic()
                                 && !call.getResolvedChildren().isEmpty()
+                                && !QueryClock.isReadBy(call)
                                 && !equatesFloatWithZero(call)));
     }
 
@@ -100,6 +97,23 @@ final class ConditionCompiler {
         }
     }
 
+    /** The value of an expression without columns. Returns null if Flink generates no code for it, or the code throws. */
+    @Nullable ValueLiteralExpression evaluate(ResolvedExpression constant) {
+        DataType type = DataTypes.of(Calls.typeOf(constant));
+        try {
+            ExpressionEvaluator code = generator().createEvaluator(constant, type.nullable());
+            Object value =
+                    code.open(new FunctionContext(null, classLoader, null)).invoke();
+            code.close();
+            return new ValueLiteralExpression(value, value == null ? type.nullable() : type.notNull());
+        } catch (VirtualMachineError e) {
+            throw e;
+        } catch (Throwable e) {
+            LOG.info("The value of {} is left to Flink", constant, e);
+            return null;
+        }
+    }
+
     private static ResolvedExpression onArguments(ResolvedExpression expression, FilterInputs inputs) {
         if (Calls.isColumn(expression)) {
             int input = inputs.find(expression);
@@ -131,26 +145,27 @@ final class ConditionCompiler {
         return "input" + input;
     }
 
-    /** With the settings of the query that change what an expression gives. */
+    /** Any setting may change what an expression gives, and may itself change between two runs of one {@code Table}. */
     private ExpressionEvaluatorFactory generator() {
-        Configuration settings = new Configuration()
-                .set(TableConfigOptions.LOCAL_TIME_ZONE, query.get(TableConfigOptions.LOCAL_TIME_ZONE))
-                .set(
-                        ExecutionConfigOptions.TABLE_EXEC_LEGACY_CAST_BEHAVIOUR,
-                        query.get(ExecutionConfigOptions.TABLE_EXEC_LEGACY_CAST_BEHAVIOUR));
-        return generators.computeIfAbsent(settings, this::newGenerator);
+        if (generator == null) {
+            generator = newGenerator();
+        }
+        Configuration settings = generator.settings();
+        settings.keySet().forEach(settings::removeKey);
+        settings.addAll(Configuration.fromMap(session.config().toMap()));
+        return generator.factory();
     }
 
-    private ExpressionEvaluatorFactory newGenerator(Configuration settings) {
+    /** The query's settings come only afterwards, so that the private session opens none of its catalog stores or listeners. */
+    private Generator newGenerator() {
+        EnvironmentSettings.Builder settings = EnvironmentSettings.newInstance().withClassLoader(classLoader);
+        TableEnvironment environment =
+                TableEnvironment.create((session.isBatch() ? settings.inBatchMode() : settings).build());
         Probe probe = new Probe();
-        TableEnvironment.create(EnvironmentSettings.newInstance()
-                        .withConfiguration(settings)
-                        .withClassLoader(classLoader)
-                        .build())
-                .fromValues(1)
-                .select(Expressions.call(probe))
-                .explain();
-        return requireNonNull(probe.generator, "Flink planned a function without specializing it");
+        environment.fromValues(1).select(Expressions.call(probe)).explain();
+        return new Generator(
+                requireNonNull(probe.generator, "Flink planned a function without specializing it"),
+                environment.getConfig().getConfiguration());
     }
 
     /** Keeps what Flink hands it. Flink demands that a function be public. */

@@ -1,6 +1,5 @@
 package io.flinkdelta.table;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
@@ -9,6 +8,7 @@ import org.apache.flink.table.catalog.ObjectIdentifier;
 import org.apache.flink.table.legacy.factories.TableSourceFactory;
 import org.apache.flink.table.legacy.sources.TableSource;
 import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notes a table's options before a hint is merged into them.
@@ -21,17 +21,14 @@ import org.apache.flink.types.Row;
 @Internal
 @SuppressWarnings("deprecation")
 public final class DdlWitness implements TableSourceFactory<Row> {
-    private static final int REMEMBERED_TABLES = 256;
+    /** It holds only classes of the JDK and of Flink, so that a pooled thread keeps no job's classes alive. */
+    private static final ThreadLocal<Map.Entry<ObjectIdentifier, Map<String, String>>> LAST = new ThreadLocal<>();
 
-    /**
-     * Only classes of the JDK and of Flink, so that a pooled thread keeps no job's classes alive.
-     */
-    private static final ThreadLocal<Map<ObjectIdentifier, Map<String, String>>> SEEN =
-            ThreadLocal.withInitial(LinkedHashMap::new);
-
-    /** The options in the DDL of a table that this thread is planning; none if they are unknown. */
-    static Map<String, String> optionsOf(ObjectIdentifier table) {
-        return SEEN.get().getOrDefault(table, Map.of());
+    /** Returns the options in the DDL of a table that Flink has just offered, or null. They serve one source only. */
+    static @Nullable Map<String, String> take(ObjectIdentifier table) {
+        Map.Entry<ObjectIdentifier, Map<String, String>> last = LAST.get();
+        LAST.remove();
+        return last != null && last.getKey().equals(table) ? last.getValue() : null;
     }
 
     @Override
@@ -46,12 +43,8 @@ public final class DdlWitness implements TableSourceFactory<Row> {
 
     @Override
     public TableSource<Row> createTableSource(Context context) {
-        Map<ObjectIdentifier, Map<String, String>> seen = SEEN.get();
-        seen.remove(context.getObjectIdentifier());
-        seen.put(context.getObjectIdentifier(), Map.copyOf(context.getTable().getOptions()));
-        if (seen.size() > REMEMBERED_TABLES) {
-            seen.remove(seen.keySet().iterator().next());
-        }
+        LAST.set(Map.entry(
+                context.getObjectIdentifier(), Map.copyOf(context.getTable().getOptions())));
         throw new TableException("The Delta source is not a legacy source");
     }
 }

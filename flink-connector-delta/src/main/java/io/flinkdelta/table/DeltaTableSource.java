@@ -23,7 +23,6 @@ import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.LookupTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
-import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.connector.source.abilities.SupportsAggregatePushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsDynamicFiltering;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
@@ -53,9 +52,12 @@ final class DeltaTableSource
                 SupportsStatisticReport,
                 SupportsReadingMetadata,
                 SupportsWatermarkPushDown {
+    /** It answers the optimizer. What is read is the version that {@link PinnedTable#inStatement} gives. */
     private final PinnedTable table;
+
     private final Constraints constraints;
-    private final Delivery.Execution execution;
+
+    private final Session session;
     private final ConditionCompiler compiler;
     private List<List<Integer>> projection;
     private List<MetadataColumn> metadata = List.of();
@@ -73,10 +75,9 @@ final class DeltaTableSource
         REFUSED
     }
 
-    DeltaTableSource(
-            PinnedTable table, Constraints constraints, Delivery.Execution execution, ConditionCompiler compiler) {
+    DeltaTableSource(PinnedTable table, Constraints constraints, Session session, ConditionCompiler compiler) {
         this.constraints = constraints;
-        this.execution = execution;
+        this.session = session;
         this.compiler = compiler;
         this.table = table;
         projection = IntStream.range(0, table.columns().getFieldCount())
@@ -101,41 +102,63 @@ final class DeltaTableSource
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
         if (aggregation == Aggregation.REFUSED) {
             // The planner drops a source that refuses. A compiled plan goes on with it.
-            throw new ValidationException(
-                    "The plan takes MIN or MAX from the partitions of the %s, which is partitioned in another way now. Compile the plan again."
-                            .formatted(table.describe()));
+            throw partitionedOtherwise(table);
         }
 
         Layout layout = constraints.layout(table.columns(), projection, metadata);
         Delivery delivery = new Delivery(
-                execution, table.options().rowsPerSecond(), watermarks, table.isChangelog() ? layout : null);
+                session.execution(), table.options().rowsPerSecond(), watermarks, table.isChangelog() ? layout : null);
+        return delivery.needsFrontier()
+                ? new StreamProvider(
+                        table.name(),
+                        source(delivery),
+                        delivery,
+                        layout.producedType(),
+                        table.options().parallelism())
+                : new LazySourceProvider(
+                        () -> source(delivery),
+                        table.isBounded(),
+                        table.options().parallelism());
+    }
+
+    /** Flink must be translating the statement, since that fixes its versions and its clock. */
+    private DeltaSource source(Delivery delivery) {
+        PinnedTable current = table.inStatement(session);
+        boolean isAggregated = aggregation == Aggregation.ACCEPTED;
+        if (isAggregated && !projection.stream().allMatch(path -> path.isEmpty() || current.isPartitionColumn(path))) {
+            throw partitionedOtherwise(current);
+        } else if (current.isChangelog() != table.isChangelog()) {
+            throw new ValidationException(
+                    "The range of commits of the %s has changed since the query was planned. Run it again."
+                            .formatted(current.describe()));
+        }
         // A reader that stopped at the limit would hold back the watermarks and versions of the others.
         long enough = delivery.needsFrontier() ? Request.NO_LIMIT : limit;
-        ScanSpec scan = table.scan(
+        ScanSpec scan = current.scan(
                 projection,
                 metadata,
                 filters.inputs(),
-                new Request(filters.filter(), table.options().skipping(), enough, aggregation == Aggregation.ACCEPTED),
+                new Request(filters.atQueryStart(compiler), table.options().skipping(), enough, isAggregated),
                 watermarks == null ? null : constraints.eventTime(projection, metadata));
         JoinPruning join = joins.size() == 1
                 ? PartitionJoin.of(joins.iterator().next(), scan.snapshot().binding())
                 : null;
-        DeltaSource source = new DeltaSource(scan, delivery, join);
-        return delivery.needsFrontier()
-                ? new StreamProvider(
-                        table.name(),
-                        source,
-                        delivery,
-                        layout.producedType(),
-                        table.options().parallelism())
-                : SourceProvider.of(source, table.options().parallelism());
+        return new DeltaSource(scan, delivery, join);
+    }
+
+    private static ValidationException partitionedOtherwise(PinnedTable table) {
+        return new ValidationException(
+                "The plan takes MIN or MAX from the partitions of the %s, which is partitioned in another way now. Compile the plan again."
+                        .formatted(table.describe()));
     }
 
     @Override
     public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
-        Request request = new Request(filters.filter(), table.options().skipping(), Request.NO_LIMIT, false);
+        Request request =
+                new Request(filters.atQueryStart(compiler), table.options().skipping(), Request.NO_LIMIT, false);
         return LookupProvider.of(
-                table.versions(projection, metadata, filters.inputs(), request, execution != Delivery.Execution.BATCH),
+                table.inStatement(session)
+                        .versions(projection, metadata, filters.inputs(), request, !session.isBatch()),
                 table.options().cache(),
                 constraints
                         .layout(table.columns(), projection, metadata)
@@ -252,7 +275,7 @@ final class DeltaTableSource
 
     @Override
     public DynamicTableSource copy() {
-        DeltaTableSource copy = new DeltaTableSource(table, constraints, execution, compiler);
+        DeltaTableSource copy = new DeltaTableSource(table, constraints, session, compiler);
         copy.watermarks = watermarks;
         copy.filters = filters;
         copy.projection = projection;

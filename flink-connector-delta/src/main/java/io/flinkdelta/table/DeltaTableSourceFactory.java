@@ -36,6 +36,6 @@ public final class DeltaTableSourceFactory implements DynamicTableSourceFactory 
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return Discretion.createSource(context, () -> TableSources.create(context, false));
+        return Discretion.createSource(context, () -> TableSources.create(context, Hints.resolve(context), false));
     }
 }

@@ -1,39 +1,64 @@
 package io.flinkdelta.table;
 
-import java.util.ArrayList;
+import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.catalog.CatalogTable;
+import org.apache.flink.table.catalog.DefaultCatalogTable;
+import org.apache.flink.table.factories.DynamicTableFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Lets a query hint override the DDL when the two spell an option differently. */
-final class Hints {
+@Internal
+public final class Hints {
+    private static final Logger LOG = LoggerFactory.getLogger(Hints.class);
+
     private Hints() {}
 
-    /**
-     * Drops the DDL's spellings of each option that a hint sets.
-     *
-     * @param merged the DDL's options with the hints on top
-     * @param ddl the DDL's alone, or none if they are unknown
-     */
-    static Map<String, String> resolve(Map<String, String> merged, Map<String, String> ddl) {
+    /** Returns the options of a reference to a table, less the DDL's spellings of each option that a hint sets. */
+    public static Map<String, String> resolve(DynamicTableFactory.Context context) {
+        Map<String, String> merged = context.getCatalogTable().getOptions();
+        Map<String, String> ddl = DdlWitness.take(context.getObjectIdentifier());
+        if (ddl == null || !merged.keySet().containsAll(ddl.keySet())) {
+            return merged;
+        }
+        Map<String, String> hinted = new HashMap<>(merged);
+        hinted.entrySet().removeAll(ddl.entrySet());
         Map<String, String> resolved = new HashMap<>(merged);
-        Predicate<String> isHinted =
-                key -> merged.containsKey(key) && !merged.get(key).equals(ddl.get(key));
-        for (List<String> spellings : synonyms()) {
-            if (spellings.stream().anyMatch(isHinted)) {
-                spellings.stream().filter(isHinted.negate()).forEach(resolved::remove);
-            }
+        hinted.forEach((key, value) -> overriddenBy(key, value, ddl)
+                .filter(other -> !hinted.containsKey(other))
+                .forEach(resolved::remove));
+        if (!resolved.equals(merged)) {
+            storeForPlan(context.getCatalogTable().getOrigin(), resolved);
         }
         return resolved;
     }
 
-    private static List<List<String>> synonyms() {
-        List<List<String>> synonyms = new ArrayList<>();
-        for (Option option : Option.values()) {
-            synonyms.add(option.spellings());
+    private static Stream<String> overriddenBy(String key, String value, Map<String, String> ddl) {
+        return Stream.concat(
+                Stream.of(Option.values())
+                        .map(Option::spellings)
+                        .filter(spellings -> spellings.contains(key))
+                        .flatMap(List::stream),
+                OnChangeOption.overriddenBy(key, value, ddl));
+    }
+
+    /**
+     * A compiled plan stores the options of Flink's copy of the table, and nothing in it tells the hint from the DDL. Flink
+     * offers no way to change them, so this sets the field. Should that fail, the plan has both spellings, and loading it
+     * reports a contradiction.
+     */
+    private static void storeForPlan(CatalogTable copy, Map<String, String> resolved) {
+        try {
+            Field options = DefaultCatalogTable.class.getDeclaredField("options");
+            options.setAccessible(true);
+            options.set(copy, Map.copyOf(resolved));
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            LOG.debug("A compiled plan of this query would keep the options that its hint overrides", e);
         }
-        synonyms.add(OnChangeOption.spellings());
-        return synonyms;
     }
 }

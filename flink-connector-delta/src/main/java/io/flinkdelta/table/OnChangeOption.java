@@ -17,10 +17,19 @@ final class OnChangeOption {
 
     private OnChangeOption() {}
 
-    static List<String> spellings() {
-        return Stream.concat(Stream.of(Option.ON_CHANGE), SWITCHES.values().stream())
+    /** The keys that a hint takes out of the DDL. A switch that is turned off overrides only the choice of its own behaviour. */
+    static Stream<String> overriddenBy(String key, String value, Map<String, String> ddl) {
+        List<String> keys = Stream.concat(Stream.of(Option.ON_CHANGE), SWITCHES.values().stream())
                 .map(Option::key)
                 .toList();
+        if (!value.strip().equalsIgnoreCase("false")) {
+            return keys.contains(key) ? keys.stream() : Stream.empty();
+        }
+        String chosen = ddl.getOrDefault(Option.ON_CHANGE.key(), "").strip();
+        return SWITCHES.entrySet().stream()
+                .filter(entry -> entry.getValue().key().equals(key)
+                        && entry.getKey().key().equalsIgnoreCase(chosen))
+                .map(entry -> Option.ON_CHANGE.key());
     }
 
     static OnChange parse(OptionValues values) {

@@ -1,12 +1,9 @@
 package io.flinkdelta.table;
 
 import io.flinkdelta.model.Secrets;
-import io.flinkdelta.model.TimeText;
 import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
@@ -26,10 +23,7 @@ final class OptionValues {
     static final Syntax<Long> POSITIVE = number("a whole number, 1 or more", 1, Integer.MAX_VALUE);
     static final Syntax<Long> COUNT = number("a whole number, 0 or more", 0, Integer.MAX_VALUE);
     static final Syntax<Boolean> SWITCH = choice(Map.of("true", true, "false", false));
-    static final Syntax<ZoneId> ZONE = new Syntax<>("a time zone, such as UTC or Europe/Paris", ZoneId::of);
-    static final Syntax<Instant> TIME = new Syntax<>(
-            "a time in ISO 8601 or as yyyy-MM-dd[ HH:mm:ss[.fraction]]",
-            text -> TimeText.parse(text).toInstant(ZoneOffset.UTC));
+    static final Syntax<ZoneId> ZONE = new Syntax<>("a time zone, such as UTC or Europe/Paris", ZoneNames::parse);
     static final Syntax<Long> SIZE = new Syntax<>(
             "a size above 0, such as 128 mb",
             text -> require(MemorySize.parseBytes(text), MemorySize.parseBytes(text) > 0));
@@ -81,8 +75,7 @@ final class OptionValues {
             Setting<T> setting = parse(key, text, syntax);
             if (found != null && !found.value().equals(setting.value())) {
                 throw new ValidationException(("The options %s and %s are two spellings of one option, with different"
-                                + " values. Remove one. To override the DDL in a hint, spell the option as the"
-                                + " DDL does.")
+                                + " values. Remove one. If one is a hint, spell it as the DDL does.")
                         .formatted(found, setting));
             }
             found = found == null ? setting : found;

@@ -16,6 +16,7 @@ import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.util.List;
@@ -25,70 +26,96 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A declared table, pinned to the version that planning found. All copies of a table source share
- * it, so they read the same version. The planner's thread owns it.
- */
+/** A declared table, pinned to a version and checked against it. The planner's thread owns it. */
 final class PinnedTable {
     private static final Logger LOG = LoggerFactory.getLogger(PinnedTable.class);
 
+    private final DeclaredTable declared;
     private final Location location;
     private final ScanOptions options;
     private final Snapshot snapshot;
     private final @Nullable StoredFile commit;
     private final VersionResolver.@Nullable Range commits;
     private final Binder binder;
-    private final RowType columns;
+
+    /** Null if the options name a version, so that later commits do not matter. */
+    private final @Nullable Newest newest;
 
     /** Kept once it is known, as the planner asks for a scan several times. */
     private @Nullable Long commitTime;
 
-    private PinnedTable(Location location, ScanOptions options, VersionResolver.Extent extent, RowType columns) {
-        this.location = location;
-        this.options = options;
-        snapshot = extent.newest();
+    /** The version that was the table's newest, and a test of whether it still is. */
+    private record Newest(long version, Prefetcher.Request<Boolean> isUnchanged) {}
+
+    private PinnedTable(DeclaredTable declared, DeltaLog log, VersionResolver.Extent extent, Snapshot snapshot)
+            throws IOException {
+        this.declared = declared;
+        location = declared.location();
+        options = declared.options();
+        this.snapshot = snapshot;
         commit = extent.commit();
         commits = extent.commits();
-        this.binder = new Binder(location, snapshot, columns, options.sources());
-        this.columns = columns;
+        binder = new Binder(location, snapshot, declared.columns(), options.sources());
+        Long newestInLog = extent.newestInLog();
+        newest = newestInLog == null ? null : new Newest(newestInLog, log.watch(newestInLog));
     }
 
-    /** Takes whether the columns are a catalog's, which may be those of a later version than the options name. */
-    static PinnedTable open(ScanOptions options, boolean isStreamingRuntime, RowType columns, boolean isFromCatalog) {
-        Location location = TablePaths.locate(options.path());
+    /** Pins the table to its log as it is now. */
+    static PinnedTable open(DeclaredTable declared) {
         try {
-            DeltaLog log = new DeltaLog(location, options.useChecksums());
-            VersionResolver.Extent extent = new VersionResolver(location, log, options, isStreamingRuntime).resolve();
-            PinnedTable table;
-            try {
-                table = new PinnedTable(location, options, extent, columns);
-            } catch (DeltaReadException mismatch) {
-                if (!isFromCatalog) {
-                    throw mismatch;
-                }
-                table = withLaterColumns(location, log, options, extent, columns);
-            }
-            if (table.isChangelog() && !isStreamingRuntime) {
-                throw new ValidationException(
-                        "With 'scan.on-change' = 'changelog', commits give retractions, which a batch job"
-                                + " cannot take. Read one snapshot, set the option to 'change-feed', or use the streaming runtime.");
-            }
-            return table;
+            return open(declared, declared.newLog(), null);
+        } catch (IOException e) {
+            throw TablePaths.logFailure(declared.location(), e);
+        }
+    }
+
+    /** The same declaration at the version that the statement which Flink is translating reads. */
+    PinnedTable inStatement(Session session) {
+        Newest seen = newest;
+        if (seen == null) {
+            return this;
+        }
+        try {
+            boolean isUnchanged = seen.isUnchanged().make();
+            DeltaLog log = declared.newLog();
+            long version = StatementVersions.newest(
+                    session, location, () -> isUnchanged ? seen.version() : log.newestVersion());
+            return isUnchanged && version == seen.version() ? this : open(declared, log, version);
         } catch (IOException e) {
             throw TablePaths.logFailure(location, e);
         }
     }
 
-    private static PinnedTable withLaterColumns(
-            Location location, DeltaLog log, ScanOptions options, VersionResolver.Extent extent, RowType columns)
+    private static PinnedTable open(DeclaredTable declared, DeltaLog log, @Nullable Long newestVersion)
+            throws IOException {
+        VersionResolver.Extent extent = new VersionResolver(
+                        declared.location(), log, declared.options(), declared.isStreamingRuntime(), newestVersion)
+                .resolve();
+        PinnedTable table;
+        try {
+            table = new PinnedTable(declared, log, extent, extent.newest());
+        } catch (DeltaReadException mismatch) {
+            if (!declared.isFromCatalog()) {
+                throw mismatch;
+            }
+            table = withLaterColumns(declared, log, extent);
+        }
+        if (table.isChangelog() && !declared.isStreamingRuntime()) {
+            throw new ValidationException(
+                    "With 'scan.on-change' = 'changelog', commits give retractions, which a batch job"
+                            + " cannot take. Read one snapshot, set the option to 'change-feed', or use the streaming runtime.");
+        }
+        return table;
+    }
+
+    private static PinnedTable withLaterColumns(DeclaredTable declared, DeltaLog log, VersionResolver.Extent extent)
             throws IOException {
         Snapshot widened = LaterColumns.addTo(extent.newest(), log.snapshot(log.newestVersion()));
         try {
-            return new PinnedTable(
-                    location, options, new VersionResolver.Extent(widened, extent.commit(), extent.commits()), columns);
+            return new PinnedTable(declared, log, extent, widened);
         } catch (DeltaReadException e) {
             throw new DeltaReadException(
-                    location.toString(),
+                    declared.location().toString(),
                     "%s The catalog declares the newest version's columns. For this one's, add @v%d to the table's name."
                             .formatted(e.problem(), widened.version()));
         }
@@ -99,11 +126,15 @@ final class PinnedTable {
     }
 
     RowType columns() {
-        return columns;
+        return declared.columns();
     }
 
     boolean isOneSnapshot() {
         return commits == null;
+    }
+
+    boolean isBounded() {
+        return commits == null || commits.end().version() <= snapshot.version();
     }
 
     boolean isChangelog() {
@@ -173,7 +204,7 @@ final class PinnedTable {
         return new Declaration(
                 snapshot.schema(),
                 snapshot.mapsColumns(),
-                columns,
+                declared.columns(),
                 options.sources(),
                 projection,
                 metadata,
@@ -213,8 +244,8 @@ final class PinnedTable {
     private long commitTime() {
         try {
             if (commitTime == null) {
-                DeltaLog log = new DeltaLog(location, options.useChecksums());
-                commitTime = log.times(snapshot).of(snapshot.version()).toEpochMilli();
+                commitTime =
+                        declared.newLog().times(snapshot).of(snapshot.version()).toEpochMilli();
             }
             return commitTime;
         } catch (IOException e) {

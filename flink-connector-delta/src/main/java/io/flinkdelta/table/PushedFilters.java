@@ -13,6 +13,7 @@ import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.functions.BuiltInFunctionDefinition;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scan does with the conditions of a WHERE clause. It skips by those that it accepts, and Flink
@@ -21,13 +22,15 @@ import org.apache.flink.table.types.logical.RowType;
  * same for the accepted ones alone.
  *
  * @param inputs the filter's columns, as paths of positions in the DDL
+ * @param numbering what numbered the inputs; null unless Flink applies the accepted conditions itself
  */
 record PushedFilters(
         Filter filter,
         List<List<Integer>> inputs,
         List<ResolvedExpression> accepted,
-        List<ResolvedExpression> remaining) {
-    static final PushedFilters NONE = new PushedFilters(Filter.NONE, List.of(), List.of(), List.of());
+        List<ResolvedExpression> remaining,
+        @Nullable FilterInputs numbering) {
+    static final PushedFilters NONE = new PushedFilters(Filter.NONE, List.of(), List.of(), List.of(), null);
 
     /** Generated code tries equalities one by one, where Flink's own IN looks a value up. */
     private static final int MOST_EQUALITIES = 16;
@@ -58,7 +61,8 @@ record PushedFilters(
                     new Filter(inputs.paths().size(), condition, exactInputs, predicate, null),
                     inputs.paths(),
                     conditions,
-                    conditions);
+                    conditions,
+                    inputs);
         }
         CompiledCondition rest =
                 isAcceptable && !others.isEmpty() ? compiler.compileForRows(Calls.join(AND, others), inputs) : null;
@@ -67,12 +71,24 @@ record PushedFilters(
                     new Filter(exactInputs, predicate, exactInputs, predicate, null),
                     inputs.paths().subList(0, exactInputs),
                     exact,
-                    others);
+                    others,
+                    null);
         }
         Predicate condition = new SkippingCondition(inputs, compiler).of(conditions);
         int count = inputs.paths().size();
         return new PushedFilters(
-                new Filter(count, condition, count, predicate, rest), inputs.paths(), conditions, List.of());
+                new Filter(count, condition, count, predicate, rest), inputs.paths(), conditions, List.of(), null);
+    }
+
+    /** The filter for the statement that Flink is translating, which in batch has a fixed clock to skip by. */
+    Filter atQueryStart(ConditionCompiler compiler) {
+        QueryClock clock = new QueryClock(compiler);
+        if (numbering == null || !clock.canFix(accepted)) {
+            return filter;
+        }
+        Predicate condition = new SkippingCondition(numbering, compiler)
+                .of(accepted.stream().map(clock::fix).toList());
+        return new Filter(filter.inputs(), condition, filter.rowInputs(), filter.predicate(), filter.rest());
     }
 
     /** A user's function stays in Flink's operator, where it has its metrics and the job's parameters. */

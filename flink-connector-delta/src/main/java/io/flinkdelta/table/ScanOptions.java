@@ -1,5 +1,6 @@
 package io.flinkdelta.table;
 
+import io.flinkdelta.model.TimeText;
 import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.Skipping;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot the version to read; null for the newest
  * @param start the commit to read from, in place of a snapshot
  * @param end the last commit to read
+ * @param partitionZone the writer's zone; null if it is unknown
  * @param sources the paths that feed declared columns, by their names
  */
 record ScanOptions(
@@ -32,7 +34,7 @@ record ScanOptions(
         @Nullable Integer parallelism,
         long splitSize,
         boolean useChecksums,
-        ZoneId partitionZone,
+        @Nullable ZoneId partitionZone,
         boolean failsOnMismatch,
         Skipping skipping,
         Map<String, VariantPath> sources,
@@ -55,25 +57,26 @@ record ScanOptions(
     private static final Syntax<Boolean> FAILS = OptionValues.choice(Map.of("null", false, "fail", true));
     private static final Syntax<Point> VERSION = new Syntax<>(
             OptionValues.VERSION.expected(), OptionValues.VERSION.parser().andThen(Point.Version::new));
-    private static final Syntax<Point> TIME = new Syntax<>(
-            OptionValues.TIME.expected(), OptionValues.TIME.parser().andThen(Point.Time::new));
     private static final Syntax<Point> START = new Syntax<>(
             VERSION.expected() + ", or latest",
             text -> text.equalsIgnoreCase("latest")
                     ? new Point.Latest()
                     : VERSION.parser().apply(text));
 
-    static ScanOptions parse(Map<String, String> typed, List<String> columns) {
+    static ScanOptions parse(Map<String, String> typed, List<String> columns, ZoneId sessionZone) {
         OptionValues values = new OptionValues(typed);
+        Syntax<Point> time = new Syntax<>(
+                "a time in ISO 8601 or as yyyy-MM-dd[ HH:mm:ss[.fraction]]",
+                text -> new Point.Time(TimeText.parse(text).toInstant(sessionZone)));
         Setting<String> path = values.find(Option.PATH, OptionValues.PATH);
         if (path == null) {
             throw new ValidationException("The option 'path' is missing. Set it to the root of the Delta table.");
         }
-        Setting<Point> snapshot = either(values.find(Option.VERSION, VERSION), values.find(Option.TIMESTAMP, TIME));
+        Setting<Point> snapshot = either(values.find(Option.VERSION, VERSION), values.find(Option.TIMESTAMP, time));
         Setting<Point> start =
-                either(values.find(Option.STARTING_VERSION, START), values.find(Option.STARTING_TIMESTAMP, TIME));
+                either(values.find(Option.STARTING_VERSION, START), values.find(Option.STARTING_TIMESTAMP, time));
         Setting<Point> end =
-                either(values.find(Option.ENDING_VERSION, VERSION), values.find(Option.ENDING_TIMESTAMP, TIME));
+                either(values.find(Option.ENDING_VERSION, VERSION), values.find(Option.ENDING_TIMESTAMP, time));
         Setting<Point> first = either(snapshot, start);
         if (first != null && end != null && first.value().isAfter(end.value())) {
             throw first.contradicts(end);
@@ -92,11 +95,20 @@ record ScanOptions(
                 parallelism == null ? null : parallelism.value().intValue(),
                 values.get(Option.SPLIT_SIZE, OptionValues.SIZE, DEFAULT_SPLIT_SIZE),
                 values.get(Option.CHECKSUMS, OptionValues.SWITCH, true),
-                values.get(Option.PARTITION_ZONE, OptionValues.ZONE, ZoneOffset.UTC),
+                partitionZone(values, sessionZone),
                 values.get(Option.VARIANT_MISMATCH, FAILS, true),
                 skipping(values),
                 FieldSources.parse(typed, columns),
                 CacheOptions.parse(values));
+    }
+
+    /** Some writers mean UTC and others their session's zone, and only in a UTC session do the two agree. */
+    private static @Nullable ZoneId partitionZone(OptionValues values, ZoneId sessionZone) {
+        Setting<ZoneId> named = values.find(Option.PARTITION_ZONE, OptionValues.ZONE);
+        if (named != null) {
+            return named.value();
+        }
+        return sessionZone.normalized().equals(ZoneOffset.UTC) ? ZoneOffset.UTC : null;
     }
 
     private static Skipping skipping(OptionValues values) {

@@ -53,7 +53,7 @@ record SkippingCondition(FilterInputs inputs, ConditionCompiler compiler) {
 
     private Predicate opaque(ResolvedExpression condition, boolean isAtTop) {
         return new Predicate.Opaque(
-                new Implications(inputs, compiler.sessionZone()).of(condition, isAtTop),
+                new Implications(inputs, compiler.session().zone()).of(condition, isAtTop),
                 ConditionCompiler.dependsOnRowAlone(condition) ? compiler.compile(condition, inputs) : null);
     }
 }

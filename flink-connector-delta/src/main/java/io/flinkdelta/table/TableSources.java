@@ -1,8 +1,9 @@
 package io.flinkdelta.table;
 
 import io.flinkdelta.model.NearMatches;
-import io.flinkdelta.source.Delivery;
 import io.flinkdelta.storage.Location;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,10 +11,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableFactory;
@@ -30,25 +27,19 @@ public final class TableSources {
 
     private TableSources() {}
 
-    /** Takes whether a catalog declared the columns, and not a user. */
-    public static DynamicTableSource create(DynamicTableFactory.Context context, boolean isFromCatalog) {
+    /** Takes the options that {@link Hints} leaves, and whether a catalog declared the columns, and not a user. */
+    public static DynamicTableSource create(
+            DynamicTableFactory.Context context, Map<String, String> typed, boolean isFromCatalog) {
         RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
-        ScanOptions options = parse(optionsOf(context), columns.getFieldNames());
-        Delivery.Execution execution = executionOf(context.getConfiguration());
+        Session session = new Session(context.getConfiguration());
+        ScanOptions options = parse(typed, columns.getFieldNames(), session.zone());
+        DeclaredTable table = new DeclaredTable(
+                TablePaths.locate(options.path()), options, columns, !session.isBatch(), isFromCatalog);
         return new DeltaTableSource(
-                PinnedTable.open(options, execution != Delivery.Execution.BATCH, columns, isFromCatalog),
+                PinnedTable.open(table),
                 Constraints.of(context.getCatalogTable().getResolvedSchema(), columns),
-                execution,
-                new ConditionCompiler(context.getConfiguration(), context.getClassLoader()));
-    }
-
-    /** Those of the DDL, less what a hint overrides. */
-    public static Map<String, String> optionsOf(DynamicTableFactory.Context context) {
-        // A compiled plan has the hints merged in, and the catalog's options beside it.
-        Map<String, String> ddl = context.getEnrichmentOptions().isEmpty()
-                ? DdlWitness.optionsOf(context.getObjectIdentifier())
-                : context.getEnrichmentOptions();
-        return Hints.resolve(context.getCatalogTable().getOptions(), ddl);
+                session,
+                new ConditionCompiler(session, context.getClassLoader()));
     }
 
     /** The folder that an option names. */
@@ -58,23 +49,12 @@ public final class TableSources {
 
     /** Fails on options that no table can have. */
     public static void check(Map<String, String> typed) {
-        parse(typed, List.of());
+        parse(typed, List.of(), ZoneOffset.UTC);
     }
 
-    static ScanOptions parse(Map<String, String> typed, List<String> columns) {
+    static ScanOptions parse(Map<String, String> typed, List<String> columns, ZoneId sessionZone) {
         checkKeys(typed.keySet());
-        return ScanOptions.parse(typed, columns);
-    }
-
-    private static Delivery.Execution executionOf(ReadableConfig job) {
-        if (job.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH) {
-            return Delivery.Execution.BATCH;
-        }
-        return job.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
-                        .filter(interval -> interval.toMillis() > 0 && interval.toMillis() < Long.MAX_VALUE)
-                        .isPresent()
-                ? Delivery.Execution.CHECKPOINTED
-                : Delivery.Execution.STREAMING;
+        return ScanOptions.parse(typed, columns, sessionZone);
     }
 
     static Stream<String> spellings() {

@@ -24,6 +24,7 @@ final class VersionResolver {
     private final DeltaLog log;
     private final ScanOptions options;
     private final boolean isStreamingRuntime;
+    private @Nullable Long newestVersion;
 
     /**
      * What is read.
@@ -31,15 +32,24 @@ final class VersionResolver {
      * @param newest the newest version of it that exists
      * @param commit the file of that version, unless cleanup has removed it
      * @param commits null if that snapshot is all
+     * @param newestInLog the table's newest version, or null if the read does not depend on it
      */
     record Extent(
             Snapshot newest,
             @Nullable StoredFile commit,
-            @Nullable Range commits) {}
+            @Nullable Range commits,
+            @Nullable Long newestInLog) {}
 
     record Range(Start start, End end) {}
 
-    VersionResolver(Location table, DeltaLog log, ScanOptions options, boolean isStreamingRuntime) {
+    /** Takes the version that counts as the newest, or null for the log's. */
+    VersionResolver(
+            Location table,
+            DeltaLog log,
+            ScanOptions options,
+            boolean isStreamingRuntime,
+            @Nullable Long newestVersion) {
+        this.newestVersion = newestVersion;
         this.table = table;
         this.log = log;
         this.options = options;
@@ -52,30 +62,38 @@ final class VersionResolver {
             return extent(namedSnapshot(), null);
         }
         End end = end();
-        Snapshot newest = log.snapshot(Math.min(end.version(), log.newestVersion()));
+        Snapshot newest = log.snapshot(Math.min(end.version(), newestVersion()));
         Start start = options.start() != null
                 ? firstCommit(options.start(), newest)
                 : named != null ? firstSnapshot(named, newest) : new Start.WithSnapshot(newest.version());
-        // A stream that names only its end was a snapshot and some commits when it began, and may be restored now.
-        boolean isOneSnapshot =
-                start.equals(new Start.WithSnapshot(end.version())) && (named != null || !isStreamingRuntime);
+        // A stream may be restored now, and must keep the shape that it had when its end had not come yet.
+        boolean isOneSnapshot = start.equals(new Start.WithSnapshot(end.version()))
+                && (!isStreamingRuntime || (named != null && !isAfterLastCommit(options.end())));
         return extent(newest, isOneSnapshot ? null : new Range(start, end));
     }
 
     private Extent extent(Snapshot newest, @Nullable Range commits) throws IOException {
-        return new Extent(newest, log.commitFile(newest.version()), commits);
+        return new Extent(newest, log.commitFile(newest.version()), commits, newestVersion);
+    }
+
+    /** It is found only when it is needed, so that a named version stays readable before a gap in the log. */
+    private long newestVersion() throws IOException {
+        if (newestVersion == null) {
+            newestVersion = log.newestVersion();
+        }
+        return newestVersion;
     }
 
     /** The newest, if the options name none. */
     Snapshot namedSnapshot() throws IOException {
-        return log.snapshot(options.snapshot() == null ? log.newestVersion() : version(options.snapshot()));
+        return log.snapshot(options.snapshot() == null ? newestVersion() : version(options.snapshot()));
     }
 
     private End end() throws IOException {
         Setting<Point> end = options.end();
         if (end == null) {
             if (!options.followsLog(isStreamingRuntime)) {
-                return End.atNewest(log.newestVersion());
+                return End.atNewest(newestVersion());
             } else if (isStreamingRuntime) {
                 return End.NEVER;
             }
@@ -84,13 +102,11 @@ final class VersionResolver {
                                     + " end with 'scan.ending-version', remove the option, or use the streaming runtime.")
                             .formatted(options.mode()));
         }
-        if (isStreamingRuntime
-                && end.value() instanceof Point.Time time
-                && time.instant().isAfter(times().last())) {
+        if (isStreamingRuntime && end.value() instanceof Point.Time time && isInFuture(time.instant())) {
             return End.atTime(time.instant().toEpochMilli());
         }
         long version = version(end);
-        if (!isStreamingRuntime && version > log.newestVersion()) {
+        if (!isStreamingRuntime && version > newestVersion()) {
             throw pastNewest(end);
         }
         return End.atVersion(version);
@@ -104,13 +120,13 @@ final class VersionResolver {
         }
         long version = version(named);
         if (version > newest.version()) {
-            throw version > log.newestVersion() ? pastNewest(named) : named.contradicts(requireNonNull(options.end()));
+            throw version > newestVersion() ? pastNewest(named) : named.contradicts(requireNonNull(options.end()));
         }
         return new Start.WithSnapshot(version);
     }
 
     private Start firstCommit(Setting<Point> start, Snapshot newest) throws IOException {
-        long next = log.newestVersion() + 1;
+        long next = newestVersion() + 1;
         if (start.value() instanceof Point.Time time) {
             return firstCommitAt(start, time.instant(), next);
         } else if (start.value() instanceof Point.Version version) {
@@ -143,20 +159,30 @@ final class VersionResolver {
             return version.number();
         }
         Instant time = ((Point.Time) setting.value()).instant();
-        CommitTimes times = times();
-        Long version = time.isAfter(times.last()) ? null : times.lastAtOrBefore(time);
+        Long version = isInFuture(time) ? null : times().lastAtOrBefore(time);
         if (version == null) {
             throw new DeltaReadException(table.toString(), outsideHistory(setting));
         }
         return version;
     }
 
+    /** The writer's clock may be ahead of this one, so a time that a commit has reached is in the past too. */
+    private boolean isInFuture(Instant time) throws IOException {
+        return time.isAfter(Instant.now()) && time.isAfter(times().last());
+    }
+
+    private boolean isAfterLastCommit(@Nullable Setting<Point> setting) throws IOException {
+        return setting != null
+                && setting.value() instanceof Point.Time time
+                && time.instant().isAfter(times().last());
+    }
+
     private CommitTimes times() throws IOException {
-        return log.times(log.snapshot(log.newestVersion()));
+        return log.times(log.snapshot(newestVersion()));
     }
 
     private String outsideHistory(Setting<Point> setting) throws IOException {
-        return "The option %s is outside the table's history. Choose a time from %s to %s."
+        return "The option %s is outside the table's history, whose commits are from %s to %s. Choose a time from the first commit until now."
                 .formatted(setting, times().first(), times().last());
     }
 
@@ -164,6 +190,6 @@ final class VersionResolver {
         return new DeltaReadException(
                 table.toString(),
                 "The option %s is past the newest version, %d. Choose that or an earlier one."
-                        .formatted(setting, log.newestVersion()));
+                        .formatted(setting, newestVersion()));
     }
 }

@@ -4,6 +4,7 @@ import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.CAST;
 
 import io.flinkdelta.filter.Operator;
 import io.flinkdelta.filter.Predicate;
+import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Micros;
@@ -18,8 +19,11 @@ import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.expressions.ValueLiteralExpression;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
@@ -28,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds a timestamp column that is compared with a time or a day on the clock, as in {@code ts >= TIMESTAMP '...'}
- * and {@code CAST(ts AS DATE) = DATE '...'}. Flink converts one side or the other, and near a change of the zone's
- * offset the two ways differ. The bounds hold for both.
+ * and {@code CAST(ts AS DATE) = DATE '...'}, and a column of wall times that is compared with an instant. Flink
+ * converts one side or the other, and near a change of the zone's offset the two ways differ. The bounds hold for both.
  */
 record WallTimes(FilterInputs inputs, ZoneId sessionZone) {
     /** Flink rounds a time before 1970 up to its day, and early offsets are in dispute. */
@@ -45,16 +49,17 @@ record WallTimes(FilterInputs inputs, ZoneId sessionZone) {
             return null;
         }
         boolean isDay = comparison.compared().is(LogicalTypeRoot.DATE);
-        LocalDateTime time = (isDay
-                        ? comparison.literal().getValueAs(LocalDate.class).map(LocalDate::atStartOfDay)
-                        : comparison.literal().getValueAs(LocalDateTime.class))
-                .orElse(LocalDateTime.MIN);
+        LocalDateTime time = timeOf(comparison.literal(), isDay, comparison.column());
         if (time.isBefore(EARLIEST) || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
             return null;
         }
         Instant asUtc = time.toInstant(ZoneOffset.UTC);
-        LongSummaryStatistics offsets =
-                offsetsNear(asUtc, comparison.column().is(Kind.TIMESTAMP) ? sessionZone : ZoneOffset.UTC);
+        boolean isInstant = Calls.typeOf(comparison.literal()).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+        // The offset is taken from a wall time to get an instant, and added to an instant to get a wall time.
+        LongSummaryStatistics offsets = offsetsNear(
+                        asUtc, isInstant || comparison.column().is(Kind.TIMESTAMP) ? sessionZone : ZoneOffset.UTC)
+                .map(offset -> isInstant ? -offset : offset)
+                .summaryStatistics();
         long start = Micros.of(asUtc);
         long end = start + (isDay ? Micros.PER_DAY : 1);
         Operator operator = comparison.operator();
@@ -67,6 +72,21 @@ record WallTimes(FilterInputs inputs, ZoneId sessionZone) {
                 Operator.LESS,
                 new Constant.OfLong((operator == Operator.LESS ? start : end) - offsets.getMin()));
         return operator == null ? new Predicate.All(List.of(from, until)) : comparison.hasUpperBound() ? until : from;
+    }
+
+    /** An instant is given as its wall time in UTC. Returns the least time for a literal that bounds nothing. */
+    private static LocalDateTime timeOf(ValueLiteralExpression literal, boolean isDay, Primitive column) {
+        Optional<LocalDateTime> time;
+        if (isDay) {
+            time = literal.getValueAs(LocalDate.class).map(LocalDate::atStartOfDay);
+        } else if (Calls.typeOf(literal).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE)) {
+            time = literal.getValueAs(Instant.class)
+                    .filter(instant -> column.is(Kind.TIMESTAMP_NTZ))
+                    .map(instant -> LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
+        } else {
+            time = literal.getValueAs(LocalDateTime.class);
+        }
+        return time.orElse(LocalDateTime.MIN);
     }
 
     private static ResolvedExpression withoutCastToWallTime(ResolvedExpression side) {
@@ -83,7 +103,7 @@ record WallTimes(FilterInputs inputs, ZoneId sessionZone) {
     }
 
     /** In microseconds. */
-    private static LongSummaryStatistics offsetsNear(Instant time, ZoneId zone) {
+    private static LongStream offsetsNear(Instant time, ZoneId zone) {
         ZoneRules rules = zone.getRules();
         Instant first = time.minus(NEAR);
         Stream<ZoneOffset> later = Stream.iterate(
@@ -92,7 +112,6 @@ record WallTimes(FilterInputs inputs, ZoneId sessionZone) {
                         change -> rules.nextTransition(change.getInstant()))
                 .map(ZoneOffsetTransition::getOffsetAfter);
         return Stream.concat(Stream.of(rules.getOffset(first)), later)
-                .mapToLong(offset -> offset.getTotalSeconds() * Micros.PER_SECOND)
-                .summaryStatistics();
+                .mapToLong(offset -> offset.getTotalSeconds() * Micros.PER_SECOND);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
+import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Versions 4, 5 and 6 of the table were committed at 08:45:19.178, 19.813 and 20.442. */
@@ -40,7 +42,9 @@ class TimeTravelTest {
         assertThat(sql.query("SELECT id FROM " + asOf("08:45:19.812"))).hasSize(rowsAt(4));
         assertThat(sql.query("SELECT MAX(version) FROM " + asOf("08:45:20").replace(NAME, NAME + "$history")))
                 .containsExactly("5");
-        sql.assertFails("SELECT id FROM " + asOf("09:00:00")).contains("outside the table's history", "08:45:20.442Z");
+        assertThat(sql.query("SELECT id FROM " + asOf("08:45:20.442"))).hasSize(rowsAt(6));
+        sql.assertFails("SELECT id FROM " + asOf("09:00:00").replace("2026", "2999"))
+                .contains("outside the table's history", "08:45:20.442Z");
     }
 
     @Test
@@ -49,6 +53,30 @@ class TimeTravelTest {
 
         assertThat(lake.run("USE CATALOG lake").query("SELECT id FROM " + asOf("17:45:20")))
                 .hasSize(rowsAt(5));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1970-01-01 09:16:41, 1", "2020-01-01 00:00:00, 2"})
+    void aTimeMeansTheSameWhereverItIsTyped(String time, String version, @TempDir Path folder) throws IOException {
+        TestTable table = TestTable.create(folder.resolve("t"));
+        table.commit(table.addIds("a", 1, 2)).commit(table.addIds("b", 2, 3));
+        for (int i = 0; i <= 2; i++) {
+            Files.setLastModifiedTime(
+                    Tables.logFile(table.root(), i, "json"), FileTime.from(Instant.ofEpochSecond(1000 + i)));
+        }
+        Sql lake = Sql.batch()
+                .catalog(folder)
+                .run(
+                        "CREATE CATALOG past WITH ('type' = 'delta', 'warehouse' = '%s', 'table-default.scan.timestamp' = '%s')"
+                                .formatted(folder, time),
+                        "USE CATALOG lake")
+                .set("table.local-time-zone", "Asia/Tokyo");
+
+        assertThat(lake.query("""
+                SELECT MAX(id) FROM t FOR SYSTEM_TIME AS OF TIMESTAMP '%1$s'
+                UNION ALL SELECT MAX(id) FROM t /*+ OPTIONS('timestampAsOf' = '%1$s') */
+                UNION ALL SELECT version FROM `t$details` /*+ OPTIONS('scan.timestamp' = '%1$s') */
+                UNION ALL SELECT MAX(id) FROM past.`default`.t""".formatted(time))).hasSize(4).containsOnly(version);
     }
 
     @Test

@@ -7,9 +7,11 @@ import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Slice;
+import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.Scans;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -42,9 +44,9 @@ public final class InLists {
                 List.of(condition),
                 ddl,
                 id,
-                new ConditionCompiler(new Configuration(), InLists.class.getClassLoader()));
-        ScanSpec spec = PinnedTable.open(
-                        TableSources.parse(Map.of("path", table.toString()), List.of("id")), false, ddl, false)
+                new ConditionCompiler(new Session(new Configuration()), InLists.class.getClassLoader()));
+        ScanOptions options = TableSources.parse(Map.of("path", table.toString()), List.of("id"), ZoneOffset.UTC);
+        ScanSpec spec = PinnedTable.open(new DeclaredTable(Location.of(table.toString()), options, ddl, false, false))
                 .scan(
                         id,
                         List.of(),

@@ -13,8 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import org.apache.flink.table.api.ExplainDetail;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeEach;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OptionsTest {
     @RegisterExtension
@@ -58,6 +62,10 @@ class OptionsTest {
         "scan.timestamp=2024-03-02 13:59:59.999999, 1",
         "timestampAsOf=2024-03-02T22:30+09:00, 1",
         "scan.timestamp=2024-03-02T15:00:00Z, 3",
+        "scan.timestamp=2024-03-02 15:00:00.001, 3",
+        "scan.timestamp=2024-06-01, 3",
+        "scan.ending-timestamp=2024-06-01, 3",
+        "scan.version=3;scan.ending-timestamp=2024-06-01, 3",
         "endingVersion=1, 1",
         "scan.ending-timestamp=2024-03-02 14:30:00, 2",
         "scan.version=2;scan.ending-version=2;scan.mode=continuous, 2",
@@ -97,7 +105,8 @@ class OptionsTest {
                 "scan.version=4 | Version 4 does not exist. Choose a version from 0 to 3.",
                 "scan.ending-version=4 | past the newest version, 3",
                 "scan.timestamp=2024-03-02 | from 2024-03-02T12:00:00Z to 2024-03-02T15:00:00Z",
-                "scan.timestamp=2024-03-02 15:00:00.001 | from 2024-03-02T12:00:00Z to 2024-03-02T15:00:00Z",
+                "scan.timestamp=2999-01-01 | from 2024-03-02T12:00:00Z to 2024-03-02T15:00:00Z",
+                "scan.ending-timestamp=2999-01-01 | from 2024-03-02T12:00:00Z to 2024-03-02T15:00:00Z",
                 "scan.starting-version=5 | past the newest version, 3",
                 "scan.starting-version=3;scan.ending-timestamp=2024-03-02 13:00:00 | contradict",
                 "scan.mode=continuous | 'scan.mode' = 'continuous' follows the log for ever",
@@ -117,6 +126,8 @@ class OptionsTest {
         "scan.starting-version=LATEST;mode=batch, ''",
         "scan.starting-version=4;mode=batch, ''",
         "scan.version=1;scan.ending-version=2, 1 2",
+        "scan.starting-version=2;scan.ending-timestamp=2024-06-01, 2 3",
+        "scan.starting-timestamp=2024-05-01;scan.ending-timestamp=2024-06-01, ''",
         "startingTimestamp=2020-01-01;endingTimestamp=2024-03-02 14:00:00, 1 2",
         "scan.starting-timestamp=2024-03-02 14:00:00;scan.ending-version=3, 2 3",
         "scan.starting-timestamp=2024-03-02 14:00:00.0001;scan.ending-version=3, 3",
@@ -143,21 +154,71 @@ class OptionsTest {
                 .containsExactly("1");
     }
 
-    @Test
-    void aCompiledPlanKeepsItsHintAndProjection(@TempDir Path output) throws Exception {
+    @ParameterizedTest
+    @CsvSource({
+        "scan.timestamp=2024-03-02 22:30:00, 1",
+        "scan.timestamp=2024-03-02T14:30:00Z, 1 2",
+        "startingTimestamp=2024-03-02 22:30:00;endingTimestamp=2024-03-02 23:30:00, 2"
+    })
+    void aTimeWithoutAnOffsetIsInTheSessionsZone(String options, String ids) {
+        assertThat(declare(Sql.batch().set("table.local-time-zone", "Asia/Tokyo"), options)
+                        .query("SELECT * FROM t"))
+                .containsExactlyInAnyOrder(ids.split(" "));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTC, Z", "Etc/UTC, Z", "GMT, Z", "Z, Z", "+00:00, Z", "Europe/London,", "Asia/Tokyo,"})
+    void theWritersZoneIsKnownOnlyInAUtcSession(ZoneId session, ZoneId writer) {
+        assertThat(TableSources.parse(Map.of("path", "/t"), List.of(), session).partitionZone())
+                .isEqualTo(writer);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "utc, UTC", "z, Z", "america/los_angeles, America/Los_Angeles", "PST, America/Los_Angeles", "jst, Asia/Tokyo",
+        "+8:00, +08:00", "-08:3, -08:03", "gmt+5:30, GMT+05:30", "etc/gmt+8, Etc/GMT+8", "+8, +08:00"
+    })
+    void aZoneMayBeSpelledAsInSparkAndInAnyLetterCase(String typed, ZoneId zone) {
+        Map<String, String> options = Map.of("path", "/t", "partition.time-zone", typed);
+
+        assertThat(TableSources.parse(options, List.of(), ZoneId.of("Europe/Paris"))
+                        .partitionZone())
+                .isEqualTo(zone);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "scan.on-change=changelog, ignoreDeletes, true",
+        "scan.on-change=changelog;readChangeFeed=false, ignoreChanges, true",
+        "scan.on-change=re-emit, ignoreChanges, false"
+    })
+    void aSwitchThatAHintTurnsOffLeavesOtherChoicesAlone(String ddl, String hint, boolean isChangelog) {
+        String plan = declare(Sql.streaming(), ddl)
+                .session()
+                .explainSql(
+                        "SELECT * FROM t /*+ OPTIONS('%s' = 'false') */".formatted(hint), ExplainDetail.CHANGELOG_MODE);
+
+        assertThat(plan.contains("changelogMode=[I,D]")).isEqualTo(isChangelog);
+    }
+
+    /** The DDL that the loading session has, if any, says nothing of which spelling was the hint. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "scan.version=3", "versionAsOf=1"})
+    void aCompiledPlanKeepsItsHintInAFreshSession(String ddlAtLoad, @TempDir Path output) throws Exception {
+        String columns = "pos BIGINT METADATA FROM 'row-index' VIRTUAL, id BIGINT";
         Sql sql = Sql.streaming()
-                .declare(folder, "pos BIGINT METADATA FROM 'row-index' VIRTUAL, id BIGINT", "scan.version=3");
-        sql.session()
-                .executeSql(
-                        "CREATE TABLE sink (id BIGINT) WITH ('connector' = 'filesystem', 'format' = 'raw', 'path' = '"
-                                + output + "')");
+                .declare(folder, columns, "scan.version=3")
+                .run("CREATE TABLE sink (id BIGINT) WITH ('connector' = 'filesystem', 'format' = 'raw', 'path' = '"
+                        + output + "')");
         String plan = sql.session()
                 .compilePlanSql("INSERT INTO sink SELECT id FROM t /*+ OPTIONS('versionAsOf' = '1') */")
                 .asJsonString();
+        Sql fresh = ddlAtLoad.isEmpty() ? Sql.streaming() : Sql.streaming().declare(folder, columns, ddlAtLoad);
 
-        sql.session().loadPlan(PlanReference.fromJsonString(plan)).execute().await();
+        fresh.session().loadPlan(PlanReference.fromJsonString(plan)).execute().await();
 
         assertThat(sql.query("SELECT * FROM sink")).containsExactly("1");
+        assertThat(sql.query("SELECT id FROM t")).hasSize(3);
     }
 
     /** The table has file times up to version 2, which the copy makes later than the timestamps that follow. */

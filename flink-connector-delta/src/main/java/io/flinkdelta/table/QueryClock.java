@@ -1,0 +1,69 @@
+package io.flinkdelta.table;
+
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.table.expressions.CallExpression;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.expressions.ValueLiteralExpression;
+import org.apache.flink.table.functions.BuiltInFunctionDefinition;
+import org.apache.flink.table.functions.BuiltInFunctionDefinitions;
+import org.apache.flink.table.functions.FunctionDefinition;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+
+/**
+ * Puts literals in place of {@code CURRENT_DATE - INTERVAL '7' DAY} and the like, so that a filter on them can skip.
+ *
+ * <p>In batch, Flink's code takes the time from the settings of the statement that is being translated. The compiler has those
+ * same settings, so the literals are exactly what Flink's own filter compares with. A stream reads the clock for each row.
+ */
+record QueryClock(ConditionCompiler compiler) {
+    /** {@code CURRENT_ROW_TIMESTAMP()} and {@code UNIX_TIMESTAMP()} are not among them, as they move in batch too. */
+    private static final Set<FunctionDefinition> FUNCTIONS = Set.of(
+            BuiltInFunctionDefinitions.CURRENT_DATE,
+            BuiltInFunctionDefinitions.CURRENT_TIME,
+            BuiltInFunctionDefinitions.CURRENT_TIMESTAMP,
+            BuiltInFunctionDefinitions.LOCAL_TIME,
+            BuiltInFunctionDefinitions.LOCAL_TIMESTAMP,
+            BuiltInFunctionDefinitions.NOW);
+
+    static boolean isReadBy(ResolvedExpression node) {
+        return node instanceof CallExpression call && FUNCTIONS.contains(call.getFunctionDefinition());
+    }
+
+    /** Whether the clock stands still for the statement, and one of the conditions reads it. */
+    boolean canFix(List<ResolvedExpression> conditions) {
+        return compiler.session().isBatch()
+                && compiler.session().queryStart() != null
+                && conditions.stream().anyMatch(QueryClock::isIn);
+    }
+
+    /** The same expression, with a literal for each largest part that depends on the clock and on nothing else. */
+    ResolvedExpression fix(ResolvedExpression expression) {
+        if (!(expression instanceof CallExpression call) || !isIn(call)) {
+            return expression;
+        }
+        // A time of day has milliseconds that its type lacks, so a literal would lose them.
+        ValueLiteralExpression value = Calls.nodes(call).stream().allMatch(QueryClock::isFixed)
+                        && !Calls.typeOf(call).is(LogicalTypeFamily.TIME)
+                ? compiler.evaluate(call)
+                : null;
+        if (value != null) {
+            return value;
+        }
+        List<ResolvedExpression> arguments = Calls.isJunction(call) ? Calls.parts(call) : call.getResolvedChildren();
+        return call.replaceArgs(arguments.stream().map(this::fix).toList(), call.getOutputDataType());
+    }
+
+    private static boolean isIn(ResolvedExpression expression) {
+        return Calls.nodes(expression).stream().anyMatch(QueryClock::isReadBy);
+    }
+
+    private static boolean isFixed(ResolvedExpression node) {
+        return node instanceof CallExpression call
+                ? call.getFunctionDefinition() instanceof BuiltInFunctionDefinition function
+                        && (isReadBy(call)
+                                || (function.isDeterministic()
+                                        && !call.getResolvedChildren().isEmpty()))
+                : !Calls.isColumn(node);
+    }
+}
