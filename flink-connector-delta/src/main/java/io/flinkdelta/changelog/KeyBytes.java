@@ -7,18 +7,18 @@ import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
 
-/** Gives a row's key in Flink's binary form. Owned by one thread. */
+/** Gives some fields of a row, such as its key, in Flink's binary form. Owned by one thread. */
 final class KeyBytes {
     private final RowData.FieldGetter[] getters;
     private final RowDataSerializer serializer;
     private final GenericRowData key;
 
-    KeyBytes(Layout layout) {
-        List<Integer> positions = layout.key();
-        RowData.FieldGetter[] all = layout.getters();
-        getters = positions.stream().map(position -> all[position]).toArray(RowData.FieldGetter[]::new);
-        serializer = new RowDataSerializer(
-                positions.stream().map(layout.fields()::get).toArray(LogicalType[]::new));
+    /** Takes the types of all the fields, and the positions of the wanted ones. */
+    KeyBytes(List<LogicalType> fields, List<Integer> positions) {
+        getters = positions.stream()
+                .map(position -> RowData.createFieldGetter(fields.get(position), position))
+                .toArray(RowData.FieldGetter[]::new);
+        serializer = new RowDataSerializer(positions.stream().map(fields::get).toArray(LogicalType[]::new));
         key = new GenericRowData(getters.length);
     }
 

@@ -13,17 +13,22 @@ import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeDuplicator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a changelog. On their way to the sequencer they have two more fields: their version, and their key's hash.
+ * With commit columns they have a third: a hash of all their other values.
  *
  * @param fields the produced ones
  * @param key the positions of the primary key, if the query reads all of it, and else of all but the metadata columns
- * @param changeType the position of the metadata column of that name, or -1
+ * @param commitColumns null if the query reads none
  */
 @Internal
-public record Layout(List<LogicalType> fields, List<Integer> key, boolean hasPrimaryKey, int changeType)
-        implements Serializable {
+public record Layout(
+        List<LogicalType> fields,
+        List<Integer> key,
+        boolean hasPrimaryKey,
+        @Nullable CommitColumns commitColumns) implements Serializable {
     /** In place of a version: the row is of the snapshot, and so waits for nothing. */
     public static final long SNAPSHOT = -1;
 
@@ -40,8 +45,22 @@ public record Layout(List<LogicalType> fields, List<Integer> key, boolean hasPri
     public InternalTypeInfo<RowData> taggedType() {
         return InternalTypeInfo.ofFields(Stream.concat(
                         fields.stream().map(type -> type.accept(new Unnamer())),
-                        Stream.of(new BigIntType(), new IntType()))
+                        Stream.of(new BigIntType(), new IntType(), new BigIntType())
+                                .limit(tagFields()))
                 .toArray(LogicalType[]::new));
+    }
+
+    int tagFields() {
+        return commitColumns == null ? 2 : 3;
+    }
+
+    Layout withoutCommitColumns() {
+        return new Layout(fields, key, hasPrimaryKey, null);
+    }
+
+    /** Only a row with commit columns has it. */
+    long contentHashOf(RowData tagged) {
+        return tagged.getLong(fields.size() + 2);
     }
 
     long versionOf(RowData tagged) {

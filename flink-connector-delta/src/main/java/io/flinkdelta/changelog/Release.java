@@ -1,7 +1,5 @@
 package io.flinkdelta.changelog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -10,33 +8,31 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.data.StringData;
 import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the net changes that one version made to a few keys into a changelog's rows. Owned by one thread. */
 final class Release {
-    private static final Map<RowKind, StringData> CHANGE_TYPES = Map.of(
-            RowKind.INSERT, StringData.fromBytes("insert".getBytes(UTF_8)),
-            RowKind.DELETE, StringData.fromBytes("delete".getBytes(UTF_8)),
-            RowKind.UPDATE_BEFORE, StringData.fromBytes("update_preimage".getBytes(UTF_8)),
-            RowKind.UPDATE_AFTER, StringData.fromBytes("update_postimage".getBytes(UTF_8)));
 
     private final Layout layout;
     private final RowData.FieldGetter[] getters;
     private final KeyBytes keys;
     private final Consumer<RowData> output;
+    private final @Nullable RowOrigins origins;
 
     /** A tagged row, and how often it is inserted; deleted, if that is negative. */
     record Count(RowData row, long times) {}
 
-    Release(Layout layout, Consumer<RowData> output) {
+    /** Takes origins if the layout has commit columns. */
+    Release(Layout layout, @Nullable RowOrigins origins, Consumer<RowData> output) {
+        this.origins = origins;
         this.layout = layout;
         this.output = output;
         getters = layout.getters();
-        keys = new KeyBytes(layout);
+        keys = new KeyBytes(layout.fields(), layout.key());
     }
 
-    void emitAll(List<Count> changes) {
+    void emitAll(List<Count> changes) throws Exception {
         if (changes.size() < 2 || !layout.hasPrimaryKey()) {
             emitPlain(changes);
             return;
@@ -46,10 +42,12 @@ final class Release {
             byKey.computeIfAbsent(keys.of(change.row()).copy(), unused -> new ArrayList<>())
                     .add(change);
         }
-        byKey.values().forEach(this::emitKey);
+        for (List<Count> ofKey : byKey.values()) {
+            emitKey(ofKey);
+        }
     }
 
-    private void emitKey(List<Count> changes) {
+    private void emitKey(List<Count> changes) throws Exception {
         changes.sort(Comparator.comparingLong(Count::times));
         if (changes.size() == 2
                 && changes.get(0).times() == -1
@@ -61,7 +59,7 @@ final class Release {
         }
     }
 
-    private void emitPlain(List<Count> changes) {
+    private void emitPlain(List<Count> changes) throws Exception {
         for (Count change : changes) {
             for (long i = change.times(); i < 0; i++) {
                 emit(change.row(), RowKind.DELETE);
@@ -74,11 +72,15 @@ final class Release {
         }
     }
 
-    void emit(RowData tagged, RowKind kind) {
+    void emit(RowData tagged, RowKind kind) throws Exception {
         GenericRowData row = new GenericRowData(kind, getters.length);
         for (int i = 0; i < getters.length; i++) {
-            row.setField(i, i == layout.changeType() ? CHANGE_TYPES.get(kind) : getters[i].getFieldOrNull(tagged));
+            row.setField(i, getters[i].getFieldOrNull(tagged));
         }
-        output.accept(row);
+        if (origins == null) {
+            output.accept(row);
+        } else {
+            origins.emit(row, layout.contentHashOf(tagged));
+        }
     }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.state.MapState;
@@ -27,7 +28,9 @@ import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.utils.JoinedRowData;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +53,9 @@ public final class Sequencer extends AbstractStreamOperator<RowData>
     /** By version: how often each row was inserted, less how often it was deleted. */
     private final MapStateDescriptor<RowData, Long> counts;
 
+    /** The same for rows with commit columns, as the release that had no content hashes stored them. */
+    private final @Nullable MapStateDescriptor<RowData, Long> unhashedCounts;
+
     private transient @Nullable Services services;
 
     /** The highest version that is complete; null until every reader has spoken. */
@@ -65,19 +71,29 @@ public final class Sequencer extends AbstractStreamOperator<RowData>
 
     public Sequencer(Layout layout) {
         this.layout = layout;
-        counts = new MapStateDescriptor<>("changes-v1", layout.taggedType().toRowSerializer(), LongSerializer.INSTANCE);
+        boolean isHashed = layout.commitColumns() != null;
+        counts = countsOf(isHashed ? "changes-v2" : "changes-v1", layout);
+        unhashedCounts = isHashed ? countsOf("changes-v1", layout.withoutCommitColumns()) : null;
+    }
+
+    private static MapStateDescriptor<RowData, Long> countsOf(String name, Layout layout) {
+        return new MapStateDescriptor<>(name, layout.taggedType().toRowSerializer(), LongSerializer.INSTANCE);
     }
 
     @Override
     public void open() throws Exception {
         super.open();
         StreamRecord<RowData> record = new StreamRecord<>(null);
+        Consumer<RowData> rows = row -> output.collect(record.replace(row));
+        CommitColumns commit = layout.commitColumns();
+        RowOrigins origins =
+                commit == null ? null : new RowOrigins(commit, getPartitionedState(RowOrigins.descriptor()), rows);
         services = new Services(
                 getInternalTimerService("versions-v1", VoidNamespaceSerializer.INSTANCE, this),
                 getContainingTask()
                         .getMailboxExecutorFactory()
                         .createExecutor(getOperatorConfig().getChainIndex()),
-                new Release(layout, row -> output.collect(record.replace(row))));
+                new Release(layout, origins, rows));
     }
 
     private Services services() {
@@ -148,6 +164,15 @@ public final class Sequencer extends AbstractStreamOperator<RowData>
             changes.add(new Release.Count(entry.getKey(), entry.getValue()));
         }
         rows.clear();
+        if (unhashedCounts != null) {
+            MapState<RowData, Long> unhashed =
+                    getPartitionedState(timer.getTimestamp(), LongSerializer.INSTANCE, unhashedCounts);
+            for (Map.Entry<RowData, Long> entry : unhashed.entries()) {
+                changes.add(
+                        new Release.Count(new JoinedRowData(entry.getKey(), GenericRowData.of(0L)), entry.getValue()));
+            }
+            unhashed.clear();
+        }
         services().release().emitAll(changes);
     }
 

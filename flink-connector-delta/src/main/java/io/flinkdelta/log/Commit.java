@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -118,9 +119,9 @@ public final class Commit {
         return info;
     }
 
-    /** In epoch milliseconds. A commit has an in-commit timestamp only where the table uses those. */
-    public long time(boolean hasInCommitTimestamps) {
-        return hasInCommitTimestamps && info.inCommitTimestamp() != null ? info.inCommitTimestamp() : fileTime;
+    /** The time of its file in epoch milliseconds, which need not be after its predecessor's. */
+    public long fileTime() {
+        return fileTime;
     }
 
     @Nullable Metadata metadata() {
@@ -164,6 +165,16 @@ public final class Commit {
         }
         Hash path = keys.ofPath(logPath);
         return paths.all.contains(path) ? new Counterpart(paths.vectors.get(path)) : null;
+    }
+
+    /** Passes every add and remove to a consumer, also those that change no data. */
+    public void forEachFileAction(Consumer<Action> consumer) throws IOException {
+        try (ActionReader actions =
+                open(EnumSet.of(ActionKind.ADD, ActionKind.REMOVE, ActionKind.PARTITION_VALUES), List.of())) {
+            for (Action action = actions.next(); action != null; action = actions.next()) {
+                consumer.accept(action);
+            }
+        }
     }
 
     /** Takes the columns whose statistics will be asked for. */

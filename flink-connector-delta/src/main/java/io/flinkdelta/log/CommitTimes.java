@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The times of a table's commits: in-commit timestamps from the version that enabled them, and file
- * times before it.
+ * times before it. A file time that is not after its predecessor's counts as that plus 1 ms, as in Spark.
  */
 @Internal
 public final class CommitTimes {
@@ -26,6 +27,7 @@ public final class CommitTimes {
     private final LogIndex index;
     private final Snapshot snapshot;
     private final long firstStamped;
+    private @Nullable Map<Long, Long> fileTimes;
 
     /** Covers the commits up to the snapshot, whose properties say which have timestamps. */
     CommitTimes(LogIndex index, Snapshot snapshot) {
@@ -45,11 +47,29 @@ public final class CommitTimes {
         if (version >= firstStamped) {
             return Instant.ofEpochMilli(inCommitTimestamp(version));
         }
-        StoredFile commit = index.commit(version);
-        if (commit == null) {
+        Long time = fileTimes().get(version);
+        if (time == null) {
             throw LogFile.commit(index.table(), version, null).explain(new FileNotFoundException());
         }
-        return Instant.ofEpochMilli(commit.modificationTime());
+        return Instant.ofEpochMilli(time);
+    }
+
+    /** Any earlier commit can move a file time, so this takes a listing of the whole log. */
+    private Map<Long, Long> fileTimes() throws IOException {
+        if (fileTimes == null) {
+            fileTimes = new HashMap<>();
+            long time = Long.MIN_VALUE;
+            for (Map.Entry<Long, StoredFile> commit : index.listing().commits.entrySet()) {
+                time = after(time, commit.getValue().modificationTime());
+                fileTimes.put(commit.getKey(), time);
+            }
+        }
+        return fileTimes;
+    }
+
+    /** The time of a commit, given its predecessor's time and its own file's. */
+    static long after(long previous, long fileTime) {
+        return Math.max(previous + 1, fileTime);
     }
 
     /** The last readable version that was committed at or before the time, or null. */
@@ -61,15 +81,9 @@ public final class CommitTimes {
         if (inTime > 0) {
             return stamped.get(inTime - 1);
         }
-        // File times need not rise. A version includes all earlier ones, so each must be in time.
-        Long last = null;
-        for (long version : versions) {
-            if (version >= firstStamped || of(version).isAfter(time)) {
-                break;
-            }
-            last = version;
-        }
-        return last;
+        List<Long> unstamped = List.copyOf(versions.headSet(firstStamped, false));
+        inTime = countAtOrBefore(unstamped, time);
+        return inTime > 0 ? unstamped.get(inTime - 1) : null;
     }
 
     /** The first commit in the log that was made at or after the time, or null. */
@@ -79,21 +93,21 @@ public final class CommitTimes {
                 versions.stream().filter(version -> version >= firstStamped).toList();
         int early = countAtOrBefore(stamped, time.minusNanos(1));
         if (early == 0) {
-            for (long version : versions) {
-                if (version < firstStamped && !of(version).isBefore(time)) {
-                    return version;
-                }
+            List<Long> unstamped = List.copyOf(versions.headSet(firstStamped, false));
+            int earlyUnstamped = countAtOrBefore(unstamped, time.minusNanos(1));
+            if (earlyUnstamped < unstamped.size()) {
+                return unstamped.get(earlyUnstamped);
             }
         }
         return early < stamped.size() ? stamped.get(early) : null;
     }
 
-    /** In-commit timestamps rise, so they can be searched. */
-    private int countAtOrBefore(List<Long> stamped, Instant time) throws IOException {
+    /** Takes versions whose times are all of one kind. Those rise, so they can be searched. */
+    private int countAtOrBefore(List<Long> versions, Instant time) throws IOException {
         int low = 0;
-        for (int high = stamped.size(); low < high; ) {
+        for (int high = versions.size(); low < high; ) {
             int middle = (low + high) >>> 1;
-            if (of(stamped.get(middle)).isAfter(time)) {
+            if (of(versions.get(middle)).isAfter(time)) {
                 high = middle;
             } else {
                 low = middle + 1;
@@ -107,15 +121,9 @@ public final class CommitTimes {
         return of(readableVersions().first());
     }
 
-    /** When the snapshot's version was complete. */
+    /** When the snapshot's version was committed. */
     public Instant last() throws IOException {
-        Instant last = of(snapshot.version());
-        if (snapshot.version() < firstStamped) {
-            for (long version : readableVersions()) {
-                last = Collections.max(List.of(last, of(version)));
-            }
-        }
-        return last;
+        return of(snapshot.version());
     }
 
     private NavigableSet<Long> readableVersions() throws IOException {

@@ -1,12 +1,18 @@
 package io.flinkdelta.log;
 
+import io.flinkdelta.model.Action;
 import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.Metadata;
+import io.flinkdelta.model.Protocol;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +44,31 @@ public final class DeltaLog {
     /** The log files to replay for a version. */
     public static LogSegment segment(Location table, long version) throws IOException {
         return new SegmentFinder(new LogIndex(table)).find(version);
+    }
+
+    /** The first version that can be built, or null if none can. */
+    public @Nullable Long oldestVersion() throws IOException {
+        return index.listing().oldestVersion();
+    }
+
+    /** The versions after a snapshot, up to a last one, whose commits bring new metadata. */
+    public List<Snapshot> metadataChanges(Snapshot first, long lastVersion) throws IOException {
+        List<Snapshot> changes = new ArrayList<>();
+        Protocol protocol = first.protocol();
+        for (long version = first.version() + 1; version <= lastVersion; version++) {
+            Metadata metadata = null;
+            LogFile commit = LogFile.commit(index.table(), version, null);
+            try (ActionReader actions = commit.open(EnumSet.of(ActionKind.METADATA, ActionKind.PROTOCOL))) {
+                for (Action action = actions.next(); action != null; action = actions.next()) {
+                    metadata = action instanceof Metadata found ? found : metadata;
+                    protocol = action instanceof Protocol found ? found : protocol;
+                }
+            }
+            if (metadata != null) {
+                changes.add(new SnapshotLoader(index).of(version, metadata, protocol));
+            }
+        }
+        return changes;
     }
 
     /** Roughly how many files the last checkpoint has, or 0 if that is not known. */

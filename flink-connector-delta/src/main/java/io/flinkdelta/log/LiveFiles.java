@@ -1,50 +1,36 @@
 package io.flinkdelta.log;
 
-import static java.util.Objects.requireNonNull;
-
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.model.FormatException;
-import io.flinkdelta.model.Metadata;
-import io.flinkdelta.model.RemoveFile;
-import io.flinkdelta.model.Sidecar;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.storage.Location;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams the data files of one version. The order is fixed by the segment, so a {@link Cursor} is
- * all that is needed to resume. Owned by one thread at a time.
+ * Streams the data files of one version, each once. One thread at a time owns it.
+ *
+ * <p>A log checkpoint is only a summary of commits, and its damage shows only when the damaged part is read. So when one proves
+ * unreadable, the stream goes on with the commits, or with another checkpoint, and leaves out the files that it has returned.
  */
 @Internal
 public final class LiveFiles implements Closeable {
     private final Location table;
-    private final long version;
-    private final TableIdentity identity;
-    private final Set<ActionKind> kinds;
+    private final String tableId;
+    private final boolean withPartitionValues;
+    private final @Nullable List<StatisticsColumn> statistics;
+    private LogSegment segment;
+    private LogReplay replay;
+    private Cursor cursor = Cursor.START;
 
-    private final Reconciler reconciler;
-
-    /** Sidecars join the end as the checkpoint names them. */
-    private final LogFileQueue files;
-
-    private int index;
-
-    /** The log file that was opened last, and its reader until it ends. */
-    private @Nullable LogFile logFile;
-
-    private @Nullable ActionReader actions;
-
-    private long earlierFingerprints;
-    private boolean sawMetadata;
-    private final ReplayWitness witness;
+    /** Reads what it needs of the data file at which a replay stands. It must keep nothing if it fails. */
+    public interface Visitor<T> {
+        T visit(LogReplay replay) throws IOException;
+    }
 
     /**
      * Opens nothing yet.
@@ -59,23 +45,14 @@ public final class LiveFiles implements Closeable {
             boolean withPartitionValues,
             @Nullable List<StatisticsColumn> statistics) {
         this.table = table;
-        this.version = segment.version();
-        identity = new TableIdentity(version, tableId);
-        kinds = EnumSet.of(ActionKind.ADD, ActionKind.REMOVE, ActionKind.METADATA, ActionKind.SIDECAR);
-        if (withPartitionValues) {
-            kinds.add(ActionKind.PARTITION_VALUES);
-        }
-
-        if (statistics != null) {
-            kinds.add(ActionKind.STATISTICS);
-        }
-        reconciler = new Reconciler(table);
-        List<LogFile> replayed = segment.files(table);
-        witness = new ReplayWitness(replayed.get(0), segment.seen().get(version));
-        files = new LogFileQueue(table, replayed, statistics == null ? List.of() : statistics);
+        this.segment = segment;
+        this.tableId = tableId;
+        this.withPartitionValues = withPartitionValues;
+        this.statistics = statistics;
+        replay = new LogReplay(table, segment, tableId, withPartitionValues, statistics);
     }
 
-    /** Those of a snapshot, from the log as it is now. */
+    /** The files of a snapshot, from the log as it is now. */
     public static LiveFiles of(
             Location table, Snapshot snapshot, boolean withPartitionValues, @Nullable List<StatisticsColumn> statistics)
             throws IOException {
@@ -83,148 +60,93 @@ public final class LiveFiles implements Closeable {
         return new LiveFiles(table, segment, snapshot.metadata().id(), withPartitionValues, statistics);
     }
 
-    /** Replays up to the cursor without returning anything, and checks that the log is the same. */
-    public void skipTo(Cursor target) throws IOException {
-        while (cursor().isBefore(target) && advance()) {
-            // These files were handed out before.
-        }
-        if (!cursor().equals(target)) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    ("The log of version %d has been rewritten since the scan began, so the scan"
-                                    + " cannot tell which files it has read. Start the job without its state.")
-                            .formatted(version));
-        }
+    /** The segment that {@link #cursor} refers to. */
+    public LogSegment segment() {
+        return segment;
     }
 
-    /** Where the replay stands. It can be resumed from only if the files have not ended. */
+    /** The place just after the last file that was returned. */
     public Cursor cursor() {
-        return actions == null
-                ? new Cursor(index, 0, earlierFingerprints)
-                : new Cursor(index, actions.position(), fingerprintWith(actions));
+        return cursor;
+    }
+
+    /** Resumes at a cursor, and checks that the log is the same up to there. Call it before any file is read. */
+    public void skipTo(Cursor target) throws IOException {
+        if (segment.replaced() != null) {
+            replay.leaveOut(pathsReturnedBy(segment.replaced()));
+        }
+        replay.skipTo(target, passed -> true);
+        cursor = target;
     }
 
     /** Returns null after the last file. */
     public @Nullable AddFile next() throws IOException {
-        while (advance()) {
-            AddFile file = file();
-            if (file != null) {
-                return file;
-            }
-        }
-        return null;
+        List<AddFile> live;
+        do {
+            live = next(at -> Stream.ofNullable(at.file()).toList());
+        } while (live != null && live.isEmpty());
+        return live == null ? null : live.get(0);
     }
 
-    /**
-     * Moves to the next file that may be live, and returns false after the last. One of the checkpoint is not yet
-     * compared with the commits, since it costs less to rule it out by its partition or its statistics.
-     */
-    public boolean advance() throws IOException {
-        while (actions != null || openNext()) {
-            ActionReader current = requireNonNull(actions);
-            ActionKind kind = current.advance();
-            if (kind == null) {
-                earlierFingerprints = fingerprintWith(current);
-                closeLogFile();
-                reconciler.endCommit();
-                index++;
-            } else if (apply(kind, current)) {
-                return true;
+    /** Visits the next file that may be live. Returns null after the last. */
+    public <T> @Nullable T next(Visitor<T> visitor) throws IOException {
+        while (true) {
+            try {
+                if (!replay.advance()) {
+                    return null;
+                }
+                T result = visitor.visit(replay);
+                cursor = replay.cursor();
+                return result;
+            } catch (DeltaReadException e) {
+                if (!replay.isInCheckpoint()) {
+                    throw e;
+                }
+                replaceCheckpoint(e);
             }
         }
-        verify();
-        if (!sawMetadata) {
-            // A checkpoint without one is not whole, and its adds cannot be trusted to be either.
-            throw requireNonNull(logFile).explain(new FormatException("the log ends here without a metaData action"));
-        }
-        return false;
+    }
+
+    /** The statistics of the file that {@link #next()} has just returned. */
+    public FileStatistics statistics() throws IOException {
+        return replay.statistics();
     }
 
     /** Fails unless the files so far are all of one table. It is done after the last one, too. */
     public void verify() throws IOException {
-        witness.verify();
+        replay.verify();
     }
 
-    private boolean openNext() throws IOException {
-        LogFile next = files.peek();
-        if (next != null) {
-            witness.beforeOpening(next);
-            logFile = next;
-            actions = files.open(kinds);
+    private void replaceCheckpoint(DeltaReadException failure) throws IOException {
+        replay.verify();
+        LogIndex index = new LogIndex(table);
+        long version = segment.version();
+        LogSegment other = new SegmentFinder(index, segment.checkpointsTried()).findInstead(version, failure);
+        // A checkpoint also vanishes when the table is dropped, and the commits are then another table's.
+        new TableIdentity(version, tableId)
+                .check(table, new DeltaLog(index, false).snapshot(version).metadata());
+
+        replay.close();
+        segment = other.replacing(new LogSegment.Replaced(segment, cursor));
+        replay = new LogReplay(table, segment, tableId, withPartitionValues, statistics);
+        skipTo(Cursor.START);
+    }
+
+    private KeySet pathsReturnedBy(LogSegment.Replaced earlier) throws IOException {
+        LogSegment.Replaced before = earlier.segment().replaced();
+        KeySet paths = before == null ? new KeySet() : pathsReturnedBy(before);
+        FileKeys keys = new FileKeys(table);
+        try (LogReplay passed = new LogReplay(table, earlier.segment(), tableId, false, null)) {
+            passed.skipTo(earlier.cursor(), at -> {
+                AddFile file = at.file();
+                return file != null && paths.add(keys.ofPath(file.path()));
+            });
         }
-        return next != null;
-    }
-
-    /** The one that it has moved to, or null if a later commit has removed or replaced that. */
-    public @Nullable AddFile file() throws IOException {
-        AddFile add = (AddFile) requireNonNull(actions).action();
-        try {
-            return requireNonNull(logFile).isTail() || reconciler.isLive(add) ? add : null;
-        } catch (FormatException | IllegalArgumentException e) {
-            throw unreadable(e);
-        }
-    }
-
-    /** Whether a file that will not be read counts as live. Its size mostly tells, which spares reading its path. */
-    public boolean countsAsLive() throws IOException {
-        return !reconciler.mayCancel(requireNonNull(actions).size()) || file() != null;
-    }
-
-    /** Those of the file that it has moved to: see {@link AddFile}. */
-    public @Nullable Map<String, String> partitionValues() throws IOException {
-        return requireNonNull(actions).partitionValues();
-    }
-
-    /** Those of the file that it has moved to. */
-    public FileStatistics statistics() throws IOException {
-        return requireNonNull(actions).statistics();
-    }
-
-    /** Returns whether the action is an add that may be live. */
-    private boolean apply(ActionKind kind, ActionReader current) throws IOException {
-        LogFile file = requireNonNull(logFile);
-        try {
-            if (kind == ActionKind.ADD) {
-                return !file.isTail() || reconciler.add((AddFile) current.action());
-            } else if (kind == ActionKind.REMOVE && file.isTail()) {
-                reconciler.remove((RemoveFile) current.action());
-            } else if (kind == ActionKind.SIDECAR && file.role() == LogFile.Role.CHECKPOINT) {
-                files.add(LogFile.sidecar(table, (Sidecar) current.action()));
-            } else if (kind == ActionKind.METADATA && !sawMetadata) {
-                checkTableId((Metadata) current.action());
-            }
-            return false;
-        } catch (FormatException | IllegalArgumentException e) {
-            throw unreadable(e);
-        }
-    }
-
-    private IOException unreadable(RuntimeException failure) {
-        return requireNonNull(logFile).explain(new FormatException(FormatException.clause(failure), failure));
-    }
-
-    private void checkTableId(Metadata newest) {
-        sawMetadata = true;
-        // Later files need not decode its columns.
-        kinds.remove(ActionKind.METADATA);
-        identity.check(table, newest);
-    }
-
-    private long fingerprintWith(ActionReader current) {
-        return 1_000_003 * earlierFingerprints + current.fingerprint();
+        return paths;
     }
 
     @Override
     public void close() throws IOException {
-        files.close();
-        closeLogFile();
-    }
-
-    private void closeLogFile() throws IOException {
-        ActionReader open = actions;
-        actions = null;
-        if (open != null) {
-            open.close();
-        }
+        replay.close();
     }
 }

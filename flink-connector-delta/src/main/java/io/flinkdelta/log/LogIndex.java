@@ -16,18 +16,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out which log files exist, without a listing if it can. It remembers each answer, so it
- * serves one planning pass, on one thread.
+ * Finds out which log files exist. It remembers each answer, so it serves one planning pass, on one thread.
  *
- * <p>Flink can only list a whole folder. So where {@code _last_checkpoint} gives a foothold, later
- * commits are probed by name. In a remote log that goes in waves, each of which takes the time of one request.
+ * <p>Only a listing tells where the log ends, since a missing name may be a gap. The listing starts at the version in {@code
+ * _last_checkpoint}. Files whose names are known are probed instead, side by side in a remote log.
  */
 final class LogIndex {
-    /**
-     * How many names past the apparent end are probed, so that a gap is not taken for the end.
-     * Writers checkpoint every ten commits by default, so this covers all that a fresh hint lacks.
-     */
-    static final int LOOKAHEAD = 10;
 
     private final Location table;
     private final Location folder;
@@ -36,6 +30,7 @@ final class LogIndex {
     private boolean hintWasRead;
     private @Nullable CheckpointHint hint;
     private @Nullable LogListing listing;
+    private @Nullable Long newestVersion;
 
     LogIndex(Location table) {
         this.table = table;
@@ -59,13 +54,15 @@ final class LogIndex {
         return hint;
     }
 
-    boolean isListed() {
-        return listing != null;
+    /** The listing that has been made so far, if any. */
+    @Nullable LogListing listed() {
+        return listing;
     }
 
-    LogListing listingOrNone() throws IOException {
-        if (listing == null) {
-            listing = new LogListing(folder.list());
+    /** A listing that has the files of a version and of all later ones. It is empty if the log has none. */
+    LogListing listingFrom(long version) throws IOException {
+        if (listing == null || listing.firstVersion > version) {
+            listing = new LogListing(folder.list(version == 0 ? "" : LogNames.prefix(version)), version);
             // What was absent before the listing may have come since.
             probed.values().removeIf(Optional::isEmpty);
             complete(listing);
@@ -75,7 +72,9 @@ final class LogIndex {
 
     /** A listing that was cut short, or that a writer has overtaken, must not pass for an earlier log. */
     private void complete(LogListing listed) throws IOException {
-        List<Long> ends = Stream.concat(listed.commits.keySet().stream(), Stream.of(listed.newestVersion()))
+        List<Long> ends = Stream.concat(
+                        listed.commits.keySet().stream(),
+                        Stream.of(Math.max(listed.newestVersion(), listed.firstVersion - 1)))
                 .filter(version -> !listed.commits.containsKey(version + 1))
                 .toList();
         for (long end : ends) {
@@ -96,13 +95,13 @@ final class LogIndex {
         }
     }
 
-    /** Lists the log, and fails if there is none. */
+    /** Lists the whole log, and fails if there is none. */
     LogListing listing() throws IOException {
-        if (listingOrNone().isEmpty()) {
+        if (listingFrom(0).isEmpty()) {
             throw error("There is no _delta_log folder with commits in it. Set 'path' to the table's"
                     + " root, the folder that holds _delta_log.");
         }
-        return listingOrNone();
+        return listingFrom(0);
     }
 
     /**
@@ -142,49 +141,40 @@ final class LogIndex {
     boolean hasCommits(long first, long last) throws IOException {
         for (long from = first; from <= last; from += wave()) {
             int count = (int) Math.min(wave(), last - from + 1);
-            if (countExisting(from - 1, 1, count) < count) {
+            if (countExisting(from, count) < count) {
                 return false;
             }
         }
         return true;
     }
 
+    /** It gives the same answer every time. */
     long newestVersion() throws IOException {
-        CheckpointHint foothold = hint();
-        if (isListed() || foothold == null) {
-            return listing().newestVersion();
+        if (newestVersion == null) {
+            CheckpointHint start = listing == null ? hint() : null;
+            LogListing recent = listingFrom(start == null ? 0 : start.version());
+            newestVersion = (recent.isEmpty() ? listing() : recent).newestVersion();
         }
-        // Cleanup removes the oldest commits first, so if this one is there, so are the later ones.
-        if (countExisting(foothold.version() - 1, 1, wave()) == 0) {
-            return listing().newestVersion();
-        }
-        long newest = endOfRun(foothold.version(), Math.max(1, wave() - 1));
-        probe(LongStream.rangeClosed(newest + 2, newest + LOOKAHEAD));
-        for (long ahead = newest + 2; ahead <= newest + LOOKAHEAD; ahead++) {
-            if (commit(ahead) != null) {
-                return listing().newestVersion();
-            }
-        }
-        return newest;
+        return newestVersion;
     }
 
-    /** A commit, at or after an existing one, whose successor is absent; in logarithmically many waves of so many probes. */
-    long endOfRun(long existing, int probes) throws IOException {
+    /** A commit, at or after an existing one, whose successor is absent. It takes logarithmically many probes. */
+    long endOfRun(long existing) throws IOException {
         long version = existing;
         boolean isWidening = true;
-        for (long step = 1; step > 0; step = isWidening ? step * (probes + 1) : step / (probes + 1)) {
-            int found = countExisting(version, step, probes);
-            version += found * step;
-            isWidening &= found == probes;
+        for (long step = 1; step > 0; step = isWidening ? step * 2 : step / 2) {
+            boolean exists = commit(version + step) != null;
+            version += exists ? step : 0;
+            isWidening &= exists;
         }
         return version;
     }
 
-    /** Probes at even steps after a version, and returns how many commits are there before the first that is not. */
-    private int countExisting(long after, long step, int probes) throws IOException {
-        probe(LongStream.rangeClosed(1, probes).map(n -> after + n * step));
+    /** Probes so many versions side by side, and returns how many commits are there before the first that is not. */
+    private int countExisting(long first, int count) throws IOException {
+        probe(LongStream.range(first, first + count));
         int found = 0;
-        while (found < probes && commit(after + (found + 1) * step) != null) {
+        while (found < count && commit(first + found) != null) {
             found++;
         }
         return found;

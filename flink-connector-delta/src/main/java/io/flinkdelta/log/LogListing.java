@@ -15,8 +15,14 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
-/** The commits, complete checkpoints and compactions in one listing of the log's folder. */
+/** The commits, complete checkpoints and compactions in one listing of the log's folder, from a version on. */
 final class LogListing {
+    /** The listing may lack the files of earlier versions. It is 0 for the whole log. */
+    final long firstVersion;
+
+    /** How many files the store returned. */
+    final int size;
+
     final NavigableMap<Long, StoredFile> commits = new TreeMap<>();
     final NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
 
@@ -27,8 +33,11 @@ final class LogListing {
 
     private record PartSet(long version, long parts) {}
 
-    LogListing(List<StoredFile> files) {
+    /** Takes the version that the listing was asked to start at. A store that cannot do so has returned earlier files too. */
+    LogListing(List<StoredFile> files, long from) {
         files.stream().sorted(Comparator.comparing(StoredFile::name)).forEachOrdered(this::add);
+        firstVersion = commits.headMap(from).isEmpty() ? from : 0;
+        size = files.size();
     }
 
     private void add(StoredFile file) {
@@ -74,7 +83,7 @@ final class LogListing {
         return Math.max(commits.isEmpty() ? -1 : commits.lastKey(), checkpoints.isEmpty() ? -1 : checkpoints.lastKey());
     }
 
-    /** The first version that has something to be built on, or null if none has. */
+    /** The first version that has something to be built on, or null if none has. Only a whole listing can tell. */
     @Nullable Long oldestVersion() {
         return commits.containsKey(0L) ? Long.valueOf(0) : checkpoints.ceilingKey(0L);
     }

@@ -20,6 +20,11 @@ final class LogNames {
 
     private LogNames() {}
 
+    /** What the names of a version's files begin with. It sorts before them, and after those of every earlier version. */
+    static String prefix(long version) {
+        return padded(version, 20);
+    }
+
     static String commit(long version) {
         return padded(version, 20) + ".json";
     }

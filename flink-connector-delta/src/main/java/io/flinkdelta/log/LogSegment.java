@@ -5,8 +5,10 @@ import io.flinkdelta.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +17,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param compactions they do not overlap, and stand in for the commits that they cover
  * @param seen the files of the commits and compactions, by their last version. Stored state has none, and then they are looked up
+ * @param replaced the replay that this segment takes over from, if any
  */
 @Internal
 public record LogSegment(
-        long version, @Nullable Checkpoint checkpoint, List<Compaction> compactions, Map<Long, StoredFile> seen) {
+        long version,
+        @Nullable Checkpoint checkpoint,
+        List<Compaction> compactions,
+        Map<Long, StoredFile> seen,
+        @Nullable Replaced replaced) {
 
     public LogSegment {
         compactions = List.copyOf(compactions);
@@ -26,7 +33,34 @@ public record LogSegment(
     }
 
     public LogSegment(long version, @Nullable Checkpoint checkpoint, List<Compaction> compactions) {
-        this(version, checkpoint, compactions, Map.of());
+        this(version, checkpoint, compactions, Map.of(), null);
+    }
+
+    /**
+     * A replay whose log checkpoint proved unreadable.
+     *
+     * @param cursor the data files up to it have been returned, so the next segment leaves them out
+     */
+    public record Replaced(LogSegment segment, Cursor cursor) {}
+
+    /** The file of a commit as it was seen, or null if it was not seen or a log compaction stands in for it. */
+    public @Nullable StoredFile commit(long commitVersion) {
+        StoredFile file = seen.get(commitVersion);
+        return file != null && file.name().equals(LogNames.commit(commitVersion)) ? file : null;
+    }
+
+    public LogSegment replacing(@Nullable Replaced other) {
+        return new LogSegment(version, checkpoint, compactions, seen, other);
+    }
+
+    /** The versions of this segment's log checkpoint and of those that it replaces. */
+    Set<Long> checkpointsTried() {
+        Set<Long> versions =
+                replaced == null ? new HashSet<>() : replaced.segment().checkpointsTried();
+        if (checkpoint != null) {
+            versions.add(checkpoint.version());
+        }
+        return versions;
     }
 
     /** A complete log checkpoint, without its sidecars. */

@@ -9,13 +9,19 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the end of a log, and reads its commits. An idle poll asks for three names, however long the log is.
+ * Watches the end of a log, and reads its commits. An idle poll asks for two names, however long the log is. Such a poll cannot see past
+ * a gap, so the log is also listed now and then.
  *
  * <p>Nobody tells a reader that its table was dropped and created again. So {@link #verify} looks at a commit that was
  * seen before: while that one is unchanged, all that was read since is of the same table. Owned by one thread.
  */
 @Internal
 public final class LogTail {
+    private static final int POLLS_PER_LISTING = 10;
+
+    /** Stores list 1,000 files in a request. At this rate, listings add at most half a request to a poll. */
+    private static final int LISTED_FILES_PER_POLL = 500;
+
     private final Location table;
     private final boolean useChecksums;
 
@@ -26,14 +32,11 @@ public final class LogTail {
     /** That of the latest commit that has been read, which is not verified yet. */
     private TableIdentity latestIdentity;
 
-    private long idlePolls;
+    private long pollsUntilListing = POLLS_PER_LISTING;
     private long highestRead;
 
     /** The verified commit as it was read, if it had grown by then. That may also be another table's. */
     private @Nullable StoredFile finished;
-
-    /** The version of a {@code _last_checkpoint} that proved to be past the log's end. */
-    private long falseHint = -1;
 
     private @Nullable Commit lastRead;
 
@@ -54,6 +57,9 @@ public final class LogTail {
             throw replaced(identity.version(), "the log now ends at version " + newest.version());
         }
         checkIdentity();
+        if (identity.commitSize() != null) {
+            identity.checkCommit(table, index.commit(identity.version()));
+        }
     }
 
     private static Sighting sight(LogIndex index, long version) throws IOException {
@@ -72,27 +78,13 @@ public final class LogTail {
     /** Looks for later commits. Call {@link #verify} before relying on them. */
     public void poll() throws IOException {
         LogIndex index = new LogIndex(table);
-        long found = index.endOfRun(newest.version(), 1);
+        long found = index.endOfRun(newest.version());
         if (found > newest.version()) {
             newest = sight(index, found);
-        } else if (suspectsGap(index)) {
+        } else if (--pollsUntilListing <= 0) {
+
             relist(index);
         }
-    }
-
-    /** Takes one name a poll: those past the next commit in turn, and then the hint. */
-    private boolean suspectsGap(LogIndex index) throws IOException {
-        long turn = idlePolls++ % LogIndex.LOOKAHEAD;
-        if (turn < LogIndex.LOOKAHEAD - 1) {
-            return index.commit(newest.version() + 2 + turn) != null;
-        }
-        CheckpointHint hint = index.hint();
-        if (hint == null || hint.version() <= newest.version() || hint.version() == falseHint) {
-            // Without a commit to watch, only the log itself tells that it has been replaced.
-            return newest.commit() == null;
-        }
-        falseHint = hint.version();
-        return true;
     }
 
     /** Fails unless the log is still that of the same table. */
@@ -114,11 +106,14 @@ public final class LogTail {
         }
         verified = newest;
         finished = null;
-        identity = latestIdentity;
+        identity = latestIdentity.withCommit(verified.version() == latestIdentity.version() ? verified.commit() : null);
+        latestIdentity = identity;
     }
 
     private void relist(LogIndex index) throws IOException {
-        LogListing listing = index.listingOrNone();
+        LogListing recent = index.listingFrom(verified.version());
+        LogListing listing = recent.isEmpty() ? index.listingFrom(0) : recent;
+        pollsUntilListing = Math.max(POLLS_PER_LISTING, listing.size / LISTED_FILES_PER_POLL);
         if (listing.isEmpty()) {
             throw replaced(verified.version(), "the log is gone");
         }
@@ -146,7 +141,7 @@ public final class LogTail {
         return new DeltaReadException(
                 table.toString(),
                 ("The stream has seen version %d, but %s: the table was dropped, created again, or put back from a"
-                                + " backup. Restore the table, or start the job without its state.")
+                                + " backup. Restore the table, or start the job without its state, into an emptied sink.")
                         .formatted(seen, finding));
     }
 
@@ -189,7 +184,7 @@ public final class LogTail {
         String cause =
                 commits.lowerKey(version) == null ? "was removed by log cleanup" : "is missing, so the log has a gap";
         return index.error(("The stream needs the commit of version %d, which %s.%s Restore the log, or start the job"
-                        + " without its state: from a snapshot, or from a later 'scan.starting-version' if the changes"
+                        + " without its state: from a snapshot into an emptied sink, or from a later 'scan.starting-version' if the changes"
                         + " between may be lost. The table property delta.logRetentionDuration says how long commits are kept.")
                 .formatted(
                         version,

@@ -29,6 +29,12 @@ final class Reconciler {
         keys = new FileKeys(table);
     }
 
+    /** Treats the files with these path hashes as dead. It takes the set over. */
+    void cancel(KeySet paths) {
+        pathsAddedLater = pathsAddedLater.absorb(paths);
+        hasRemoveOfUnknownSize = true;
+    }
+
     /** For an add in the checkpoint, which cancels nothing and so need not be remembered. */
     boolean isLive(AddFile add) {
         if (pathsAddedLater.isEmpty() && filesRemovedLater.isEmpty()) {

@@ -11,10 +11,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Chooses the log files that a version is built from, and fails if the log has a gap there. */
 final class SegmentFinder {
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentFinder.class);
+
     /** A longer tail than this suggests a newer checkpoint, or compactions, worth listing for. */
     private static final int SHORT_TAIL = 20;
 
@@ -23,13 +28,44 @@ final class SegmentFinder {
 
     private final LogIndex index;
 
+    private final Set<Long> unreadable;
+
     SegmentFinder(LogIndex index) {
+        this(index, Set.of());
+    }
+
+    /** Takes the versions whose log checkpoints have proved unreadable. */
+    SegmentFinder(LogIndex index, Set<Long> unreadable) {
         this.index = index;
+        this.unreadable = unreadable;
     }
 
     LogSegment find(long version) throws IOException {
-        LogSegment hinted = index.isListed() ? null : fromHint(version);
-        return hinted != null ? hinted : fromListing(version);
+        LogListing listed = index.listed();
+        LogSegment hinted = listed == null && unreadable.isEmpty() ? fromHint(version) : null;
+        if (hinted != null) {
+            return hinted;
+        }
+        return fromListing(
+                listed != null && newestCheckpoint(listed, version) != null ? listed : index.listing(), version);
+    }
+
+    /** Finds the files to read in place of an unreadable log checkpoint. It throws that one's failure if the log has none. */
+    LogSegment findInstead(long version, DeltaReadException failure) throws IOException {
+        try {
+            LogSegment segment = find(version);
+            LOG.warn("Reading other files of the log instead of a log checkpoint. {}", failure.getMessage());
+            return segment;
+        } catch (DeltaReadException gap) {
+            throw failure;
+        }
+    }
+
+    private @Nullable Checkpoint newestCheckpoint(LogListing listing, long version) {
+        return listing.checkpoints.headMap(version, true).descendingMap().values().stream()
+                .filter(checkpoint -> !unreadable.contains(checkpoint.version()))
+                .findFirst()
+                .orElse(null);
     }
 
     private @Nullable LogSegment fromHint(long version) throws IOException {
@@ -47,20 +83,19 @@ final class SegmentFinder {
         for (long next = hint.version() + 1; next <= version; next++) {
             seen.put(next, requireNonNull(index.commit(next)));
         }
-        return new LogSegment(version, checkpoint, List.of(), seen);
+        return new LogSegment(version, checkpoint, List.of(), seen, null);
     }
 
-    private LogSegment fromListing(long version) throws IOException {
-        LogListing listing = index.listing();
-        Map.Entry<Long, Checkpoint> newest = listing.checkpoints.floorEntry(version);
-        long firstCommit = newest == null ? 0 : newest.getKey() + 1;
+    private LogSegment fromListing(LogListing listing, long version) throws IOException {
+        Checkpoint checkpoint = newestCheckpoint(listing, version);
+        long firstCommit = checkpoint == null ? 0 : checkpoint.version() + 1;
         List<Compaction> compactions = new ArrayList<>();
         Map<Long, StoredFile> seen = new HashMap<>();
         for (long next = version; next >= firstCommit; next--) {
             Map.Entry<Compaction, StoredFile> compaction = soundCompaction(listing, firstCommit, next);
             StoredFile file = compaction != null ? compaction.getValue() : index.commit(next);
             if (file == null) {
-                throw missing(listing, version, next);
+                throw missing(index.listing(), version, next);
             }
             seen.put(next, file);
             if (compaction != null) {
@@ -68,7 +103,7 @@ final class SegmentFinder {
                 next = compaction.getKey().first();
             }
         }
-        return new LogSegment(version, newest == null ? null : newest.getValue(), compactions, seen);
+        return new LogSegment(version, checkpoint, compactions, seen, null);
     }
 
     private Map.@Nullable Entry<Compaction, StoredFile> soundCompaction(

@@ -12,6 +12,7 @@ import io.flinkdelta.model.Snapshot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -41,27 +42,55 @@ final class SnapshotLoader {
 
     /** Reads the log from the newest file back, and stops as soon as it has both actions. */
     Snapshot byReplay(long version) throws IOException {
-        Metadata metadata = null;
-        Protocol protocol = null;
-        List<LogFile> segment = new SegmentFinder(index).find(version).files(index.table());
-        Set<ActionKind> lacking = EnumSet.of(ActionKind.METADATA, ActionKind.PROTOCOL);
-        try (LogFileQueue files = new LogFileQueue(index.table(), segment, List.of())) {
-            for (LogFile file = files.peek(); file != null && !lacking.isEmpty(); file = files.peek()) {
-                Set<ActionKind> wanted = EnumSet.copyOf(lacking);
-                try (ActionReader actions = files.open(wanted)) {
-                    // A commit is read to its end: should it hold two, the later one counts.
-                    ActionKind kind;
-                    while ((file.isTail() || !lacking.isEmpty()) && (kind = actions.advance()) != null) {
-                        Action action = wanted.contains(kind) ? actions.action() : null;
-                        metadata = action instanceof Metadata found ? found : metadata;
-                        protocol = action instanceof Protocol found ? found : protocol;
-                        lacking.remove(kind);
+        LogSegment segment = new SegmentFinder(index).find(version);
+        Set<Long> unreadable = new HashSet<>();
+        while (true) {
+            Search search = new Search();
+            try {
+                search.run(segment);
+                return of(version, search.metadata, search.protocol);
+            } catch (DeltaReadException e) {
+                if (!search.isInCheckpoint || search.lacking.isEmpty()) {
+                    throw e;
+                }
+                unreadable.addAll(segment.checkpointsTried());
+                segment = new SegmentFinder(index, unreadable).findInstead(version, e);
+            }
+        }
+    }
+
+    /** One search of a segment for its newest metadata and protocol. */
+    private final class Search {
+        final Set<ActionKind> lacking = EnumSet.of(ActionKind.METADATA, ActionKind.PROTOCOL);
+
+        @Nullable Metadata metadata;
+
+        @Nullable Protocol protocol;
+
+        boolean isInCheckpoint;
+
+        void run(LogSegment segment) throws IOException {
+            try (LogFileQueue files = new LogFileQueue(index.table(), segment.files(index.table()), List.of())) {
+                for (LogFile file = files.peek(); file != null && !lacking.isEmpty(); file = files.peek()) {
+                    isInCheckpoint = !file.isTail();
+                    Set<ActionKind> wanted = EnumSet.copyOf(lacking);
+                    try (ActionReader actions = files.open(wanted)) {
+                        read(actions, wanted);
                     }
                 }
             }
         }
 
-        return of(version, metadata, protocol);
+        /** A commit is read to its end, because the later of two actions of one kind counts. */
+        private void read(ActionReader actions, Set<ActionKind> wanted) throws IOException {
+            ActionKind kind;
+            while (!(isInCheckpoint && lacking.isEmpty()) && (kind = actions.advance()) != null) {
+                Action action = wanted.contains(kind) ? actions.action() : null;
+                metadata = action instanceof Metadata found ? found : metadata;
+                protocol = action instanceof Protocol found ? found : protocol;
+                lacking.remove(kind);
+            }
+        }
     }
 
     /** Fails unless the version has both actions, and can be read. */

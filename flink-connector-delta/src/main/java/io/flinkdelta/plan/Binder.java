@@ -2,7 +2,6 @@ package io.flinkdelta.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Field;
@@ -156,7 +155,7 @@ public final class Binder {
     private PartitionColumn partitionColumn(Field field) {
         Field inTable = requireNonNull(partitionColumns.get(field.physicalName()));
         if (Partitions.hasValues(inTable)) {
-            return new PartitionColumn(field, (Primitive) inTable.type());
+            return PartitionColumn.of(field, inTable);
         }
         throw new DeltaReadException(
                 table.toString(),

@@ -95,7 +95,7 @@ final class CommitListing implements Listing {
     }
 
     /** The log does not say when such a file was written, so it gets the commit's time. */
-    private static Entry withoutStatistics(
+    static Entry withoutStatistics(
             Group group, AddFile file, Change change, @Nullable DeletionVector without, @Nullable DeletionVector within)
             throws IOException {
         AddFile dated = new AddFile(

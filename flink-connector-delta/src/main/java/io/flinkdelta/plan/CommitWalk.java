@@ -1,7 +1,9 @@
 package io.flinkdelta.plan;
 
 import io.flinkdelta.log.Commit;
+import io.flinkdelta.log.CommitClock;
 import io.flinkdelta.log.History;
+import io.flinkdelta.log.LiveFileIndex;
 import io.flinkdelta.log.LogTail;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.DeltaReadException;
@@ -10,9 +12,11 @@ import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Course;
+import io.flinkdelta.split.End;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.ScanSpec;
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +32,15 @@ final class CommitWalk {
     private final LogTail tail;
     private final Rebinder rebinder;
 
+    /** It is null if the commits are not a changelog's, or are only looked at. */
+    private final @Nullable CommitChecker checker;
+
+    /** It is null if no time decides anything, since exact times take a listing of the whole log. */
+    private final @Nullable CommitClock clock;
+
+    /** The source of a commit that was begun before a restore. */
+    private @Nullable ChangeSource resumedSource;
+
     private History history;
     private long next;
     private @Nullable Long notBefore;
@@ -42,20 +55,47 @@ final class CommitWalk {
      *
      * @param isSkipped whether it is passed over although it changes rows
      */
-    record Visit(Commit commit, CommitListing.Sources sources, boolean isSkipped) {
+    record Visit(long version, ChangeSource source, Lister lister, boolean isSkipped) {
+        static Visit of(Commit commit, CommitListing.Sources sources) {
+            ChangeSource source = sources.changeFiles() != null ? ChangeSource.CHANGE_FILES : ChangeSource.ACTIONS;
+            return new Visit(
+                    commit.version(), source, resumeAfter -> new CommitListing(commit, sources, resumeAfter), false);
+        }
+
+        Visit skipped() {
+            return new Visit(version, source, lister, true);
+        }
+
         Listing list(long resumeAfter) throws IOException {
-            return new CommitListing(commit, sources, resumeAfter);
+            return lister.list(resumeAfter);
         }
     }
 
-    CommitWalk(ScanSpec spec, Course course, Skippers skippers, LogTail tail, Position from) throws IOException {
+    interface Lister {
+        Listing list(long resumeAfter) throws IOException;
+    }
+
+    CommitWalk(
+            ScanSpec spec,
+            Course course,
+            Skippers skippers,
+            LogTail tail,
+            Position from,
+            @Nullable CommitChecker checker)
+            throws IOException {
         this.spec = spec;
         this.course = course;
         this.skippers = skippers;
         this.tail = tail;
+        this.checker = checker;
         rebinder = new Rebinder(spec, course.declaration());
         next = from.nextCommit();
         notBefore = from.notBefore();
+        resumedSource = from.isSnapshot() || from.isAtRest() ? null : from.source();
+        boolean needsTimes = notBefore != null
+                || course.end().time() != End.NEVER.time()
+                || spec.snapshot().commitTime() != null;
+        clock = needsTimes ? new CommitClock(spec.table()) : null;
         history = tail.historyBefore(next);
     }
 
@@ -72,26 +112,39 @@ final class CommitWalk {
     @Nullable Visit visit() throws IOException {
         Commit commit = tail.read(next);
         // The commit's own protocol is not asked yet: one that is past the end may be unreadable.
-        if (commit.time(true) > course.end().time()) {
+        if (timeOf(commit, true) > course.end().time()) {
             return null;
         }
         History before = history;
         history = before.after(commit);
         next++;
-        long time = commit.time(history.hasInCommitTimestamps());
+        long time = timeOf(commit, history.hasInCommitTimestamps());
         if (notBefore != null && time < notBefore) {
-            return new Visit(commit, CommitListing.Sources.NONE, false);
+            return Visit.of(commit, CommitListing.Sources.NONE);
         }
         notBefore = null;
         if (commit.version() > spec.snapshot().version()) {
             // A schema that no longer fits ends the stream here, and not at the next row.
             judgesOf(history, commit.version());
         }
-        return course.onChange().readsDeletes() ? ofChanges(commit, before, time) : ofAppends(commit, before, time);
+        return switch (course.onChange()) {
+            case CHANGELOG -> ofChangelog(commit, before, time);
+            case CHANGE_FEED -> ofFeed(commit, before, time);
+            case FAIL, IGNORE_DELETES, SKIP_COMMIT, RE_EMIT -> ofAppends(commit, before, time);
+        };
+    }
+
+    /** In epoch milliseconds. A commit has an in-commit timestamp only where the table uses those. */
+    private long timeOf(Commit commit, boolean hasInCommitTimestamps) throws IOException {
+        Long stamp = hasInCommitTimestamps ? commit.info().inCommitTimestamp() : null;
+        if (stamp != null) {
+            return stamp;
+        }
+        return clock != null ? clock.timeOf(commit) : commit.fileTime();
     }
 
     private Visit ofAppends(Commit commit, History before, long time) throws IOException {
-        Visit nothing = new Visit(commit, CommitListing.Sources.NONE, false);
+        Visit nothing = Visit.of(commit, CommitListing.Sources.NONE);
         if (commit.info().isIdleMerge() && commit.removesData()) {
             return nothing;
         }
@@ -99,14 +152,13 @@ final class CommitWalk {
         Effect effect = mode == OnChange.RE_EMIT ? Effect.APPENDS : effectOf(commit, before);
         if (effect == Effect.APPENDS) {
             return commit.addsData()
-                    ? new Visit(
+                    ? Visit.of(
                             commit,
                             new CommitListing.Sources(
-                                    group(history, commit, time), null, null, null, mode == OnChange.RE_EMIT),
-                            false)
+                                    group(history, commit, time), null, null, null, mode == OnChange.RE_EMIT))
                     : nothing;
         } else if (mode == OnChange.SKIP_COMMIT || (mode == OnChange.IGNORE_DELETES && effect == Effect.DELETES)) {
-            return new Visit(commit, CommitListing.Sources.NONE, true);
+            return nothing.skipped();
         }
         throw error(("Version %d %s rows that the query reads, but 'scan.on-change' is '%s'. Set it to 'changelog' to"
                         + " retract them, or restore the job with %s'skip-commit' to pass over such commits, or with"
@@ -141,35 +193,77 @@ final class CommitWalk {
         return one.partitionColumns().equals(other.partitionColumns());
     }
 
-    private Visit ofChanges(Commit commit, History before, long time) {
-        boolean isFeed = course.onChange() == OnChange.CHANGE_FEED;
-        if (isFeed) {
-            checkFeed(commit.version());
+    /** A changelog does not choose change files, because nothing shows whether a writer has left rows out of them. */
+    private Visit ofChangelog(Commit commit, History before, long time) throws IOException {
+        LiveFileIndex.Outcome outcome = checker == null ? null : checker.check(commit, before);
+        ChangeSource source = resumedSource;
+        resumedSource = null;
+        if (source == null) {
+            boolean needsDiff = outcome != null
+                    && (!outcome.isConsistent() || (outcome.keepsFiles() && changesValues(commit, before)));
+            source = needsDiff ? ChangeSource.SNAPSHOTS : ChangeSource.ACTIONS;
         }
-        CommitListing.Sources sources;
-        // Change files have no row ids. A changelog does not need them, as it finds the copied rows itself.
-        if (commit.hasChangeFiles()
-                && !RemovedFiles.readsRowTracking(spec.snapshot().binding())) {
-            FileJudge judge = judgesOf(history, commit.version()).ofChangeFiles();
-            sources = new CommitListing.Sources(null, null, null, group(judge, commit, time), false);
-        } else if (isFeed && commit.info().isIdleMerge()) {
-            sources = CommitListing.Sources.NONE;
-        } else {
-            CommitListing.Group removes = commit.removesData() ? removesOf(commit, before, time) : null;
-            sources = new CommitListing.Sources(
-                    commit.addsData() ? group(history, commit, time) : null,
-                    removes,
-                    removes == null
-                            ? null
-                            : new RemovedFiles(
-                                    spec.table(),
-                                    before.tableId(),
-                                    commit,
-                                    removes.judge().binding()),
-                    null,
-                    false);
+        return switch (source) {
+            case ACTIONS -> ofActions(commit, before, time);
+            case CHANGE_FILES ->
+                hasUsableChangeFiles(commit) ? ofChangeFiles(commit, time) : ofActions(commit, before, time);
+            case SNAPSHOTS -> ofSnapshots(commit, before, time);
+        };
+    }
+
+    /** Whether the commit's schema gives other values to files that are already in the table. */
+    private boolean changesValues(Commit commit, History before) throws IOException {
+        if (!commit.changesTable()) {
+            return false;
         }
-        return new Visit(commit, sources, false);
+        try {
+            Binding earlier =
+                    judgesOf(before, commit.version() - 1).ofDataFiles().binding();
+            return SnapshotDiff.changesValues(
+                    earlier, judgesOf(history, commit.version()).ofDataFiles().binding());
+        } catch (DeltaReadException doesNotFit) {
+            // No row is emitted with a schema that the query does not fit.
+            return false;
+        }
+    }
+
+    private Visit ofFeed(Commit commit, History before, long time) throws IOException {
+        checkFeed(commit.version());
+        if (hasUsableChangeFiles(commit)) {
+            return ofChangeFiles(commit, time);
+        }
+        return commit.info().isIdleMerge()
+                ? Visit.of(commit, CommitListing.Sources.NONE)
+                : ofActions(commit, before, time);
+    }
+
+    /** Change files have no row ids. */
+    private boolean hasUsableChangeFiles(Commit commit) {
+        return commit.hasChangeFiles()
+                && !RemovedFiles.readsRowTracking(spec.snapshot().binding());
+    }
+
+    private Visit ofChangeFiles(Commit commit, long time) throws IOException {
+        FileJudge judge = judgesOf(history, commit.version()).ofChangeFiles();
+        return Visit.of(commit, new CommitListing.Sources(null, null, null, group(judge, commit, time), false));
+    }
+
+    private Visit ofActions(Commit commit, History before, long time) throws IOException {
+        CommitListing.Group removes = commit.removesData() ? removesOf(commit, before, time) : null;
+        RemovedFiles removed = removes == null
+                ? null
+                : new RemovedFiles(
+                        spec.table(), before.tableId(), commit, removes.judge().binding());
+        CommitListing.Group adds = commit.addsData() ? group(history, commit, time) : null;
+        return Visit.of(commit, new CommitListing.Sources(adds, removes, removed, null, false));
+    }
+
+    private Visit ofSnapshots(Commit commit, History before, long time) throws IOException {
+        SnapshotDiff.Side earlier =
+                commit.version() == 0 ? null : new SnapshotDiff.Side(before.tableId(), removesOf(commit, before, time));
+        SnapshotDiff.Side later = new SnapshotDiff.Side(history.tableId(), group(history, commit, time));
+        SnapshotDiff diff = new SnapshotDiff(spec.table(), commit, Objects.requireNonNullElse(earlier, later), later);
+        return new Visit(commit.version(), ChangeSource.SNAPSHOTS, diff::list, false);
     }
 
     private void checkFeed(long version) {
@@ -185,7 +279,7 @@ final class CommitWalk {
     }
 
     /** Removed files have the schema and the partitions of the version before. */
-    private CommitListing.Group removesOf(Commit commit, History before, long time) {
+    private CommitListing.Group removesOf(Commit commit, History before, long time) throws IOException {
         if (!before.isExact() && history.isExact()) {
             throw error(("Version %d replaces the table's schema and files, and log cleanup has removed the schema"
                             + " that its removed files have. Start at a later version.")
@@ -199,7 +293,7 @@ final class CommitWalk {
                 time);
     }
 
-    private CommitListing.Group group(History table, Commit commit, long time) {
+    private CommitListing.Group group(History table, Commit commit, long time) throws IOException {
         return group(judgesOf(table, commit.version()).ofDataFiles(), commit, time);
     }
 
@@ -209,7 +303,7 @@ final class CommitWalk {
     }
 
     @SuppressWarnings("ReferenceEquality") // A history keeps one object for as long as its schema lasts.
-    private Judges judgesOf(History table, long version) {
+    private Judges judgesOf(History table, long version) throws IOException {
         Snapshot snapshot = table.snapshot();
         if (judges == null || judges.snapshot() != snapshot) {
             Binding binding = rebinder.bind(snapshot, version);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.flinkdelta.filter.Bounds;
 import io.flinkdelta.filter.Verdict;
 import io.flinkdelta.log.FileStatistics;
-import io.flinkdelta.log.LiveFiles;
+import io.flinkdelta.log.LogReplay;
 import io.flinkdelta.log.StatisticsColumn;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.Constant;
@@ -121,12 +121,12 @@ final class FileJudge {
     }
 
     /** The same for the file that a snapshot's replay has moved to. It reads no more of the log than it must. */
-    Listing.Entry judge(BoundVersion snapshot, LiveFiles files) throws IOException {
+    Listing.Entry judge(BoundVersion snapshot, LogReplay files) throws IOException {
         Statistics source = files::statistics;
         List<Constant> partition;
         try {
             partition = partitionValues.parse(files.partitionValues());
-        } catch (FormatException e) {
+        } catch (FormatException | PartitionValues.UnknownZoneException e) {
             // That is a fault only in a live file. A dead one may be of an older schema.
             AddFile add = files.file();
             return add == null ? Listing.Entry.NOTHING : judge(snapshot, Candidate.liveRows(add, Change.NONE), source);
@@ -195,7 +195,7 @@ final class FileJudge {
         return eventTime.earliest(bounds);
     }
 
-    private List<Constant> partitionOf(AddFile add, long version) {
+    List<Constant> partitionOf(AddFile add, long version) {
         return partitionValues.parse(spec.table(), version, add);
     }
 }

@@ -43,7 +43,7 @@ public final class FilePlanner implements Closeable {
 
     private final ScanSpec spec;
     private final BoundVersion bound;
-    private final TableIdentity identity;
+    private TableIdentity identity;
     private final JoinKeys joinKeys;
     private final Skippers skippers;
     private final boolean ordersByTime;
@@ -202,9 +202,9 @@ public final class FilePlanner implements Closeable {
         if (visit == null) {
             return null;
         }
-        long version = visit.commit().version();
+        long version = visit.version();
         Progress progress = position.isAtRest() ? new Progress.NotStarted() : position.progress();
-        position = new Position(version, false, progress, commits.notBefore());
+        position = new Position(version, false, progress, commits.notBefore(), visit.source());
         draft.seen += COMMIT_COST;
         if (visit.isSkipped()) {
             draft.skippedCommits++;
@@ -222,6 +222,9 @@ public final class FilePlanner implements Closeable {
     private Listing openSnapshot() throws IOException {
         BoundVersion snapshot = bound.version() == position.version() ? bound : rebind(position.version());
         FileJudge judge = new FileJudge(spec, snapshot.binding(), skippers, joinKeys);
+        if (follower == null && identity.commitSize() != null) {
+            identity.checkCommit(spec.table(), new DeltaLog(spec.table(), false).commitFile(identity.version()));
+        }
         if (position.progress() instanceof Progress.Replaying resumed) {
             return new SnapshotListing(spec.table(), snapshot, resumed.segment(), judge, resumed.cursor());
         }
@@ -230,6 +233,7 @@ public final class FilePlanner implements Closeable {
                 : DeltaLog.segment(spec.table(), snapshot.version());
         if (follower == null) {
             checkTable(snapshot, segment);
+            identity = identity.withCommit(segment.commit(identity.version()));
         }
         return inOrder(segment, () -> new SnapshotListing(spec.table(), snapshot, segment, judge, null));
     }

@@ -52,7 +52,11 @@ final class Follower {
         if (version > horizon()) {
             return null;
         }
-        walk = walk != null ? walk : new CommitWalk(spec, course, skippers, tail, at);
+        if (walk == null) {
+            walk = new CommitWalk(
+                    spec, course, skippers, tail, at, spec.isChangelog() ? new CommitChecker(spec.table()) : null);
+        }
+
         CommitWalk.Visit visit = walk.visit();
         if (visit == null) {
             lastVersion = version - 1;
@@ -71,7 +75,7 @@ final class Follower {
             return;
         }
         if (scout == null || scout.isBehind(at.nextCommit())) {
-            scout = new Scout(new CommitWalk(spec, course, skippers, tail, at));
+            scout = new Scout(new CommitWalk(spec, course, skippers, tail, at, null));
         }
         for (int i = 0; i < SCOUTED_PER_STEP && !scout.hasSeen(horizon()); i++) {
             scout.seeNext();

@@ -107,7 +107,7 @@ final class ListingByTime implements Listing {
                     source.table().toString(),
                     ("The files of version %d were being read in the order of their event time, and that order has"
                                     + " changed, so the scan cannot tell which it has read. Restore the job with its"
-                                    + " earlier filter, watermark and options, or start it without its state.")
+                                    + " earlier filter, watermark and options, or start it without its state, into an emptied sink.")
                             .formatted(source.version()));
         }
         while (!done.latestFirst.isEmpty()) {

@@ -1,7 +1,5 @@
 package io.flinkdelta.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
@@ -50,8 +48,9 @@ final class PartitionValues {
     private final @Nullable ZoneId zone;
 
     /** A table's files share few values, so most are parsed once and held once. */
-    private final List<Map<String, Constant>> recent = new ArrayList<>();
+    private final List<Map<@Nullable String, Constant>> recent = new ArrayList<>();
 
+    /** Takes the writer's zone, or null if it is unknown. */
     PartitionValues(List<PartitionColumn> columns, @Nullable ZoneId zone) {
         this.columns = columns;
         this.zone = zone;
@@ -68,6 +67,21 @@ final class PartitionValues {
                     "For the file %s of version %d, %s. Repair the log, or leave the column out of the query."
                             .formatted(file.path(), version, e.getMessage()),
                     e);
+        } catch (UnknownZoneException e) {
+            throw new DeltaReadException(
+                    table.toString(),
+                    ("For the file %s of version %d, %s has no offset. Spark wrote such values in its session's zone, and other"
+                                    + " writers in UTC. Set 'partition.time-zone' to the writer's zone.")
+                            .formatted(file.path(), version, e.getMessage()));
+        }
+    }
+
+    /** A timestamp has two readings, and the wrong one would move its rows by hours. */
+    static final class UnknownZoneException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        UnknownZoneException(String value) {
+            super(value);
         }
     }
 
@@ -81,7 +95,7 @@ final class PartitionValues {
         Constant[] constants = new Constant[columns.size()];
         for (int i = 0; i < constants.length; i++) {
             PartitionColumn column = columns.get(i);
-            Map<String, Constant> parsed = recent.get(i);
+            Map<@Nullable String, Constant> parsed = recent.get(i);
             if (parsed.size() > 4096) {
                 parsed.clear();
             }
@@ -90,21 +104,21 @@ final class PartitionValues {
         return List.of(constants);
     }
 
-    /** A NULL is empty. */
-    static String textOf(Field column, Map<String, String> values) {
+    /** Returns null for a value that the log has as null, or lacks. */
+    static @Nullable String textOf(Field column, Map<String, String> values) {
         String name = column.physicalName();
         String text = values.get(name);
         if (text == null) {
             String spelled = new Names<>(values.keySet(), key -> key).find(name);
             text = spelled == null ? null : values.get(spelled);
         }
-        return Objects.requireNonNullElse(text, "");
+        return text;
     }
 
-    private Constant parse(PartitionColumn column, String text) {
+    private Constant parse(PartitionColumn column, @Nullable String text) {
         Primitive type = column.tableType();
         boolean isText = type.is(Kind.STRING) || type.is(Kind.BINARY);
-        if (text.isEmpty() || (!isText && text.equals(HIVE_NULL))) {
+        if (text == null || (text.isEmpty() && !column.keepsEmptyString()) || (!isText && text.equals(HIVE_NULL))) {
             if (!column.field().nullable()) {
                 throw new FormatException("the partition column `%s` is NULL, but is declared NOT NULL"
                         .formatted(column.field().name()));
@@ -117,7 +131,7 @@ final class PartitionValues {
                 case BOOLEAN -> new Constant.OfInt(bool(text) ? 1 : 0);
                 case BYTE, SHORT, INTEGER, LONG, DECIMAL -> exact(exact(text, type), column.type());
                 case FLOAT, DOUBLE -> Constant.floating(approximate(text, type), column.type());
-                case DATE, TIMESTAMP, TIMESTAMP_NTZ -> time(TimeText.parse(text), type, column.type());
+                case DATE, TIMESTAMP, TIMESTAMP_NTZ -> time(text, column);
                 case VOID, VARIANT, TIME -> throw new IllegalArgumentException("It has no values");
             };
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
@@ -173,7 +187,14 @@ final class PartitionValues {
         };
     }
 
-    private Constant time(TimeText time, Primitive type, Primitive declared) {
+    private Constant time(String text, PartitionColumn column) {
+        TimeText time = TimeText.parse(text);
+        Primitive type = column.tableType();
+        Primitive declared = column.type();
+        if (type.is(Kind.TIMESTAMP) && time.offset() == null && zone == null) {
+            throw new UnknownZoneException("the value '%s' of the partition column `%s`"
+                    .formatted(text, column.field().name()));
+        }
         if (type.is(Kind.DATE) && !time.local().toLocalTime().equals(LocalTime.MIDNIGHT)) {
             throw new DateTimeException("A date has no time of day");
         }
@@ -181,7 +202,7 @@ final class PartitionValues {
             return new Constant.OfInt(Math.toIntExact(time.local().toLocalDate().toEpochDay()));
         }
         Instant instant = type.is(Kind.TIMESTAMP)
-                ? time.toInstant(requireNonNull(zone))
+                ? time.toInstant(Objects.requireNonNullElse(zone, ZoneOffset.UTC))
                 : time.local().toInstant(ZoneOffset.UTC);
         return new Constant.OfLong(Micros.truncate(Micros.of(instant), declared.precision()));
     }

@@ -11,13 +11,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isSnapshot whether all the version's rows are read, or what its commit changed
  * @param notBefore while it is set, commits before this time, in epoch milliseconds, are passed over
+ * @param source where a commit's changes are being read from. The progress means nothing for another source
  */
 @Internal
 public record Position(
         long version,
         boolean isSnapshot,
         Progress progress,
-        @Nullable Long notBefore) {
+        @Nullable Long notBefore,
+        ChangeSource source) {
+    public Position(long version, boolean isSnapshot, Progress progress, @Nullable Long notBefore) {
+        this(version, isSnapshot, progress, notBefore, ChangeSource.ACTIONS);
+    }
+
     public static Position ofSnapshot(long version, Progress progress) {
         return new Position(version, true, progress, null);
     }
@@ -36,7 +42,11 @@ public record Position(
     }
 
     Position with(Progress other) {
-        return new Position(version, isSnapshot, other, notBefore);
+        return new Position(version, isSnapshot, other, notBefore, source);
+    }
+
+    public Position with(ChangeSource other) {
+        return new Position(version, isSnapshot, progress, notBefore, other);
     }
 
     /** The first version that has files left to plan. */
@@ -44,7 +54,12 @@ public record Position(
         return progress instanceof Progress.Finished ? version + 1 : version;
     }
 
-    /** The first commit that has. */
+    /** The last version of which any file may have been planned. */
+    public long lastBegun() {
+        return isAtRest() ? firstUnplanned() - 1 : version;
+    }
+
+    /** The first commit that has files left to plan. */
     long nextCommit() {
         return isSnapshot ? version + 1 : firstUnplanned();
     }

@@ -15,7 +15,7 @@ public sealed interface Progress {
     /** The segment is pinned: a newer log checkpoint would list the files in another order. */
     record Replaying(LogSegment segment, Cursor cursor) implements Progress {}
 
-    /** So many of a commit's actions have been passed. */
+    /** So many of a commit's actions have been passed, or of the files in which its snapshots differ. */
     record InCommit(long actions) implements Progress {}
 
     /**

@@ -10,9 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The live files of a version, in the order of the log's replay. */
 final class SnapshotListing implements Listing {
-    private final BoundVersion snapshot;
-    private final LogSegment segment;
-    private final FileJudge judge;
+    private final LiveFiles.Visitor<Entry> visitor;
     private final LiveFiles files;
 
     private @Nullable Cursor resumeAt;
@@ -20,9 +18,7 @@ final class SnapshotListing implements Listing {
     /** Opens nothing yet. Takes null to begin with the first file. */
     SnapshotListing(
             Location table, BoundVersion snapshot, LogSegment segment, FileJudge judge, @Nullable Cursor resumeAt) {
-        this.snapshot = snapshot;
-        this.segment = segment;
-        this.judge = judge;
+        visitor = replay -> judge.judge(snapshot, replay);
         this.resumeAt = resumeAt;
         files = new LiveFiles(
                 table,
@@ -38,7 +34,7 @@ final class SnapshotListing implements Listing {
             files.skipTo(resumeAt);
             resumeAt = null;
         }
-        return files.advance() ? judge.judge(snapshot, files) : null;
+        return files.next(visitor);
     }
 
     @Override
@@ -48,7 +44,7 @@ final class SnapshotListing implements Listing {
 
     @Override
     public Progress progress() {
-        return new Progress.Replaying(segment, resumeAt != null ? resumeAt : files.cursor());
+        return new Progress.Replaying(files.segment(), resumeAt != null ? resumeAt : files.cursor());
     }
 
     @Override

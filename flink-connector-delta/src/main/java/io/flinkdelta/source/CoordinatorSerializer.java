@@ -34,7 +34,17 @@ record CoordinatorSerializer(EnumeratorStateSerializer format, BoundVersion snap
         } catch (IOException e) {
             Position lost = Position.ofSnapshot(snapshot.version(), new Progress.Lost(String.valueOf(e.getMessage())));
             return new EnumeratorState(
-                    snapshot, FilePlanner.identityOf(snapshot), lost, List.of(), List.of(), List.of(), 0, null, null);
+                    snapshot,
+                    FilePlanner.identityOf(snapshot),
+                    lost,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    0,
+                    null,
+                    null,
+                    null,
+                    null);
         }
     }
 }

@@ -144,7 +144,7 @@ final class Enumerator
     private void serveReaders() {
         Load queued = queue.load();
         Load unfinished = queued.plus(readers.load());
-        long firstOpen = Math.min(planning.position().firstUnplanned(), unfinished.firstVersion());
+        long firstOpen = firstOpenVersion(unfinished);
         metrics.update(firstOpen - 1, planning.outlook().newestVersion(), queued, unfinished);
         if (delivery.needsFrontier()) {
             tellWaitingReaders(frontier(firstOpen - 1, unfinished));
@@ -252,7 +252,22 @@ final class Enumerator
                 handovers.checkpoint(checkpointId),
                 queue.nextId(),
                 restored.onChange(),
-                restored.impliedEnd());
+                restored.impliedEnd(),
+                restored.query(),
+                unfinishedSnapshot());
+    }
+
+    /** A reader that has not asked for a split since it was restored may have any. */
+    private @Nullable Long unfinishedSnapshot() {
+        Long version = restored.unfinishedSnapshot();
+        long firstOpen = firstOpenVersion(queue.load().plus(readers.load()));
+        return version != null && version < firstOpen && readers.areAllHeardFrom(context.currentParallelism())
+                ? null
+                : version;
+    }
+
+    private long firstOpenVersion(Load unfinished) {
+        return Math.min(planning.position().firstUnplanned(), unfinished.firstVersion());
     }
 
     @Override

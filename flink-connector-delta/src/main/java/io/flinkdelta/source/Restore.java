@@ -3,17 +3,24 @@ package io.flinkdelta.source;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.Kind;
 import io.flinkdelta.plan.Position;
 import io.flinkdelta.plan.Progress;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Course;
+import io.flinkdelta.split.FilterIdentity;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Split;
 import io.flinkdelta.state.EnumeratorState;
+import io.flinkdelta.state.StoredQuery;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether state that one job stored can go on in another, which was planned on a later version. */
 final class Restore {
@@ -21,37 +28,90 @@ final class Restore {
 
     /** Fails unless the state fits the job. */
     static void check(EnumeratorState state, ScanSpec job) {
-        Position position = state.position();
-        Course course = job.course();
-        if (position.progress() instanceof Progress.Lost lost) {
+        if (state.position().progress() instanceof Progress.Lost lost) {
             throw refusal(job, lost.problem());
         }
         checkTable(job, state.snapshot());
-        if (course == null && !position.isSnapshot()) {
-            throw refusal(
-                    job,
-                    ("The restored stream has reached version %d, but this job reads one snapshot. Set"
-                                    + " 'scan.mode' to 'continuous' or name an end, or start the job without the state.")
-                            .formatted(position.version()));
+        String problem = Stream.of(
+                        otherMode(state, job), otherFilter(state, job), otherZone(state, job), otherColumns(state, job))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        if (problem != null) {
+            throw refusal(job, problem + " " + waysOut(state.position().lastBegun()));
         }
+    }
+
+    /**
+     * Splits and the sequencer may hold parts of several versions. So the stored job must first run to the end of one, or the
+     * sink would keep rows that were deleted.
+     */
+    private static String waysOut(long version) {
+        if (version < 0) {
+            return "The stored job has read nothing, so start this one without the state.";
+        }
+        return ("Undo the change. Or restore the earlier query with 'scan.ending-version' = '%d' and let it finish, and then start"
+                        + " this one without the state: with 'scan.starting-version' = '%d' for only the later changes, or with"
+                        + " 'scan.version' = '%1$d' and 'scan.mode' = 'continuous' for all rows again and then the later changes.")
+                .formatted(version, version + 1);
+    }
+
+    private static @Nullable String otherMode(EnumeratorState state, ScanSpec job) {
+        Course course = job.course();
         OnChange before = state.onChange();
-        if (course != null
+        if (course == null && !state.position().isSnapshot()) {
+            return "The restored stream has reached version %d, but this job reads one snapshot, as 'scan.mode' or 'scan.version' says."
+                    .formatted(state.position().version());
+        } else if (course != null
                 && before != null
                 && before != course.onChange()
                 && (before.readsDeletes() || course.onChange().readsDeletes())) {
-            throw refusal(
-                    job,
-                    ("The restored state is of a job whose 'scan.on-change' was '%s', and '%s' gives other"
-                                    + " rows. Set it back, or start the job without the state.")
-                            .formatted(before.key(), course.onChange().key()));
+            return "The restored state is of a job whose 'scan.on-change' was '%s', and '%s' gives other rows."
+                    .formatted(before.key(), course.onChange().key());
         }
-        // Between two commits, the query may change. A changelog's may not, as it retracts what it emitted before.
-        if (job.isChangelog()
-                || !position.isAtRest()
-                || Stream.of(state.planned(), state.returned(), state.unconfirmed())
-                        .anyMatch(work -> !work.isEmpty())) {
-            checkColumns(job, state.snapshot());
+        return null;
+    }
+
+    /** A changelog retracts the rows that it emitted before, and the parts of a snapshot must add up to one table. */
+    private static boolean buildsOnEarlierRows(EnumeratorState state, ScanSpec job) {
+        return job.isChangelog() || state.unfinishedSnapshot() != null;
+    }
+
+    private static @Nullable String otherFilter(EnumeratorState state, ScanSpec job) {
+        FilterIdentity now = job.request().identity();
+        if (state.query() == null || state.query().filter().hash() == now.hash() || !buildsOnEarlierRows(state, job)) {
+            return null;
         }
+        return "The restored %s had the filter [%s], but this query has [%s], so rows would be lost or wrongly kept."
+                .formatted(
+                        job.isChangelog() ? "changelog" : "scan is in the middle of a snapshot, and",
+                        state.query().filter().text(),
+                        now.text());
+    }
+
+    private static @Nullable String otherZone(EnumeratorState state, ScanSpec job) {
+        ZoneId before = state.query() == null ? null : state.query().writerZone();
+        ZoneId now = job.writerZone();
+        boolean matters = buildsOnEarlierRows(state, job)
+                && job.snapshot().binding().partitionColumns().stream()
+                        .anyMatch(column -> column.tableType().is(Kind.TIMESTAMP));
+        if (!matters || before == null || now == null || before.getRules().equals(now.getRules())) {
+            return null;
+        }
+        return "The restored job read timestamp partition values in the zone %s, but 'partition.time-zone' is now %s."
+                .formatted(before, now);
+    }
+
+    /** Between two commits, the columns may change. A changelog's may not, as it retracts what it emitted before. */
+    private static @Nullable String otherColumns(EnumeratorState state, ScanSpec job) {
+        boolean isBetweenCommits = state.position().isAtRest()
+                && Stream.of(state.planned(), state.returned(), state.unconfirmed())
+                        .allMatch(List::isEmpty);
+        boolean isFree =
+                isBetweenCommits && !job.isChangelog() && (state.query() == null || state.unfinishedSnapshot() == null);
+        return isFree
+                ? null
+                : otherColumns(state.snapshot(), job, state.query() == null || state.unfinishedSnapshot() != null);
     }
 
     /** The state as the job would have stored it. */
@@ -73,13 +133,18 @@ final class Restore {
                 hasImpliedEnd
                         ? Objects.requireNonNullElse(
                                 state.impliedEnd(), requireNonNull(course).end().version())
-                        : null);
+                        : null,
+                StoredQuery.of(job),
+                state.unfinishedSnapshot());
     }
 
     /** For a split that a reader restores. */
     static void check(Split split, ScanSpec job) {
         checkTable(job, split.snapshot());
-        checkColumns(job, split.snapshot());
+        String problem = otherColumns(split.snapshot(), job, true);
+        if (problem != null) {
+            throw refusal(job, problem + " Undo the change, and stop the job when it has caught up.");
+        }
     }
 
     /** A stream may pass a {@code REPLACE TABLE}, which changes the id. Its planner checks the log instead. */
@@ -88,30 +153,31 @@ final class Restore {
             throw refusal(
                     job,
                     ("The restored state belongs to table id %s, but this table has id %s: it was"
-                                    + " dropped and created again, or it is another table. Start the job without the state.")
+                                    + " dropped and created again, or it is another table. Start the job without the state, into an emptied sink.")
                             .formatted(restored.tableId(), job.snapshot().tableId()));
         }
     }
 
-    private static void checkColumns(ScanSpec job, BoundVersion restored) {
+    /** Takes whether the binding may be from state of format 3, whose changelogs read no columns just to compare them. */
+    private static @Nullable String otherColumns(BoundVersion restored, ScanSpec job, boolean mayLackCompared) {
         Binding before = restored.binding();
         Binding now = job.snapshot().binding();
+        if (mayLackCompared && before.outputs().size() < now.outputs().size()) {
+            List<Binding.Output> outputs = new ArrayList<>(now.outputs());
+            int end = outputs.size() - job.request().filter().inputs();
+            outputs.subList(end - job.comparedOutputs(), end).clear();
+            now = new Binding(now.fileColumns(), now.partitionColumns(), outputs);
+        }
         if (before.identifyOutputs().equals(now.identifyOutputs())) {
-            return;
+            return null;
+        } else if (!before.describeOutputs().equals(now.describeOutputs())) {
+            return "The restored scan of version %d reads %s, but this query reads %s."
+                    .formatted(restored.version(), before.describeOutputs(), now.describeOutputs());
         }
-        if (!before.describeOutputs().equals(now.describeOutputs())) {
-            throw refusal(
-                    job,
-                    ("The restored scan of version %d reads %s, but this query reads %s. Finish it"
-                                    + " with the same columns, or start the job without the state.")
-                            .formatted(restored.version(), before.describeOutputs(), now.describeOutputs()));
-        } else if (job.isChangelog()) {
-            throw refusal(
-                    job,
-                    ("One of the columns %s has been replaced since version %d, so the changelog cannot retract"
-                                    + " the rows that it emitted. Start the job without the state.")
-                            .formatted(now.describeOutputs(), restored.version()));
-        }
+        return job.isChangelog()
+                ? "One of the columns %s has been replaced since version %d, so the changelog cannot retract the rows that it emitted."
+                        .formatted(now.describeOutputs(), restored.version())
+                : null;
     }
 
     private static RuntimeException refusal(ScanSpec job, String problem) {

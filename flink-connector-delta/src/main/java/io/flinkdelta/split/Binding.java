@@ -37,8 +37,20 @@ public record Binding(Struct fileColumns, List<PartitionColumn> partitionColumns
      * A partition column that the query reads.
      *
      * @param tableType the type in which the log spells its values
+     * @param keepsEmptyString whether an empty value is an empty string and not NULL, as in a string column that the table declares
+     *     NOT NULL
      */
-    public record PartitionColumn(Field field, Primitive tableType) implements Serializable {
+    public record PartitionColumn(Field field, Primitive tableType, boolean keepsEmptyString) implements Serializable {
+        public PartitionColumn(Field field, Primitive tableType) {
+            this(field, tableType, false);
+        }
+
+        /** Takes the column as the query reads it, and as the table has it. */
+        public static PartitionColumn of(Field field, Field inTable) {
+            return new PartitionColumn(
+                    field, (Primitive) inTable.type(), inTable.type().is(Kind.STRING) && !inTable.nullable());
+        }
+
         public Primitive type() {
             return (Primitive) field.type();
         }

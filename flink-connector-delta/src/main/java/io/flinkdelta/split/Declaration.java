@@ -14,6 +14,7 @@ import org.apache.flink.table.types.logical.RowType;
  * @param schema the table's at planning, which gives the DDL's names their meaning
  * @param sources the paths that feed declared columns, by their names
  * @param projection paths of positions in the DDL, as are the filter's inputs
+ * @param filterInputs what is read beside the produced row: the columns that a changelog only compares, and then the filter's
  */
 @Internal
 public record Declaration(

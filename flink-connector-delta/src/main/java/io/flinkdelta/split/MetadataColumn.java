@@ -48,6 +48,11 @@ public enum MetadataColumn {
         return this == ROW_ID || this == ROW_COMMIT_VERSION;
     }
 
+    /** Whether it tells of the commit that made a change, which for a retraction is not the commit that emitted the row. */
+    public boolean isOfCommit() {
+        return this == COMMIT_VERSION || this == COMMIT_TIMESTAMP || this == CHANGE_TYPE;
+    }
+
     /** Whether it tells where a row is stored, which a rewrite changes. */
     public boolean isOfFile() {
         return this == ROW_INDEX || key.startsWith("file.");

@@ -13,8 +13,14 @@ import org.apache.flink.annotation.Internal;
  * @param isAggregated whether any number of one file's rows may be emitted as one, with their count
  */
 @Internal
-public record Request(Filter filter, Skipping skipping, long limit, boolean isAggregated) implements Serializable {
+public record Request(Filter filter, Skipping skipping, long limit, boolean isAggregated, FilterIdentity identity)
+        implements Serializable {
     public static final long NO_LIMIT = Long.MAX_VALUE;
+
+    /** For a scan whose state is never restored. */
+    public Request(Filter filter, Skipping skipping, long limit, boolean isAggregated) {
+        this(filter, skipping, limit, isAggregated, FilterIdentity.NONE);
+    }
 
     /** With skipping off, it is never sure of anything. */
     public Skipper newSkipper() {

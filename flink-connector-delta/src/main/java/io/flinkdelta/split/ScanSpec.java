@@ -42,6 +42,13 @@ public record ScanSpec(
                         binding.outputs().size());
     }
 
+    /** How many outputs lie between the produced row and the filter's inputs. A changelog reads them to tell rows apart. */
+    public int comparedOutputs() {
+        return course == null
+                ? 0
+                : course.declaration().filterInputs().size() - request.filter().inputs();
+    }
+
     public boolean usesStatistics() {
         return request.skipping() != Skipping.OFF;
     }

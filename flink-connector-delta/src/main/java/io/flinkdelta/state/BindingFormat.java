@@ -41,7 +41,7 @@ final class BindingFormat {
         String tableId = in.readText();
         long version = in.readLong();
         Long commitTime = in.readOptional(StateReader::readLong);
-        int number = in.hasStreams() ? in.readInt() : -1;
+        int number = in.readInt();
         if (number < 0) {
             number = in.bindings.size();
             in.bindings.add(readBinding(in));
@@ -54,6 +54,7 @@ final class BindingFormat {
         out.writeList(binding.partitionColumns(), (to, column) -> {
             writeField(to, column.field());
             writeType(to, column.tableType());
+            to.writeBoolean(column.keepsEmptyString());
         });
         out.writeList(binding.outputs(), BindingFormat::writeOutput);
     }
@@ -61,7 +62,8 @@ final class BindingFormat {
     private static Binding readBinding(StateReader in) throws IOException {
         return new Binding(
                 (Struct) readType(in),
-                in.readList(from -> new PartitionColumn(readField(from), (Primitive) readType(from))),
+                in.readList(from -> new PartitionColumn(
+                        readField(from), (Primitive) readType(from), from.isAtLeast4() && from.readBoolean())),
                 in.readList(BindingFormat::readOutput));
     }
 

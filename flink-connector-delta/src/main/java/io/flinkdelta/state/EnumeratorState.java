@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param unconfirmed splits that were assigned, and may not have reached their readers
  * @param onChange null if the job read one snapshot
  * @param impliedEnd the last version to read, where that was just the newest when the job was planned
+ * @param query null in state of format 3
+ * @param unfinishedSnapshot the version of a snapshot that the readers may not have emitted whole
  */
 @Internal
 public record EnumeratorState(
@@ -32,7 +34,9 @@ public record EnumeratorState(
         List<Split> unconfirmed,
         long nextSplitId,
         @Nullable OnChange onChange,
-        @Nullable Long impliedEnd) {
+        @Nullable Long impliedEnd,
+        @Nullable StoredQuery query,
+        @Nullable Long unfinishedSnapshot) {
     public EnumeratorState {
         planned = List.copyOf(planned);
         returned = List.copyOf(returned);
@@ -41,15 +45,18 @@ public record EnumeratorState(
 
     public static EnumeratorState initial(ScanSpec spec) {
         OnChange onChange = spec.course() == null ? null : spec.course().onChange();
+        Position start = Position.start(spec);
         return new EnumeratorState(
                 spec.snapshot(),
                 FilePlanner.identityOf(spec.snapshot()),
-                Position.start(spec),
+                start,
                 List.of(),
                 List.of(),
                 List.of(),
                 0,
                 onChange,
-                null);
+                null,
+                StoredQuery.of(spec),
+                start.isSnapshot() ? Long.valueOf(start.version()) : null);
     }
 }

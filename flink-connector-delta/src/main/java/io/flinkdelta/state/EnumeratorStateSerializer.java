@@ -6,13 +6,16 @@ import io.flinkdelta.log.LogSegment.Checkpoint;
 import io.flinkdelta.log.LogSegment.Compaction;
 import io.flinkdelta.log.LogSegment.Part;
 import io.flinkdelta.log.TableIdentity;
-import io.flinkdelta.plan.FilePlanner;
+import io.flinkdelta.plan.ChangeSource;
 import io.flinkdelta.plan.Planned;
 import io.flinkdelta.plan.Position;
 import io.flinkdelta.plan.Progress;
 import io.flinkdelta.split.BoundVersion;
+import io.flinkdelta.split.FilterIdentity;
 import io.flinkdelta.split.OnChange;
+import io.flinkdelta.split.Split;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
@@ -21,7 +24,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 /** Stores the enumerator's state. It embeds splits, so a new split format is a new one here too. */
 @Internal
 public final class EnumeratorStateSerializer implements SimpleVersionedSerializer<EnumeratorState> {
-    private static final int VERSION = 3;
+    private static final int VERSION = 4;
 
     @Override
     public int getVersion() {
@@ -44,40 +47,65 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
         out.writeLong(state.nextSplitId());
         out.writeOptional(state.onChange(), (to, mode) -> to.writeText(mode.name()));
         out.writeOptional(state.impliedEnd(), StateWriter::writeLong);
+        out.writeOptional(state.identity().commitSize(), StateWriter::writeLong);
+        out.writeText(state.position().source().name());
+        out.writeOptional(state.query(), EnumeratorStateSerializer::writeQuery);
+        out.writeOptional(state.unfinishedSnapshot(), StateWriter::writeLong);
         return out.getCopyOfBuffer();
     }
 
     @Override
     public EnumeratorState deserialize(int version, byte[] bytes) throws IOException {
-        return StateReader.readAll(
-                "enumerator state", version, VERSION, bytes, in -> in.hasStreams() ? read(in) : readOfOneSnapshot(in));
+        return StateReader.readAll("enumerator state", version, VERSION, bytes, EnumeratorStateSerializer::read);
     }
 
     private static EnumeratorState read(StateReader in) throws IOException {
-        return new EnumeratorState(
-                BindingFormat.read(in),
-                new TableIdentity(in.readLong(), in.readText()),
-                new Position(in.readLong(), in.readBoolean(), readProgress(in), in.readOptional(StateReader::readLong)),
-                readPlanned(in),
-                in.readList(SplitSerializer::read),
-                in.readList(SplitSerializer::read),
-                in.readLong(),
-                in.readOptional(from -> OnChange.valueOf(from.readText())),
-                in.readOptional(StateReader::readLong));
-    }
-
-    private static EnumeratorState readOfOneSnapshot(StateReader in) throws IOException {
         BoundVersion snapshot = BindingFormat.read(in);
+        TableIdentity identity = new TableIdentity(in.readLong(), in.readText());
+        Position position =
+                new Position(in.readLong(), in.readBoolean(), readProgress(in), in.readOptional(StateReader::readLong));
+        List<Planned> planned = readPlanned(in);
+        List<Split> returned = in.readList(SplitSerializer::read);
+        List<Split> unconfirmed = in.readList(SplitSerializer::read);
+        long nextSplitId = in.readLong();
+        OnChange onChange = in.readOptional(from -> OnChange.valueOf(from.readText()));
+        Long impliedEnd = in.readOptional(StateReader::readLong);
+
+        StoredQuery query = null;
+        Long unfinishedSnapshot = position.isSnapshot() ? Long.valueOf(position.version()) : null;
+        if (in.isAtLeast4()) {
+            identity =
+                    new TableIdentity(identity.version(), identity.tableId(), in.readOptional(StateReader::readLong));
+            position = position.with(ChangeSource.valueOf(in.readText()));
+            query = in.readOptional(EnumeratorStateSerializer::readQuery);
+            unfinishedSnapshot = in.readOptional(StateReader::readLong);
+        } else if (onChange == OnChange.CHANGELOG) {
+            // The job that wrote format 3 read change files where it could, and a commit is finished as it was begun.
+            position = position.with(ChangeSource.CHANGE_FILES);
+        }
         return new EnumeratorState(
                 snapshot,
-                FilePlanner.identityOf(snapshot),
-                Position.ofSnapshot(snapshot.version(), readProgress(in)),
-                in.readList(from -> new Planned(snapshot, SliceFormat.read(from))),
-                in.readList(SplitSerializer::read),
-                List.of(),
-                in.readLong(),
-                null,
-                null);
+                identity,
+                position,
+                planned,
+                returned,
+                unconfirmed,
+                nextSplitId,
+                onChange,
+                impliedEnd,
+                query,
+                unfinishedSnapshot);
+    }
+
+    private static void writeQuery(StateWriter out, StoredQuery query) throws IOException {
+        out.writeLong(query.filter().hash());
+        out.writeText(query.filter().text());
+        out.writeOptional(query.writerZone(), (to, zone) -> to.writeText(zone.getId()));
+    }
+
+    private static StoredQuery readQuery(StateReader in) throws IOException {
+        return new StoredQuery(
+                new FilterIdentity(in.readLong(), in.readText()), in.readOptional(from -> ZoneId.of(from.readText())));
     }
 
     /** A file has its version only if that differs from the one before. */
@@ -105,9 +133,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
         if (progress instanceof Progress.Replaying replaying) {
             out.writeByte('R');
             writeSegment(out, replaying.segment());
-            out.writeInt(replaying.cursor().file());
-            out.writeLong(replaying.cursor().position());
-            out.writeLong(replaying.cursor().fingerprint());
+            writeCursor(out, replaying.cursor());
         } else if (progress instanceof Progress.InCommit inCommit) {
             out.writeByte('C');
             out.writeLong(inCommit.actions());
@@ -127,7 +153,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
     private static Progress readProgress(StateReader in) throws IOException {
         return switch (in.readByte()) {
             case 'N' -> new Progress.NotStarted();
-            case 'R' -> new Progress.Replaying(readSegment(in), new Cursor(in.readInt(), in.readLong(), in.readLong()));
+            case 'R' -> new Progress.Replaying(readSegment(in), readCursor(in));
             case 'C' -> new Progress.InCommit(in.readLong());
             case 'T' ->
                 new Progress.ByTime(
@@ -147,13 +173,31 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
             to.writeLong(compaction.first());
             to.writeLong(compaction.last());
         });
+        out.writeOptional(segment.replaced(), (to, replaced) -> {
+            writeSegment(to, replaced.segment());
+            writeCursor(to, replaced.cursor());
+        });
+    }
+
+    private static void writeCursor(StateWriter out, Cursor cursor) throws IOException {
+        out.writeInt(cursor.file());
+        out.writeLong(cursor.position());
+        out.writeLong(cursor.fingerprint());
+    }
+
+    private static Cursor readCursor(StateReader in) throws IOException {
+        return new Cursor(in.readInt(), in.readLong(), in.readLong());
     }
 
     private static LogSegment readSegment(StateReader in) throws IOException {
-        return new LogSegment(
+        LogSegment segment = new LogSegment(
                 in.readLong(),
                 in.readOptional(EnumeratorStateSerializer::readCheckpoint),
                 in.readList(from -> new Compaction(from.readLong(), from.readLong())));
+        return in.isAtLeast4()
+                ? segment.replacing(in.readOptional(from -> new LogSegment.Replaced(
+                        from.readNested(EnumeratorStateSerializer::readSegment), readCursor(from))))
+                : segment;
     }
 
     private static void writeCheckpoint(StateWriter out, Checkpoint checkpoint) throws IOException {

@@ -4,13 +4,11 @@ import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
-import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.Slice;
 import java.io.IOException;
 
 /** The stored form of a {@link Slice}. */
 final class SliceFormat {
-    private static final int COUNTS_SINCE = 2;
 
     private SliceFormat() {}
 
@@ -40,10 +38,10 @@ final class SliceFormat {
                 in.readOptional(SliceFormat::readDeletionVector),
                 in.readOptional(StateReader::readLong),
                 in.readOptional(StateReader::readLong),
-                in.version < COUNTS_SINCE ? null : in.readOptional(StateReader::readLong),
-                in.hasStreams() ? Change.valueOf(in.readText()) : Change.NONE,
-                in.hasStreams() ? in.readOptional(SliceFormat::readDeletionVector) : null,
-                in.hasStreams() ? in.readLong() : EventTime.UNKNOWN);
+                in.readOptional(StateReader::readLong),
+                Change.valueOf(in.readText()),
+                in.readOptional(SliceFormat::readDeletionVector),
+                in.readLong());
         return new Slice(file, in.readLong(), in.readLong());
     }
 

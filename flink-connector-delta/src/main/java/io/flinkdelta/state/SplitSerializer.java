@@ -8,7 +8,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 /** Stores a split, in a reader's state or on its way to a reader. */
 @Internal
 public final class SplitSerializer implements SimpleVersionedSerializer<Split> {
-    private static final int VERSION = 3;
+    private static final int VERSION = 4;
 
     @Override
     public int getVersion() {

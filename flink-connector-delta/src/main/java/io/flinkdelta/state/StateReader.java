@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link StateWriter} wrote. */
 final class StateReader extends DataInputDeserializer {
+    /** No release has written an earlier format. */
+    private static final int OLDEST_VERSION = 3;
 
     interface Part<T> {
         T read(StateReader in) throws IOException;
     }
 
     /** The format version that the bytes have. */
-    final int version;
+    private final int version;
 
     /** Those that have been read. */
     final List<Binding> bindings = new ArrayList<>();
@@ -31,12 +33,12 @@ final class StateReader extends DataInputDeserializer {
         this.version = version;
     }
 
-    /** Reads one whole value, of a format version from 1 to {@code newestVersion}. */
+    /** Reads one whole value, of a format version from {@link #OLDEST_VERSION} to {@code newestVersion}. */
     static <T> T readAll(String what, int version, int newestVersion, byte[] bytes, Part<T> part) throws IOException {
-        if (version < 1 || version > newestVersion) {
-            throw new IOException(("The Delta source's %s has format version %d, and this connector reads up to %d."
+        if (version < OLDEST_VERSION || version > newestVersion) {
+            throw new IOException(("The Delta source's %s has format version %d, and this connector reads %d to %d."
                             + " Restore it with the connector that wrote it, or a later one.")
-                    .formatted(what, version, newestVersion));
+                    .formatted(what, version, OLDEST_VERSION, newestVersion));
         }
         try {
             StateReader in = new StateReader(bytes, version);
@@ -50,9 +52,9 @@ final class StateReader extends DataInputDeserializer {
         }
     }
 
-    /** Whether the format is one that can tell of commits, and not just of one snapshot. */
-    boolean hasStreams() {
-        return version >= 3;
+    /** Whether the format has the parts that version 4 added. */
+    boolean isAtLeast4() {
+        return version >= 4;
     }
 
     byte[] readBlob() throws IOException {

@@ -1,6 +1,7 @@
 package io.flinkdelta.storage;
 
 import java.io.EOFException;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
@@ -15,13 +16,25 @@ record FileSystemCalls(Path path, boolean isLocal) {
     private static final int LIST_ATTEMPTS = 10;
 
     @Nullable StoredFile stat() throws IOException {
+        if (isLocal) {
+            return LocalFiles.stat(local());
+        }
+
         FileStatus status = status();
         return status == null || status.isDir() ? null : stored(status);
     }
 
     boolean isFolder() throws IOException {
+        if (isLocal) {
+            return LocalFiles.isFolder(local());
+        }
+
         FileStatus status = status();
         return status != null && status.isDir();
+    }
+
+    private java.nio.file.Path local() {
+        return new File(path.getPath()).toPath();
     }
 
     private @Nullable FileStatus status() throws IOException {
@@ -32,7 +45,16 @@ record FileSystemCalls(Path path, boolean isLocal) {
         }
     }
 
-    List<StoredFile> listFiles() throws IOException {
+    List<StoredFile> listFiles(String after, boolean isOnS3) throws IOException {
+        if (isLocal) {
+            return LocalFiles.listFrom(local(), after);
+        }
+        List<StoredFile> tail =
+                isOnS3 && !after.isEmpty() ? S3Listing.listFrom(path.getFileSystem(), path, after) : null;
+        return tail != null ? tail : listAllFiles();
+    }
+
+    private List<StoredFile> listAllFiles() throws IOException {
         return entries()
                 .filter(entry -> !entry.isDir())
                 .map(FileSystemCalls::stored)

@@ -144,9 +144,13 @@ public final class Location implements Serializable {
         return request(() -> calls().isFolder());
     }
 
-    /** The files in this folder; none when there is no such folder. */
-    public List<StoredFile> list() throws IOException {
-        return Requests.make(this, patience.forListing(), () -> calls().listFiles());
+    /**
+     * The files in this folder, or none when there is no such folder.
+     *
+     * @param after where the store can start a listing at a name, the files whose names sort before this text are left out
+     */
+    public List<StoredFile> list(String after) throws IOException {
+        return Requests.make(this, patience.forListing(), () -> calls().listFiles(after, isOnS3()));
     }
 
     /** The names of the folders in this one. */

@@ -1,16 +1,12 @@
 package io.flinkdelta.storage;
 
 import io.flinkdelta.model.Secrets;
-import java.lang.reflect.Method;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Stream;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.util.TemporaryClassLoaderContext;
-import org.apache.flink.util.WrappingProxy;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,31 +18,15 @@ import org.slf4j.LoggerFactory;
  */
 final class S3aFiles {
     private static final Logger LOG = LoggerFactory.getLogger(S3aFiles.class);
-    private static final String S3A = "org.apache.hadoop.fs.s3a.";
-
-    /** How each of Flink's file systems gives its Hadoop one, if it has that. */
-    private static final ClassValue<Optional<Method>> UNWRAPPERS = new ClassValue<>() {
-        @Override
-        protected Optional<Method> computeValue(Class<?> type) {
-            return Stream.of(type.getMethods())
-                    .filter(method -> method.getName().equals("getHadoopFileSystem"))
-                    .findAny();
-        }
-    };
 
     private S3aFiles() {}
 
     /** Returns null on any other file system, and on an S3A that does not open files in this way. */
     static @Nullable FSDataInputStream open(FileSystem wrapped, Path file, long size) {
-        Object flink = wrapped;
-        while (flink instanceof WrappingProxy<?> proxy) {
-            flink = proxy.getWrappedDelegate();
-        }
         try {
-            Method unwrapper = UNWRAPPERS.get(flink.getClass()).orElse(null);
-            Object hadoop = unwrapper == null ? null : unwrapper.invoke(flink);
-            return hadoop != null && hadoop.getClass().getName().equals(S3A + "S3AFileSystem")
-                    ? open(flink, hadoop, file, size)
+            Object hadoop = HadoopPlugins.hadoopOf(wrapped);
+            return hadoop != null && HadoopPlugins.isS3a(hadoop)
+                    ? open(HadoopPlugins.unwrap(wrapped), hadoop, file, size)
                     : null;
         } catch (ReflectiveOperationException | CompletionException | IllegalArgumentException e) {
             LOG.debug("Opening a file through Flink, at the cost of a request, after {}", Secrets.hide(e.toString()));
@@ -58,7 +38,7 @@ final class S3aFiles {
             throws ReflectiveOperationException {
         ClassLoader plugin = hadoop.getClass().getClassLoader();
         Object path = flink.getClass().getMethod("toHadoopPath", Path.class).invoke(null, file);
-        Object status = plugin.loadClass(S3A + "S3AFileStatus")
+        Object status = plugin.loadClass(HadoopPlugins.S3A + "S3AFileStatus")
                 .getConstructor(
                         long.class, long.class, path.getClass(), long.class, String.class, String.class, String.class)
                 .newInstance(size, 0L, path, size, null, null, null);

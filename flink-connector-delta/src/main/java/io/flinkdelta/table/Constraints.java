@@ -1,10 +1,13 @@
 package io.flinkdelta.table;
 
+import io.flinkdelta.changelog.CommitColumns;
 import io.flinkdelta.changelog.Layout;
 import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.MetadataColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -17,13 +20,16 @@ import org.jspecify.annotations.Nullable;
  * @param primaryKey positions among the physical columns; none without a key
  * @param time null without a watermark whose column the log can bound
  */
-record Constraints(List<Integer> primaryKey, @Nullable TimeColumn time) {
+record Constraints(
+        List<Integer> primaryKey,
+        boolean hasWatermark,
+        @Nullable TimeColumn time) {
     static Constraints of(ResolvedSchema schema, RowType physical) {
         List<Integer> key = schema.getPrimaryKey().stream()
                 .flatMap(constraint -> constraint.getColumns().stream())
                 .map(physical::getFieldIndex)
                 .toList();
-        return new Constraints(key, TimeColumn.of(schema, physical));
+        return new Constraints(key, !schema.getWatermarkSpecs().isEmpty(), TimeColumn.of(schema, physical));
     }
 
     /** Takes the produced row: the projected paths, and then the metadata columns. */
@@ -49,12 +55,44 @@ record Constraints(List<Integer> primaryKey, @Nullable TimeColumn time) {
         List<Integer> key = primaryKey.stream()
                 .map(column -> projection.indexOf(List.of(column)))
                 .toList();
-        int changeType = metadata.indexOf(MetadataColumn.CHANGE_TYPE);
+
         boolean hasKey = !key.isEmpty() && !key.contains(-1);
         return new Layout(
                 fields,
                 hasKey ? key : IntStream.range(0, projection.size()).boxed().toList(),
                 hasKey,
-                changeType < 0 ? -1 : projection.size() + changeType);
+                commitColumns(physical, projection, metadata));
+    }
+
+    /** The declared columns that a changelog reads only to compare them: see {@link CommitColumns#compared}. */
+    static List<List<Integer>> comparedColumns(
+            RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        if (metadata.stream().noneMatch(MetadataColumn::isOfCommit)) {
+            return List.of();
+        }
+        Set<List<Integer>> projected = Set.copyOf(projection);
+        return IntStream.range(0, physical.getFieldCount())
+                .mapToObj(List::of)
+                .filter(column -> !projected.contains(column))
+                .toList();
+    }
+
+    private @Nullable CommitColumns commitColumns(
+            RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        if (metadata.stream().noneMatch(MetadataColumn::isOfCommit)) {
+            return null;
+        }
+        ToIntFunction<MetadataColumn> position =
+                column -> metadata.contains(column) ? projection.size() + metadata.indexOf(column) : -1;
+        return new CommitColumns(
+                position.applyAsInt(MetadataColumn.COMMIT_VERSION),
+                position.applyAsInt(MetadataColumn.COMMIT_TIMESTAMP),
+                position.applyAsInt(MetadataColumn.CHANGE_TYPE),
+                hasWatermark
+                        && metadata.contains(MetadataColumn.COMMIT_TIMESTAMP)
+                        && (time == null || time.path().isEmpty()),
+                comparedColumns(physical, projection, metadata).stream()
+                        .map(column -> typeAt(physical, column))
+                        .toList());
     }
 }

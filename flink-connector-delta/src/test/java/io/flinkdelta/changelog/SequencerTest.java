@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Every row has the same hash here, as if their keys collided. */
 class SequencerTest {
-    private static final Layout LAYOUT = new Layout(List.of(new IntType(), new IntType()), List.of(0), true, -1);
+    private static final Layout LAYOUT = new Layout(List.of(new IntType(), new IntType()), List.of(0), true, null);
 
     private KeyedOneInputStreamOperatorTestHarness<Integer, RowData, RowData> harness;
     private final Sequencer sequencer = new Sequencer(LAYOUT);

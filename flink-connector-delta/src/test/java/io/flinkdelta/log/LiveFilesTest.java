@@ -131,8 +131,8 @@ class LiveFilesTest {
                 LiveFiles read = open(Tables.named(name), version)) {
             List<String> left = rest(open(Tables.named(name), version));
             assertThat(left).hasSizeGreaterThan(2);
-            while (unread.advance() && read.advance()) {
-                left = read.file() == null ? left : left.subList(1, left.size());
+            while (unread.next(at -> true) != null) {
+                left = read.next(at -> at.file() != null) ? left.subList(1, left.size()) : left;
                 LiveFiles resumed = open(remote, version);
                 resumed.skipTo(unread.cursor());
                 assertThat(rest(resumed)).isEqualTo(left);

@@ -76,7 +76,7 @@ class StreamEnumeratorTest {
                 Delivery.Execution.STREAMING,
                 null,
                 spec.eventTime() == null ? null : WatermarkStrategy.noWatermarks(),
-                spec.isChangelog() ? new Layout(List.of(), List.of(), false, -1) : null);
+                spec.isChangelog() ? new Layout(List.of(), List.of(), false, null) : null);
         enumerator = new Enumerator(
                 context,
                 spec,

@@ -16,6 +16,7 @@ import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.VariantPath;
+import io.flinkdelta.plan.ChangeSource;
 import io.flinkdelta.plan.Planned;
 import io.flinkdelta.plan.Position;
 import io.flinkdelta.plan.Progress;
@@ -28,6 +29,7 @@ import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
 import io.flinkdelta.split.EventTime;
+import io.flinkdelta.split.FilterIdentity;
 import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.Slice;
@@ -35,6 +37,7 @@ import io.flinkdelta.split.Split;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -146,7 +149,9 @@ class StoredStateTest {
                 List.of(),
                 nextId,
                 null,
-                null);
+                null,
+                null,
+                17L);
     }
 
     /** Its files are of two commits, of which one has another binding. */
@@ -164,15 +169,17 @@ class StoredStateTest {
                 List.of(SPLIT),
                 4,
                 onChange,
-                impliedEnd);
+                impliedEnd,
+                null,
+                null);
     }
 
     static Stream<Arguments> enumeratorStates() {
         LogSegment segment = ((Progress.Replaying) REPLAYING).segment();
         return Stream.of(
-                Arguments.of("not-started", 1, ofSnapshot(new Progress.NotStarted(), List.of(), List.of(), 0)),
-                Arguments.of("replaying", 1, ofSnapshot(REPLAYING, SLICES, List.of(SPLIT), 8)),
-                Arguments.of("finished", 1, ofSnapshot(new Progress.Finished(), SLICES, List.of(), 9)),
+                Arguments.of("not-started", 3, ofSnapshot(new Progress.NotStarted(), List.of(), List.of(), 0)),
+                Arguments.of("replaying", 3, ofSnapshot(REPLAYING, SLICES, List.of(SPLIT), 8)),
+                Arguments.of("finished", 3, ofSnapshot(new Progress.Finished(), SLICES, List.of(), 9)),
                 Arguments.of("by-time", 3, ofSnapshot(new Progress.ByTime(segment, -5, 6, 7), SLICES, List.of(), 9)),
                 Arguments.of(
                         "in-commit",
@@ -182,18 +189,41 @@ class StoredStateTest {
                         "in-commit-by-time",
                         3,
                         ofStream(
-                                new Position(21, false, new Progress.ByTime(null, 1, 2, 3), null),
+                                new Position(
+                                        21, false, new Progress.ByTime(null, 1, 2, 3), null, ChangeSource.CHANGE_FILES),
                                 OnChange.CHANGELOG,
                                 null)),
                 Arguments.of(
                         "before-its-time",
                         3,
-                        ofStream(new Position(22, false, new Progress.NotStarted(), 99L), OnChange.FAIL, null)));
+                        ofStream(new Position(22, false, new Progress.NotStarted(), 99L), OnChange.FAIL, null)),
+                Arguments.of("with-its-query", 4, withItsQuery(segment)));
+    }
+
+    /** It has each part that format 4 added. */
+    private static EnumeratorState withItsQuery(LogSegment damaged) {
+        PartitionColumn label = new PartitionColumn(Field.of("label", Kind.STRING), Primitive.of(Kind.STRING), true);
+        LogSegment segment =
+                new LogSegment(17, null, List.of()).replacing(new LogSegment.Replaced(damaged, new Cursor(5, 100, 3)));
+        return new EnumeratorState(
+                new BoundVersion(
+                        "table-id", 17, null, new Binding(Struct.of(), List.of(label), List.of(new FromPartition(0)))),
+                new TableIdentity(17, "table-id", 4096L),
+                new Position(
+                        17, true, new Progress.Replaying(segment, new Cursor(2, 7, 9)), null, ChangeSource.SNAPSHOTS),
+                List.of(),
+                List.of(),
+                List.of(),
+                4,
+                OnChange.CHANGELOG,
+                null,
+                new StoredQuery(new FilterIdentity(-5, "lessThan(g, 2)"), ZoneId.of("Asia/Tokyo")),
+                17L);
     }
 
     private static <T> void assertStored(String name, SimpleVersionedSerializer<T> serializer, T value)
             throws IOException {
-        assertStored(name, serializer, value, 1);
+        assertStored(name, serializer, value, 3);
     }
 
     private static <T> void assertStored(String name, SimpleVersionedSerializer<T> serializer, T value, int since)
@@ -234,8 +264,7 @@ class StoredStateTest {
         assertStored(
                 "split-of-count",
                 SPLITS,
-                new Split(1, new BoundVersion("id", 2, null, binding), List.of(new Slice(file, 0, 0)), 0),
-                2);
+                new Split(1, new BoundVersion("id", 2, null, binding), List.of(new Slice(file, 0, 0)), 0));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -246,8 +275,8 @@ class StoredStateTest {
 
     @Test
     void everyStoredSplitOfChangesOpens() throws IOException {
-        assertStored("split-of-changes", SPLITS, new Split(3, FEED, CHANGES, 9), 3);
-        assertStored("receipt", SPLITS, Split.receipt(-1, FEED), 3);
+        assertStored("split-of-changes", SPLITS, new Split(3, FEED, CHANGES, 9));
+        assertStored("receipt", SPLITS, Split.receipt(-1, FEED));
     }
 
     @Test
@@ -256,6 +285,7 @@ class StoredStateTest {
                 .extracting(Enum::name)
                 .contains("FAIL", "IGNORE_DELETES", "SKIP_COMMIT", "RE_EMIT", "CHANGELOG", "CHANGE_FEED");
         assertThat(Change.values()).extracting(Enum::name).contains("NONE", "INSERT", "DELETE", "RECORDED");
+        assertThat(ChangeSource.values()).extracting(Enum::name).contains("ACTIONS", "CHANGE_FILES", "SNAPSHOTS");
     }
 
     @Test

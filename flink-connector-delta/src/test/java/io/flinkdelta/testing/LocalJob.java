@@ -75,6 +75,8 @@ public final class LocalJob {
                         List.of(),
                         0,
                         null,
+                        null,
+                        null,
                         null));
                 if (step.fault() != null) {
                     throw step.fault();

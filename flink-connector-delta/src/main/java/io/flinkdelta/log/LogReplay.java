@@ -1,0 +1,220 @@
+package io.flinkdelta.log;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.model.AddFile;
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Metadata;
+import io.flinkdelta.model.RemoveFile;
+import io.flinkdelta.model.Sidecar;
+import io.flinkdelta.storage.Location;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replays one segment of the log, and stands at one data file at a time. The order is fixed by the segment, so a {@link Cursor}
+ * is all that is needed to resume. One thread at a time owns it.
+ */
+@Internal
+public final class LogReplay implements Closeable {
+    private final Location table;
+    private final long version;
+    private final TableIdentity identity;
+    private final Set<ActionKind> kinds;
+
+    private final Reconciler reconciler;
+
+    /** Sidecars join the end as the checkpoint names them. */
+    private final LogFileQueue files;
+
+    private int index;
+
+    /** The log file that was opened last, and its reader until it ends. */
+    private @Nullable LogFile logFile;
+
+    private @Nullable ActionReader actions;
+
+    private long earlierFingerprints;
+    private boolean sawMetadata;
+    private final ReplayWitness witness;
+
+    /**
+     * Opens nothing yet.
+     *
+     * @param tableId the id that planning saw; a log with another one belongs to a successor
+     * @param statistics the columns that {@link #statistics} is to tell of; null if it will not be called
+     */
+    LogReplay(
+            Location table,
+            LogSegment segment,
+            String tableId,
+            boolean withPartitionValues,
+            @Nullable List<StatisticsColumn> statistics) {
+        this.table = table;
+        this.version = segment.version();
+        identity = new TableIdentity(version, tableId);
+        kinds = EnumSet.of(ActionKind.ADD, ActionKind.REMOVE, ActionKind.METADATA, ActionKind.SIDECAR);
+        if (withPartitionValues) {
+            kinds.add(ActionKind.PARTITION_VALUES);
+        }
+
+        if (statistics != null) {
+            kinds.add(ActionKind.STATISTICS);
+        }
+        reconciler = new Reconciler(table);
+        List<LogFile> replayed = segment.files(table);
+        witness = new ReplayWitness(replayed.get(0), segment.seen().get(version));
+        files = new LogFileQueue(table, replayed, statistics == null ? List.of() : statistics);
+    }
+
+    /** Leaves out the data files with these path hashes. Call it before the replay begins. */
+    void leaveOut(KeySet paths) {
+        reconciler.cancel(paths);
+    }
+
+    /** Whether the file that was opened last is part of the log checkpoint. */
+    boolean isInCheckpoint() {
+        return logFile != null && !logFile.isTail();
+    }
+
+    /** Replays up to the cursor, and checks that the log is the same. The visitor is called at each data file on the way. */
+    void skipTo(Cursor target, LiveFiles.Visitor<?> visitor) throws IOException {
+        while (cursor().isBefore(target) && advance()) {
+            visitor.visit(this);
+        }
+        if (!cursor().equals(target)) {
+            throw new DeltaReadException(
+                    table.toString(),
+                    ("The log of version %d has been rewritten since the scan began, so the scan"
+                                    + " cannot tell which files it has read. Start the job without its state, into an emptied sink.")
+                            .formatted(version));
+        }
+    }
+
+    /** Where the replay stands. It can be resumed from only if the files have not ended. */
+    Cursor cursor() {
+        return actions == null
+                ? new Cursor(index, 0, earlierFingerprints)
+                : new Cursor(index, actions.position(), fingerprintWith(actions));
+    }
+
+    /**
+     * Moves to the next file that may be live, and returns false after the last. One of the checkpoint is not yet
+     * compared with the commits, since it costs less to rule it out by its partition or its statistics.
+     */
+    boolean advance() throws IOException {
+        while (actions != null || openNext()) {
+            ActionReader current = requireNonNull(actions);
+            ActionKind kind = current.advance();
+            if (kind == null) {
+                earlierFingerprints = fingerprintWith(current);
+                closeLogFile();
+                reconciler.endCommit();
+                index++;
+            } else if (apply(kind, current)) {
+                return true;
+            }
+        }
+        verify();
+        if (!sawMetadata) {
+            // A checkpoint without one is not whole, and its adds cannot be trusted to be either.
+            throw requireNonNull(logFile).explain(new FormatException("the log ends here without a metaData action"));
+        }
+        return false;
+    }
+
+    /** Fails unless the files so far are all of one table. It is done after the last one, too. */
+    void verify() throws IOException {
+        witness.verify();
+    }
+
+    private boolean openNext() throws IOException {
+        LogFile next = files.peek();
+        if (next != null) {
+            witness.beforeOpening(next);
+            logFile = next;
+            actions = files.open(kinds);
+        }
+        return next != null;
+    }
+
+    /** The one that it has moved to, or null if a later commit has removed or replaced that. */
+    public @Nullable AddFile file() throws IOException {
+        AddFile add = (AddFile) requireNonNull(actions).action();
+        try {
+            return requireNonNull(logFile).isTail() || reconciler.isLive(add) ? add : null;
+        } catch (FormatException | IllegalArgumentException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** Whether a file that will not be read counts as live. Its size mostly tells, which spares reading its path. */
+    public boolean countsAsLive() throws IOException {
+        return !reconciler.mayCancel(requireNonNull(actions).size()) || file() != null;
+    }
+
+    /** Those of the file that it has moved to: see {@link AddFile}. */
+    public @Nullable Map<String, String> partitionValues() throws IOException {
+        return requireNonNull(actions).partitionValues();
+    }
+
+    /** Those of the file that it has moved to. */
+    public FileStatistics statistics() throws IOException {
+        return requireNonNull(actions).statistics();
+    }
+
+    /** Returns whether the action is an add that may be live. */
+    private boolean apply(ActionKind kind, ActionReader current) throws IOException {
+        LogFile file = requireNonNull(logFile);
+        try {
+            if (kind == ActionKind.ADD) {
+                return !file.isTail() || reconciler.add((AddFile) current.action());
+            } else if (kind == ActionKind.REMOVE && file.isTail()) {
+                reconciler.remove((RemoveFile) current.action());
+            } else if (kind == ActionKind.SIDECAR && file.role() == LogFile.Role.CHECKPOINT) {
+                files.add(LogFile.sidecar(table, (Sidecar) current.action()));
+            } else if (kind == ActionKind.METADATA && !sawMetadata) {
+                checkTableId((Metadata) current.action());
+            }
+            return false;
+        } catch (FormatException | IllegalArgumentException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private IOException unreadable(RuntimeException failure) {
+        return requireNonNull(logFile).explain(new FormatException(FormatException.clause(failure), failure));
+    }
+
+    private void checkTableId(Metadata newest) {
+        sawMetadata = true;
+        // Later files need not decode its columns.
+        kinds.remove(ActionKind.METADATA);
+        identity.check(table, newest);
+    }
+
+    private long fingerprintWith(ActionReader current) {
+        return 1_000_003 * earlierFingerprints + current.fingerprint();
+    }
+
+    @Override
+    public void close() throws IOException {
+        files.close();
+        closeLogFile();
+    }
+
+    private void closeLogFile() throws IOException {
+        ActionReader open = actions;
+        actions = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

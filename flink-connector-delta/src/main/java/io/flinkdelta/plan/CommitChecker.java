@@ -1,0 +1,66 @@
+package io.flinkdelta.plan;
+
+import io.flinkdelta.log.Commit;
+import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.log.History;
+import io.flinkdelta.log.LiveFileIndex;
+import io.flinkdelta.log.LiveFiles;
+import io.flinkdelta.log.LogSegment;
+import io.flinkdelta.model.DeltaReadException;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Checks a changelog's commits against the table's live files. Those are listed at the first commit, and are not part of the
+ * stored state. One thread at a time owns it.
+ */
+final class CommitChecker {
+    private static final Logger LOG = LoggerFactory.getLogger(CommitChecker.class);
+    private static final LiveFileIndex.Outcome UNCHECKED = new LiveFileIndex.Outcome(true, false);
+
+    private final Location table;
+    private @Nullable LiveFileIndex index;
+
+    /** The files of earlier versions cannot be listed, because of log cleanup. */
+    private long oldestVersion;
+
+    CommitChecker(Location table) {
+        this.table = table;
+    }
+
+    /** Takes every commit from the first on, with the table before it. */
+    LiveFileIndex.Outcome check(Commit commit, History before) throws IOException {
+        long version = commit.version() - 1;
+        if (index == null && version < 0) {
+            index = new LiveFileIndex(table);
+        } else if (index == null && version >= oldestVersion) {
+            index = load(version, before);
+        }
+        return index == null ? UNCHECKED : index.apply(commit);
+    }
+
+    private @Nullable LiveFileIndex load(long version, History before) throws IOException {
+        LogSegment segment;
+        try {
+            segment = DeltaLog.segment(table, version);
+        } catch (DeltaReadException e) {
+            oldestVersion = Objects.requireNonNullElse(new DeltaLog(table, false).oldestVersion(), 0L);
+            if (oldestVersion <= version) {
+                throw e;
+            }
+            LOG.warn(
+                    "Commits up to version {} of the Delta table at {} cannot be checked against its files. {}",
+                    oldestVersion,
+                    table,
+                    e.problem());
+            return null;
+        }
+        try (LiveFiles files = new LiveFiles(table, segment, before.tableId(), true, null)) {
+            return LiveFileIndex.of(table, files);
+        }
+    }
+}

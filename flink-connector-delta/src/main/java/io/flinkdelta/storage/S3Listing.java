@@ -1,0 +1,78 @@
+package io.flinkdelta.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.model.Secrets;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Date;
+import java.util.List;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lists a folder on S3 from a name onward. Flink can only list a whole folder, which takes a request for every 1,000 files of a
+ * log. Its Hadoop and Presto plugins both hold a client of the AWS SDK 1, which can start at a name.
+ */
+final class S3Listing {
+    private static final Logger LOG = LoggerFactory.getLogger(S3Listing.class);
+    private static final String SDK = "com.amazonaws.services.s3.";
+
+    private S3Listing() {}
+
+    /** Returns null if the plugin has no such client or its request fails. Flink's own listing then serves, or reports the failure. */
+    static @Nullable List<StoredFile> listFrom(FileSystem fileSystem, Path folder, String after) {
+        try {
+            Object hadoop = HadoopPlugins.hadoopOf(fileSystem);
+            return hadoop == null ? null : list(hadoop, folder.toUri(), after);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            LOG.debug("Listing a whole folder through Flink, after {}", Secrets.hide(e.toString()));
+            return null;
+        }
+    }
+
+    private static List<StoredFile> list(Object hadoop, URI folder, String after) throws ReflectiveOperationException {
+        ClassLoader plugin = hadoop.getClass().getClassLoader();
+        Field client = hadoop.getClass().getDeclaredField("s3");
+        client.setAccessible(true);
+        Class<?> requestType = plugin.loadClass(SDK + "model.ListObjectsRequest");
+        Method listObjects = plugin.loadClass(SDK + "AmazonS3").getMethod("listObjects", requestType);
+        // S3A may map the URI's bucket to an access point.
+        Object bucket = HadoopPlugins.isS3a(hadoop) ? get(hadoop, "getBucket") : folder.getHost();
+        String prefix = folder.getPath().substring(1) + "/";
+
+        List<StoredFile> files = new ArrayList<>();
+        try (TemporaryClassLoaderContext ignored = TemporaryClassLoaderContext.of(plugin)) {
+            Object marker = prefix + after;
+            Object page;
+            do {
+                Object request = requestType
+                        .getConstructor(String.class, String.class, String.class, String.class, Integer.class)
+                        .newInstance(bucket, prefix, marker, "/", null);
+                page = listObjects.invoke(client.get(hadoop), request);
+                for (Object summary : (List<?>) get(page, "getObjectSummaries")) {
+                    files.add(stored(summary, prefix));
+                }
+                marker = (Boolean) get(page, "isTruncated") ? get(page, "getNextMarker") : null;
+            } while (marker != null);
+        }
+        return files;
+    }
+
+    private static StoredFile stored(Object summary, String prefix) throws ReflectiveOperationException {
+        return new StoredFile(
+                ((String) get(summary, "getKey")).substring(prefix.length()),
+                (Long) get(summary, "getSize"),
+                ((Date) get(summary, "getLastModified")).toInstant().toEpochMilli());
+    }
+
+    private static Object get(Object owner, String getter) throws ReflectiveOperationException {
+        return requireNonNull(owner.getClass().getMethod(getter).invoke(owner));
+    }
+}
