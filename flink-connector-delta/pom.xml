@@ -344,7 +344,7 @@
     <profile>
       <id>histories</id>
       <properties>
-        <test>DifferentialTest,ReplayTest</test>
+        <test>DifferentialTest,ChangedFilterTest,ReplayTest</test>
       </properties>
       <build>
         <plugins>

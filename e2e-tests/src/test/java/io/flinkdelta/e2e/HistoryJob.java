@@ -8,7 +8,7 @@ import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 
 /**
- * A user's streaming job, which prints a table's appends and its changelog. It runs a compiled plan, which it writes if
+ * A user's streaming job, which prints a table's appends, its changelog, and its changelog with each row's version. It runs a compiled plan, which it writes if
  * there is none. Takes the table, the plan's file and more options for the DDL.
  */
 public final class HistoryJob {
@@ -25,6 +25,9 @@ public final class HistoryJob {
                 "CREATE TABLE appends (" + columns + ") " + delta + "'skip-commit', 'scan.starting-version' = '0')");
         session.executeSql(
                 "CREATE TABLE changes (" + columns + ", PRIMARY KEY (id) NOT ENFORCED) " + delta + "'changelog')");
+        session.executeSql("CREATE TABLE versions (ver BIGINT METADATA FROM 'commit-version' VIRTUAL) LIKE changes");
+        session.executeSql(
+                "CREATE TABLE versioned (id BIGINT, ver BIGINT) WITH ('connector' = 'print', 'print-identifier' = 'versioned')");
         for (String name : List.of("appended", "changed")) {
             session.executeSql("CREATE TABLE %s (%s) WITH ('connector' = 'print', 'print-identifier' = '%1$s')"
                     .formatted(name, columns));
@@ -33,6 +36,7 @@ public final class HistoryJob {
             session.createStatementSet()
                     .addInsertSql("INSERT INTO appended SELECT * FROM appends")
                     .addInsertSql("INSERT INTO changed SELECT * FROM changes")
+                    .addInsertSql("INSERT INTO versioned SELECT id, ver FROM versions WHERE id < 100")
                     .compilePlan()
                     .writeToFile(arguments[1]);
         }

@@ -34,6 +34,9 @@ class S3Test {
     private static final Path ORDERS = Flink.EXAMPLES.resolve("orders");
     private static final String BATCH = "SET 'execution.runtime-mode' = 'batch';\n";
 
+    /** A plugin also lists below each name that it does not find, in case that is a folder. This does not match those. */
+    private static final String LOG_LISTING = ".*prefix=[^&]*_delta_log%2F(&.*)?";
+
     private static Bucket bucket;
     private static CountingProxy proxy;
     private static LocalCluster cluster;
@@ -141,7 +144,7 @@ class S3Test {
     }
 
     @Test
-    void aStreamFollowsCommitsAndListsNothingWhileIdle() throws Exception {
+    void aStreamFollowsCommitsAndListsOnlyTheEndOfTheLogWhileIdle() throws Exception {
         bucket.upload(ORDERS, "growing/orders", file -> !file.matches("_delta_log/(.*[23]\\..*|_last.*)"));
         String script = Flink.SCRIPTED + catalog() + """
                 SELECT order_id FROM growing.orders
@@ -170,8 +173,29 @@ class S3Test {
                 .hasSize(14)
                 .contains("+I, 12", "-D, 3")
                 .containsSubsequence("+I, 10", "-D, 10");
-        // A plugin lists below a name that it does not find, in case that is a folder.
-        assertThat(about(idle, ".*prefix=[^&]*_delta_log%2F(&.*)?")).hasSizeLessThanOrEqualTo(1);
+        assertThat(about(idle, LOG_LISTING))
+                .isNotEmpty()
+                .allMatch(request -> request.path().contains("marker="));
+    }
+
+    /** The first page of the listing ends before the commit that shows the gap. */
+    @Test
+    void theLogIsListedFromItsCheckpointToItsEnd() throws Exception {
+        bucket.upload(ORDERS, "long/orders", file -> true);
+        String query = BATCH + catalog() + "SELECT COUNT(*) FROM `long`.orders;\n";
+        proxy.take();
+
+        assertThat(Flink.rows(cluster, query)).containsExactly("10");
+        // Flink's test of whether the log is a folder asks for one or two keys.
+        assertThat(about(proxy.take(), "(?!.*max-keys=[12]\\b)" + LOG_LISTING))
+                .isNotEmpty()
+                .allMatch(request -> request.path().contains("marker="));
+
+        for (int stray = 0; stray < 1000; stray++) {
+            bucket.put("long/orders/_delta_log/%020d.%d.tmp".formatted(3, stray), new byte[1]);
+        }
+        bucket.put("long/orders/_delta_log/%020d.json".formatted(40), "{\"commitInfo\":{}}".getBytes(UTF_8));
+        assertThat(cluster.sql(Flink.SCRIPTED + query, line -> {}).output()).contains("versions 4 to 39 are missing");
     }
 
     @Test

@@ -33,7 +33,7 @@ class SavepointTest {
             .toAbsolutePath()
             .normalize();
     private static final long LAST = 29;
-    private static final Pattern PRINTED = Pattern.compile("(appended|changed)(?::\\d+)?> (..\\[.*])");
+    private static final Pattern PRINTED = Pattern.compile("(appended|changed|versioned)(?::\\d+)?> (..\\[.*])");
 
     private static LocalCluster cluster;
     private static List<String> appends;
@@ -133,14 +133,33 @@ class SavepointTest {
         assertThat(withPrefix(printed, "appended ").stream().sorted())
                 .isEqualTo(
                         appends.stream().map(row -> "+I[" + row + "]").sorted().toList());
+        assertThat(fold(withPrefix(printed, "changed "))).isEqualTo(Set.copyOf(lastSnapshot));
+    }
+
+    /** Each retraction must have the version with which its row was printed, also before the savepoint. */
+    private static void assertVersionsAreKept(List<String> printed) {
+        assertThat(fold(withPrefix(printed, "versioned ")))
+                .map(SavepointTest::id)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(lastSnapshot.stream()
+                        .map(SavepointTest::id)
+                        .filter(id -> id < 100)
+                        .toList());
+    }
+
+    private static long id(String row) {
+        return Long.parseLong(row.substring(0, row.indexOf(',')));
+    }
+
+    private static Set<String> fold(List<String> changes) {
         Set<String> rows = new HashSet<>();
-        for (String change : withPrefix(printed, "changed ")) {
+        for (String change : changes) {
             String row = change.substring(3, change.length() - 1);
             assertThat(change.startsWith("+") ? rows.add(row) : rows.remove(row))
                     .as(change)
                     .isTrue();
         }
-        assertThat(rows).isEqualTo(Set.copyOf(lastSnapshot));
+        return rows;
     }
 
     /** The rate limit has it stop in the middle of its commits, with rows in the sequencer. */
@@ -166,17 +185,23 @@ class SavepointTest {
         resumeToTheEnd(table.root(), plan, savepoint, 1);
 
         assertEachRowOnce(printed());
+        assertVersionsAreKept(printed());
     }
 
     @ParameterizedTest
-    @CsvSource({"v3, 2.3", "v3-flink-2.1, 2.1"})
-    void aStoredSavepointAndPlanResume(String format, String storedBy) throws Exception {
+    @CsvSource({"v3, 2.3, false", "v3-flink-2.1, 2.1, false", "v4, 2.3, true"})
+    void aStoredSavepointAndPlanResume(String format, String storedBy, boolean hasVersions) throws Exception {
         Assumptions.assumeTrue(Flink.isAtLeast(storedBy), "Flink opens nothing of a later version");
         Path stored = Path.of("src/test/savepoints", format).toAbsolutePath();
 
         resumeToTheEnd(HISTORY, stored.resolve("plan.json"), stored.resolve("savepoint"), 2);
 
-        assertEachRowOnce(Stream.concat(Files.readAllLines(stored.resolve("printed.txt")).stream(), printed().stream())
-                .toList());
+        List<String> printed = Stream.concat(
+                        Files.readAllLines(stored.resolve("printed.txt")).stream(), printed().stream())
+                .toList();
+        assertEachRowOnce(printed);
+        if (hasVersions) {
+            assertVersionsAreKept(printed);
+        }
     }
 }

@@ -81,7 +81,8 @@ public final class CommitTimes {
         if (inTime > 0) {
             return stamped.get(inTime - 1);
         }
-        List<Long> unstamped = List.copyOf(versions.headSet(firstStamped, false));
+        List<Long> unstamped =
+                versions.stream().filter(version -> version < firstStamped).toList();
         inTime = countAtOrBefore(unstamped, time);
         return inTime > 0 ? unstamped.get(inTime - 1) : null;
     }
@@ -93,7 +94,8 @@ public final class CommitTimes {
                 versions.stream().filter(version -> version >= firstStamped).toList();
         int early = countAtOrBefore(stamped, time.minusNanos(1));
         if (early == 0) {
-            List<Long> unstamped = List.copyOf(versions.headSet(firstStamped, false));
+            List<Long> unstamped =
+                    versions.stream().filter(version -> version < firstStamped).toList();
             int earlyUnstamped = countAtOrBefore(unstamped, time.minusNanos(1));
             if (earlyUnstamped < unstamped.size()) {
                 return unstamped.get(earlyUnstamped);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
@@ -62,6 +63,18 @@ record Constraints(
                 hasKey ? key : IntStream.range(0, projection.size()).boxed().toList(),
                 hasKey,
                 commitColumns(physical, projection, metadata));
+    }
+
+    /** Fails if a changelog of a table cannot have these metadata columns. */
+    void checkChangelog(String table, List<MetadataColumn> metadata) {
+        for (MetadataColumn column : metadata) {
+            if (column.isOfCommit() && primaryKey.isEmpty()) {
+                throw new ValidationException(
+                        ("With 'scan.on-change' = 'changelog', the metadata column '%s' of the %s needs a PRIMARY KEY, since"
+                                        + " equal rows of different commits cannot be told apart. Declare a key, or leave the column out.")
+                                .formatted(column.key(), table));
+            }
+        }
     }
 
     /** The declared columns that a changelog reads only to compare them: see {@link CommitColumns#compared}. */

@@ -5,10 +5,12 @@ import io.flinkdelta.plan.RowEstimate;
 import io.flinkdelta.source.Delivery;
 import io.flinkdelta.source.DeltaSource;
 import io.flinkdelta.source.JoinPruning;
+import io.flinkdelta.split.FilterIdentity;
 import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,11 +136,17 @@ final class DeltaTableSource
         }
         // A reader that stopped at the limit would hold back the watermarks and versions of the others.
         long enough = delivery.needsFrontier() ? Request.NO_LIMIT : limit;
+        List<List<Integer>> inputs = new ArrayList<>(filters.inputs());
+        if (current.isChangelog()) {
+            constraints.checkChangelog(current.describe(), metadata);
+            inputs.addAll(0, Constraints.comparedColumns(table.columns(), projection, metadata));
+        }
+        FilterIdentity identity = FilterIdentities.of(filters, session.zone(), enough);
         ScanSpec scan = current.scan(
                 projection,
                 metadata,
-                filters.inputs(),
-                new Request(filters.atQueryStart(compiler), table.options().skipping(), enough, isAggregated),
+                inputs,
+                new Request(filters.atQueryStart(compiler), table.options().skipping(), enough, isAggregated, identity),
                 watermarks == null ? null : constraints.eventTime(projection, metadata));
         JoinPruning join = joins.size() == 1
                 ? PartitionJoin.of(joins.iterator().next(), scan.snapshot().binding())

@@ -14,7 +14,6 @@ import java.util.Map;
 import net.openhft.hashing.LongHashFunction;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
-import org.jspecify.annotations.Nullable;
 
 /** Works out what a restored job's filter is compared by. */
 final class FilterIdentities {
@@ -22,20 +21,17 @@ final class FilterIdentities {
 
     private FilterIdentities() {}
 
-    /**
-     * Columns count by the order in which they appear, so that one may be renamed. A restore compares the columns themselves apart.
-     *
-     * @param zone the session's, if the conditions may depend on it
-     */
-    static FilterIdentity of(List<ResolvedExpression> conditions, @Nullable ZoneId zone, long limit) {
+    /** Columns count by the order in which they appear, so that one may be renamed. A restore compares the columns on their own. */
+    static FilterIdentity of(PushedFilters filters, ZoneId zone, long limit) {
         List<String> texts = new ArrayList<>();
         List<String> tokens = new ArrayList<>();
         Map<String, Integer> columns = new HashMap<>();
-        for (ResolvedExpression condition : conditions) {
+        for (ResolvedExpression condition : filters.accepted()) {
             Calls.nodes(condition).forEach(node -> tokens.add(token(node, columns)));
             texts.add(text(condition));
         }
-        if (zone != null) {
+        // Only a condition that is more than comparisons with literals can depend on the session's zone.
+        if (!filters.filter().condition().equals(filters.filter().predicate())) {
             tokens.add(zone.normalized().getId());
             texts.add("in the time zone " + zone);
         }

@@ -64,6 +64,25 @@ class SequencerTest {
         assertThat(harness.numKeyedStateEntries()).isZero();
     }
 
+    /** The released sequencer stored rows with commit columns as it stores all others. */
+    @Test
+    void rowsThatWereStoredWithoutAContentHashAreReleased() throws Exception {
+        send(RowKind.DELETE, 1, 10, 2);
+        send(RowKind.INSERT, 1, 11, 2);
+        Layout layout =
+                new Layout(LAYOUT.fields(), LAYOUT.key(), true, new CommitColumns(-1, -1, -1, false, List.of()));
+        Sequencer upgraded = new Sequencer(layout);
+
+        try (var restored = new KeyedOneInputStreamOperatorTestHarness<>(upgraded, layout.hashSelector(), Types.INT)) {
+            restored.setup(layout.producedType().toRowSerializer());
+            restored.initializeState(harness.snapshot(1, 1));
+            restored.open();
+            upgraded.processWatermark(new WatermarkEvent(VersionMark.of(2), false));
+
+            assertThat(restored.extractOutputValues()).map(Object::toString).containsExactly("-U(1,10)", "+U(1,11)");
+        }
+    }
+
     @Test
     void aDrainEmitsNoPartOfACommit() throws Exception {
         mark(1);

@@ -1,7 +1,9 @@
 package io.flinkdelta.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.log.CommitTimes;
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.split.End;
 import io.flinkdelta.split.OnChange;
@@ -15,6 +17,7 @@ import io.flinkdelta.testing.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +69,8 @@ class DifferentialTest {
         assertThat(stream.resume(Assertions::fail).net())
                 .as("the sum of the changes")
                 .isEqualTo(expected.get(LAST));
+        assertTimesRise(table);
+
         history.addCompactions();
         long oldest = random.nextBoolean() ? 0 : history.checkpoint();
         cleanBefore(oldest);
@@ -73,6 +78,51 @@ class DifferentialTest {
             assertThat(read(version))
                     .as("version %d, of %d to %d", version, oldest, LAST)
                     .isEqualTo(expected.get((int) version));
+        }
+    }
+
+    /** Each commit counts as made at its file's time, but at least 1 ms after its predecessor. */
+    private void assertTimesRise(Location table) throws IOException {
+        DeltaLog log = new DeltaLog(table, true);
+        CommitTimes times = log.times(log.snapshot(LAST));
+        Instant time = Instant.MIN;
+        for (long version = 0; version <= LAST; version++) {
+            Instant ofFile = Files.getLastModifiedTime(Tables.logFile(folder, version, "json"))
+                    .toInstant();
+            time = ofFile.isAfter(time) ? ofFile : time.plusMillis(1);
+            assertThat(times.lastAtOrBefore(time)).isEqualTo(version);
+            assertThat(times.firstAtOrAfter(time)).isEqualTo(version);
+        }
+    }
+
+    /** The newest version is read whole where a checkpoint covers the gap, and is refused elsewhere. */
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void aGapNeverGivesAnOlderVersion(long seed) throws IOException {
+        Random random = new Random(new SplittableRandom(~seed).nextLong());
+        RandomHistory history = new RandomHistory(folder, random);
+        Path hint = folder.resolve("_delta_log/_last_checkpoint");
+        byte[] oldHint = null;
+        while (history.version() < 2 * LAST) {
+            history.advance();
+            oldHint = oldHint == null && Files.exists(hint) ? Files.readAllBytes(hint) : oldHint;
+        }
+        Map<List<Object>, Long> expected = KernelOracle.counts(folder, history.version());
+        long first = random.nextLong(1, LAST);
+        long last = random.nextLong(first, history.version());
+        for (long version = first; version <= last; version++) {
+            Files.delete(Tables.logFile(folder, version, "json"));
+        }
+        if (oldHint != null) {
+            Files.write(hint, oldHint);
+        }
+
+        assertThat(new DeltaLog(Location.of(folder.toString()), true).newestVersion())
+                .isEqualTo(history.version());
+        if (history.checkpoint() >= last) {
+            assertThat(read(history.version())).isEqualTo(expected);
+        } else {
+            assertThatThrownBy(() -> read(history.version())).hasMessageContainingAll("gap", String.valueOf(last));
         }
     }
 

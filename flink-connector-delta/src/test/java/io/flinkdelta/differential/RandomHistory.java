@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +26,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes a table's commits at random. Delta Kernel writes its checkpoints and log compactions. */
-final class RandomHistory {
+public final class RandomHistory {
     private static final ObjectMapper JSON = new ObjectMapper();
+
+    private static final Map<String, Object> ANOTHER_VECTOR =
+            Map.of("storageType", "i", "pathOrInlineDv", "wi5b=", "sizeInBytes", 4, "cardinality", 1);
 
     private final Path root;
     private final Random random;
@@ -44,6 +48,7 @@ final class RandomHistory {
 
     private long version = -1;
     private long checkpoint;
+    private long fileTime = 1_700_000_000_000L;
     private int files;
 
     /** @param vector the descriptor of the deleted rows, if there are any */
@@ -73,7 +78,7 @@ final class RandomHistory {
         }
     }
 
-    RandomHistory(Path root, Random random) throws IOException {
+    public RandomHistory(Path root, Random random) throws IOException {
         this.root = root;
         this.random = random;
         mapping = List.of("none", "name", "id").get(random.nextInt(3));
@@ -103,7 +108,7 @@ final class RandomHistory {
         commit();
     }
 
-    long version() {
+    public long version() {
         return version;
     }
 
@@ -112,15 +117,16 @@ final class RandomHistory {
         return checkpoint;
     }
 
-    void advance() throws IOException {
+    public void advance() throws IOException {
         actions.add(Map.of("commitInfo", Map.of("timestamp", version)));
-        switch (live.isEmpty() ? 0 : random.nextInt(9)) {
+        switch (live.isEmpty() ? 0 : random.nextInt(12)) {
             case 0, 1 -> append();
             case 2 -> removed.add(remove());
             case 3, 4 -> deleteRows();
             case 5 -> bringBack();
             case 6 ->
                 actions.add(Map.of("add", live.get(random.nextInt(live.size())).fields(false)));
+            case 7, 8, 9 -> misstate();
             default -> changeSchema();
         }
         if (random.nextInt(4) == 0) {
@@ -208,7 +214,29 @@ final class RandomHistory {
         }
     }
 
+    /** Writes an action that does not say what it changes, as writers do that have a bug or miss a conflict. */
+    private void misstate() {
+        Added file = live.get(random.nextInt(live.size()));
+        Map<String, Object> fields = file.fields(true);
+        fields.put("deletionTimestamp", Long.MAX_VALUE / 2);
+        int kind = random.nextInt(removed.isEmpty() ? 2 : 4);
+        if (kind == 0) {
+            actions.add(Map.of("add", file.fields(true)));
+        } else if (kind == 1) {
+            fields.put("deletionVector", file.vector() != null ? null : ANOTHER_VECTOR);
+            actions.add(Map.of("remove", fields));
+        } else if (kind == 2) {
+            fields.putAll(removed.get(random.nextInt(removed.size())).fields(true));
+            actions.add(Map.of("remove", fields));
+        } else {
+            live.add(removed.remove(random.nextInt(removed.size())));
+            actions.add(Map.of("add", live.get(live.size() - 1).fields(false)));
+        }
+    }
+
     private void changeSchema() {
+        partitions.replaceAll(
+                column -> column.type().is(Kind.FLOAT) ? column.withType(Primitive.of(Kind.DOUBLE)) : column);
         for (int i = 1; i < columns.size(); i++) {
             columns.set(i, random.nextInt(3) == 0 ? maker.changed(columns.get(i)) : columns.get(i));
         }
@@ -246,6 +274,9 @@ final class RandomHistory {
                 actions.stream()
                         .map(action -> JSON.valueToTree(action).toString())
                         .toList());
+        // Half of the file times tie with the one before, or go back.
+        fileTime += 1000L * (random.nextInt(4) - 1);
+        Files.setLastModifiedTime(file, FileTime.fromMillis(fileTime));
         actions.forEach(newest::putAll);
         actions.clear();
     }

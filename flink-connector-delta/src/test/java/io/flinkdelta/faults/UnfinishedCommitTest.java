@@ -31,6 +31,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
@@ -135,6 +136,22 @@ class UnfinishedCommitTest {
 
         assertThatThrownBy(() -> job.resume(() -> writer.next().run()))
                 .isInstanceOf(DeltaReadException.class)
+                .hasMessageContainingAll("version 2", "has been rewritten");
+    }
+
+    @Test
+    void oneThatGrowsWhileTheStreamIsDownEndsIt() throws IOException {
+        writeUpTo(text.indexOf('\n') + 1);
+        LocalJob job = stream(table.location());
+        assertThatThrownBy(() -> job.resume(() -> {
+                    throw new CancellationException();
+                }))
+                .isInstanceOf(CancellationException.class);
+        assertThat(ids(job)).containsExactly(0L, 1L);
+        writeUpTo(text.length());
+        commitLast();
+
+        assertThatThrownBy(() -> job.resume(Assertions::fail))
                 .hasMessageContainingAll("version 2", "has been rewritten");
     }
 

@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -29,13 +28,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lists every request that planning makes of the storage, in any order. The table has a log checkpoint at 3. */
 class FileOperationsTest {
-    /** The hint, and one wave from its commit on. That finds the newest (6), and would find a gap after it. */
-    private static final List<String> FINDING_THE_NEWEST = Stream.concat(
-                    Stream.of("open _last_checkpoint"), waveFrom(3).stream())
-            .toList();
+    /** The hint, a listing, and a probe that shows that the listing is whole. */
+    private static final List<String> FINDING_THE_NEWEST =
+            List.of("open _last_checkpoint", "list _delta_log", "stat 7.json");
 
-    private static final List<String> REPLAY = List.of(
-            "stat 3.checkpoint.parquet", "open 6.json", "open 5.json", "open 4.json", "open 3.checkpoint.parquet");
+    private static final List<String> REPLAY =
+            List.of("open 6.json", "open 5.json", "open 4.json", "open 3.checkpoint.parquet");
 
     @TempDir
     Path table;
@@ -43,12 +41,6 @@ class FileOperationsTest {
     @BeforeEach
     void copyTable() throws IOException {
         Tables.copy("spark-checksum", table);
-    }
-
-    private static List<String> waveFrom(int version) {
-        return IntStream.range(version, version + 16)
-                .mapToObj(each -> "stat " + each + ".json")
-                .toList();
     }
 
     private Snapshot plan(boolean useChecksums) throws IOException {
@@ -128,23 +120,13 @@ class FileOperationsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "{}", "{\"version\":\"x\"}", "[3]"})
-    void anUnusableHintCostsOneListing(String hint) throws IOException {
+    @ValueSource(strings = {"", "{}", "{\"version\":\"x\"}", "[3]", "{\"version\":50}"})
+    void anUnusableHintCostsNothing(String hint) throws IOException {
         Files.writeString(table.resolve("_delta_log/_last_checkpoint"), hint);
 
         assertIsNewest(plan(true));
 
-        assertOperations(List.of("open _last_checkpoint", "list _delta_log", "stat 7.json", "open 6.crc"));
-    }
-
-    @Test
-    void aHintPastTheLogCostsOneListing() throws IOException {
-        Files.writeString(table.resolve("_delta_log/_last_checkpoint"), "{\"version\":50}");
-
-        assertIsNewest(plan(true));
-
-        assertOperations(
-                waveFrom(50), List.of("open _last_checkpoint", "list _delta_log", "stat 7.json", "open 6.crc"));
+        assertOperations(FINDING_THE_NEWEST, List.of("open 6.crc"));
     }
 
     @ParameterizedTest
@@ -196,7 +178,7 @@ class FileOperationsTest {
     @Test
     void anOutageIsNotTakenForTheEndOfTheLog() throws IOException {
         Location location = RecordingFileSystem.watch(table);
-        RecordingFileSystem.fail("stat 6.json");
+        RecordingFileSystem.fail("list _delta_log");
 
         assertThatThrownBy(() -> plan(location, true))
                 .isInstanceOf(IOException.class)
@@ -233,19 +215,5 @@ class FileOperationsTest {
             Location location = isRemote ? RecordingFileSystem.watch(other) : growing.location();
             assertThat(new DeltaLog(location, true).newestVersion()).isEqualTo(version);
         }
-    }
-
-    @Test
-    void aLongTailTakesFewProbes(@TempDir Path other) throws IOException {
-        TestTable longLog = TestTable.create(other);
-        for (int version = 1; version <= 1000; version++) {
-            longLog.commit(TestTable.add("f" + version));
-        }
-        Files.writeString(other.resolve("_delta_log/_last_checkpoint"), "{\"version\":0}");
-
-        assertThat(new DeltaLog(RecordingFileSystem.watch(other), true).newestVersion())
-                .isEqualTo(1000);
-
-        assertThat(RecordingFileSystem.operations()).hasSizeLessThan(6 * 16).doesNotContain("list _delta_log");
     }
 }

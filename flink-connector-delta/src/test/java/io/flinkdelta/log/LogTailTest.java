@@ -41,17 +41,34 @@ class LogTailTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 500})
-    void anIdlePollAsksForThreeNames(int newest) throws IOException {
+    void anIdlePollAsksForTwoNamesAndEveryTenthLists(int newest) throws IOException {
         LogTail tail = follow(newest);
+        String next = "stat %d.json".formatted(newest + 1);
 
-        assertThat(poll(tail))
-                .containsExactly(
-                        "stat %d.json".formatted(newest + 1),
-                        "stat %d.json".formatted(newest + 2),
-                        "stat %d.json".formatted(newest));
-        for (int i = 0; i < 30; i++) {
-            assertThat(poll(tail)).hasSize(3).noneMatch(operation -> operation.startsWith("list"));
+        for (int poll = 1; poll <= 30; poll++) {
+            assertThat(poll(tail))
+                    .isEqualTo(
+                            poll % 10 == 0
+                                    ? List.of(next, "list _delta_log", next, "stat %d.json".formatted(newest))
+                                    : List.of(next, "stat %d.json".formatted(newest)));
         }
+    }
+
+    /** The store lists only whole folders. */
+    @Test
+    void aLongLogIsListedLessOften() throws IOException {
+        LogTail tail = follow(1);
+        for (int i = 0; i < 10_000; i++) {
+            Files.createFile(folder.resolve("_delta_log/" + i + ".tmp"));
+        }
+        List<Integer> listings = new ArrayList<>();
+        for (int poll = 1; poll <= 50; poll++) {
+            if (poll(tail).contains("list _delta_log")) {
+                listings.add(poll);
+            }
+        }
+
+        assertThat(listings).containsExactly(10, 30, 50);
     }
 
     @Test
@@ -69,10 +86,9 @@ class LogTailTest {
     }
 
     @Test
-    void aWideGapShowsInTheHint() throws IOException {
+    void anIdleStreamFindsAGapOfAnyWidth() throws IOException {
         LogTail tail = follow(1);
         TestTable.write(Tables.logFile(folder, 50, "json"), TestTable.add("f"));
-        TestTable.write(folder.resolve("_delta_log/_last_checkpoint"), "{'version':50}");
 
         for (int i = 0; i < 10; i++) {
             poll(tail);
@@ -83,26 +99,12 @@ class LogTailTest {
     }
 
     @Test
-    void aFalseHintCostsOneListing() throws IOException {
-        LogTail tail = follow(1);
-        TestTable.write(folder.resolve("_delta_log/_last_checkpoint"), "{'version':50}");
-        List<String> operations = new ArrayList<>();
-
-        for (int i = 0; i < 40; i++) {
-            operations.addAll(poll(tail));
-        }
-
-        assertThat(operations).containsOnlyOnce("list _delta_log");
-        assertThat(tail.newestVersion()).isEqualTo(1);
-    }
-
-    @Test
     void aTableThatIsCopiedOverItselfIsStillTheTable() throws IOException {
         LogTail tail = follow(1);
         Files.setLastModifiedTime(Tables.logFile(folder, 1, "json"), FileTime.fromMillis(1000));
 
         assertThat(poll(tail)).contains("list _delta_log");
-        assertThat(poll(tail)).hasSize(3);
+        assertThat(poll(tail)).hasSize(2);
     }
 
     @Test

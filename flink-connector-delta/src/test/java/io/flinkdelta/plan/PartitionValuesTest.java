@@ -3,6 +3,7 @@ package io.flinkdelta.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.Field;
@@ -10,11 +11,14 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Micros;
 import io.flinkdelta.split.Binding.PartitionColumn;
+import io.flinkdelta.storage.Location;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +45,29 @@ class PartitionValuesTest {
     })
     void oneInstantHasManySpellings(String text, String zone) {
         assertThat(parse(text, TIMESTAMP, TIMESTAMP, zone)).isEqualTo(new Constant.OfLong(MICROS));
+    }
+
+    @Test
+    void aTimestampWithoutAnOffsetNeedsTheWritersZone() throws IOException {
+        PartitionValues parser =
+                new PartitionValues(List.of(new PartitionColumn(Field.of("p", TIMESTAMP), TIMESTAMP)), null);
+        AddFile file = new AddFile("f", Map.of("p", "2021-01-02 03:04:06"), 1, 0, null, null, null, true);
+        Location table = Location.of("/t");
+
+        assertThatThrownBy(() -> parser.parse(table, 7, file))
+                .hasMessageContainingAll("f of version 7", "`p`", "'partition.time-zone'");
+        assertThat(parser.parse(Map.of("p", "2021-01-02T03:04:06.000003Z")))
+                .containsExactly(new Constant.OfLong(MICROS));
+        assertThat(parser.parse(Map.of("p", ""))).containsExactly(Constant.NULL);
+    }
+
+    @Test
+    void anEmptyStringIsAValueWhereTheTableAllowsNoNull() {
+        Field label = new Field("p", "p", null, Primitive.of(Kind.STRING), false);
+        PartitionValues parser = new PartitionValues(List.of(PartitionColumn.of(label, label)), null);
+
+        assertThat(parser.parse(Map.of("p", ""))).containsExactly(Constant.utf8(""));
+        assertThatThrownBy(() -> parser.parse(Map.of())).hasMessageContaining("is NULL, but is declared NOT NULL");
     }
 
     static Stream<Arguments> widenings() {

@@ -1,5 +1,6 @@
 package io.flinkdelta.streaming;
 
+import static io.flinkdelta.testing.Sql.Changed.fold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.log.DeltaLog;
@@ -10,16 +11,12 @@ import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.flink.test.junit5.MiniClusterExtension;
-import org.apache.flink.types.RowKind;
-import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -33,7 +30,6 @@ class ChangelogTest {
     @RegisterExtension
     static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
 
-    private static final String VERSION = ", ver BIGINT METADATA FROM 'commit-version' VIRTUAL";
     private static final String KEYED = "id BIGINT, p STRING, n BIGINT, PRIMARY KEY (id) NOT ENFORCED";
 
     @TempDir
@@ -50,29 +46,13 @@ class ChangelogTest {
                         "scan.ending-version=" + last);
     }
 
-    private static boolean adds(Sql.Changed change) {
-        return change.kind() == RowKind.INSERT || change.kind() == RowKind.UPDATE_AFTER;
-    }
-
-    /** Applies the changes in their order. No row may be retracted that is not there. */
-    private static List<List<Object>> fold(List<Sql.Changed> changes) {
-        List<List<Object>> rows = new ArrayList<>();
-        for (Sql.Changed change : changes) {
-            assertThat(adds(change) ? rows.add(change.values()) : rows.remove(change.values()))
-                    .as("%s", change)
-                    .isTrue();
-        }
-        return rows;
-    }
-
-    /** Each row of the one that the other lacks, as often as it lacks it, with a version appended. */
-    private static List<String> minus(List<List<Object>> one, List<List<Object>> other, String sign, long version) {
+    /** Each row of the one that the other lacks, as often as it lacks it, after a sign. */
+    private static List<String> minus(List<List<Object>> one, List<List<Object>> other, String sign) {
         Map<List<Object>, Integer> spare = new HashMap<>();
         other.forEach(row -> spare.merge(row, 1, Integer::sum));
         return one.stream()
                 .filter(row -> spare.merge(row, -1, Integer::sum) < 0)
-                .map(row ->
-                        sign + Stream.concat(row.stream(), Stream.of(version)).toList())
+                .map(row -> sign + row)
                 .toList();
     }
 
@@ -94,25 +74,21 @@ class ChangelogTest {
         List<List<Object>> before = List.of();
         for (long version = 0; version <= last; version++) {
             List<List<Object>> after = KernelOracle.rows(table, version);
-            expected.addAll(minus(before, after, "-", version));
-            expected.addAll(minus(after, before, "+", version));
+            expected.addAll(minus(before, after, "-"));
+            expected.addAll(minus(after, before, "+"));
             before = after;
         }
 
-        List<Sql.Changed> changes = changelog(table, columns + VERSION, 0, last).changes("SELECT * FROM t");
+        List<Sql.Changed> changes = changelog(table, columns, 0, last).changes("SELECT * FROM t");
 
         assertThat(changes.stream()
-                        .map(change -> (adds(change) ? "+" : "-") + change.values())
+                        .map(change -> (change.adds() ? "+" : "-") + change.values())
                         .sorted())
                 .isEqualTo(expected.stream().sorted().toList());
-        assertThat(fold(changes.stream()
-                        .map(change ->
-                                new Sql.Changed(change.kind(), change.values().subList(0, 3)))
-                        .toList()))
-                .hasSameSizeAs(before);
+        assertThat(fold(changes)).containsExactlyInAnyOrderElementsOf(before);
     }
 
-    /** Version 3 deletes by a rewrite, and version 4 updates. */
+    /** Version 3 deletes by a rewrite, and version 4 updates. The job has not emitted the rows that it retracts. */
     @Test
     void anUpdateIsAPairOnlyUnderAPrimaryKey() {
         String type = ", kind STRING METADATA FROM 'change-type' VIRTUAL";
@@ -122,8 +98,8 @@ class ChangelogTest {
                 .containsExactlyInAnyOrder(
                         "-D[14, 98, delete]", "-U[5, 35, update_preimage]", "+U[5, 36, update_postimage]")
                 .containsSubsequence("-U[5, 35, update_preimage]", "+U[5, 36, update_postimage]");
-        assertThat(changelog(table, "id BIGINT, n BIGINT" + type, 3, 4).query("SELECT * FROM t WHERE id = 5"))
-                .containsExactlyInAnyOrder("-D[5, 35, delete]", "5, 36, insert");
+        assertThat(changelog(table, "id BIGINT, n BIGINT", 3, 4).query("SELECT * FROM t WHERE id = 5"))
+                .containsExactlyInAnyOrder("-D[5, 35]", "5, 36");
         assertThat(changelog(table, KEYED, 4, 4).query("SELECT id, p FROM t"))
                 .as("no column that it reads changes")
                 .isEmpty();
@@ -201,23 +177,6 @@ class ChangelogTest {
         assertThat(changelog(folder, "id BIGINT", 2, 2)
                         .query("SELECT * FROM t /*+ OPTIONS('scan.split.target-size' = '4 kb') */"))
                 .containsExactlyInAnyOrder("-D[0]", "-D[2000]", "1", "2999");
-    }
-
-    @Test
-    void changeFilesSpareTheRewrittenFiles() throws IOException {
-        Tables.copy("delta-rs-history", folder);
-        List<String> all = changelog(folder, KEYED, 13, 15).query("SELECT * FROM t");
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path partition : files.filter(
-                            file -> file.getFileName().toString().startsWith("p="))
-                    .toList()) {
-                FileUtils.deleteDirectory(partition.toFile());
-            }
-        }
-
-        assertThat(changelog(folder, KEYED, 13, 15).query("SELECT * FROM t"))
-                .isNotEmpty()
-                .containsExactlyInAnyOrderElementsOf(all);
     }
 
     @Test

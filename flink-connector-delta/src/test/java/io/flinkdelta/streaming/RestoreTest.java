@@ -15,10 +15,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.testutils.CommonTestUtils;
@@ -56,13 +59,16 @@ class RestoreTest {
 
     /** Stops once the query has caught up with a version. The next one is restored from there. */
     private void saveAt(long version) throws Exception {
+        save("TRUE", job -> Metrics.values(job, "currentVersion").contains(version));
+    }
+
+    private void save(String filter, Predicate<JobID> isTime) throws Exception {
         sql.session().executeSql("CREATE TABLE nowhere WITH ('connector' = 'blackhole') LIKE t (EXCLUDING ALL)");
         JobClient job = sql.session()
-                .executeSql("INSERT INTO nowhere SELECT * FROM t")
+                .executeSql("INSERT INTO nowhere SELECT * FROM t WHERE " + filter)
                 .getJobClient()
                 .orElseThrow();
-        CommonTestUtils.waitUntilCondition(
-                () -> Metrics.values(job.getJobID(), "currentVersion").contains(version));
+        CommonTestUtils.waitUntilCondition(() -> isTime.test(job.getJobID()));
         String savepoint = null;
         while (savepoint == null) {
             // A task may still be starting.
@@ -76,13 +82,18 @@ class RestoreTest {
 
     /** Runs the restored job to its end, and returns its rows. */
     private List<String> resume() throws Exception {
+        return resumeWhere("TRUE");
+    }
+
+    private List<String> resumeWhere(String filter) throws Exception {
         Seen.ROWS.clear();
+        sql.session().dropTemporaryFunction("seen");
         sql.session().createTemporaryFunction("seen", Seen.class);
-        sql.session().executeSql("CREATE TABLE nowhere (x BOOLEAN) WITH ('connector' = 'blackhole')");
+        sql.session().executeSql("CREATE TABLE IF NOT EXISTS nowhere (x BOOLEAN) WITH ('connector' = 'blackhole')");
         String columns =
                 String.join(", ", sql.session().from("t").getResolvedSchema().getColumnNames());
         sql.session()
-                .executeSql("INSERT INTO nowhere SELECT seen(" + columns + ") FROM t")
+                .executeSql("INSERT INTO nowhere SELECT seen(" + columns + ") FROM t WHERE " + filter)
                 .await();
         return List.copyOf(Seen.ROWS);
     }
@@ -211,10 +222,92 @@ class RestoreTest {
         sql.declare(replay.root(), "id BIGINT, b INT, gone STRING", "scan.on-change=changelog", "endingVersion=8");
         assertThat(resume()).isEmpty();
 
-        sql.session().dropTemporaryFunction("seen");
-        sql.session().executeSql("DROP TABLE nowhere");
         sql.declare(replay.root(), "id BIGINT, a INT, gone STRING", "scan.on-change=changelog", "endingVersion=11");
         assertThatThrownBy(this::resume).rootCause().hasMessageContaining("has been replaced");
+    }
+
+    /** The ids 0 to 2 are in the partitions of the same numbers. */
+    private TestTable partitioned() throws IOException {
+        TestTable table = TestTable.create(folder.resolve("table"), "g:integer");
+        List<String> adds = new ArrayList<>();
+        for (int g = 0; g < 3; g++) {
+            adds.add(TestTable.add("f" + g, table.writeIds("f" + g, g, g + 1), "'partitionValues':{'g':'" + g + "'}"));
+        }
+        return table.commit(adds.toArray(String[]::new));
+    }
+
+    @Test
+    void aChangelogWithAnotherFilterIsRefusedWithTheOptionsThatCarryOn() throws Exception {
+        TestTable table = partitioned();
+        sql.declare(table.root(), "id BIGINT, g INT", "scan.on-change=changelog");
+        save("g < 2", job -> Metrics.values(job, "currentVersion").contains(1L));
+        table.commit(TestTable.remove("f1"), TestTable.remove("f2"));
+
+        sql.declare(table.root(), "id BIGINT, g INT", "scan.on-change=changelog", "scan.ending-version=2");
+        for (String other : List.of("g < 3", "g < 1", "g <= 2", "TRUE")) {
+            assertThatThrownBy(() -> resumeWhere(other))
+                    .rootCause()
+                    .hasMessageContainingAll(
+                            "lessThan(g, 2)",
+                            "'scan.ending-version' = '1'",
+                            "'scan.starting-version' = '2'",
+                            "'scan.version' = '1'");
+        }
+        assertThat(resumeWhere("g < 2")).containsExactly("1, 1");
+
+        sql.declare(table.root(), "id BIGINT, g INT", "scan.on-change=changelog", "scan.ending-version=1");
+        assertThat(resumeWhere("g < 2")).as("the rest of the stored job").isEmpty();
+        assertThat(Sql.streaming()
+                        .declare(
+                                table.root(),
+                                "id BIGINT, g INT",
+                                "scan.on-change=changelog",
+                                "scan.version=1",
+                                "scan.ending-version=2")
+                        .query("SELECT * FROM t WHERE g < 3"))
+                .containsExactlyInAnyOrder("0, 0", "1, 1", "2, 2", "-D[1, 1]", "-D[2, 2]");
+    }
+
+    /** All the files are planned at the stop, and only a reader knows that one is unfinished. */
+    @Test
+    void aSnapshotCannotChangeItsFilterHalfWay() throws Exception {
+        TestTable table = TestTable.create(folder.resolve("table"));
+        table.commit(table.addIds("f", 0, 1000));
+        sql.declare(table.root(), "id BIGINT", "scan.rate-limit.rows-per-second=10");
+        save("id > 5", job -> Metrics.values(job, "numRecordsIn").stream().anyMatch(rows -> rows > 0));
+
+        sql.declare(table.root(), "id BIGINT", "scan.ending-version=1");
+        assertThatThrownBy(() -> resumeWhere("id > 2"))
+                .rootCause()
+                .hasMessageContainingAll("in the middle of a snapshot", "'scan.version' = '1'");
+        assertThat(resumeWhere("id > 5")).doesNotContain("6").contains("999");
+    }
+
+    @Test
+    void appendsThatHaveCaughtUpMayChangeTheirFilter() throws Exception {
+        TestTable table = partitioned();
+        sql.declare(table.root(), "id BIGINT, g INT");
+        save("g < 2", job -> Metrics.values(job, "currentVersion").contains(1L));
+        table.commit(TestTable.add("later", table.writeIds("later", 7, 8), "'partitionValues':{'g':'2'}"));
+
+        sql.declare(table.root(), "id BIGINT, g INT", "scan.ending-version=2");
+        assertThat(resumeWhere("g < 3")).containsExactly("7, 2");
+    }
+
+    @Test
+    void aChangelogCannotChangeTheWritersZone() throws Exception {
+        TestTable table = TestTable.create(folder.resolve("table"), "ts:timestamp");
+        table.commit(TestTable.add("f", table.writeIds("f", 0, 1), "'partitionValues':{'ts':'2024-03-01 20:00:00'}"));
+        sql.declare(table.root(), "id BIGINT, ts TIMESTAMP_LTZ(6)", "scan.on-change=changelog");
+        saveAt(1);
+
+        sql.declare(
+                table.root(),
+                "id BIGINT, ts TIMESTAMP_LTZ(6)",
+                "scan.on-change=changelog",
+                "partition.time-zone=Asia/Tokyo",
+                "scan.ending-version=1");
+        assertThatThrownBy(this::resume).rootCause().hasMessageContaining("'partition.time-zone' is now Asia/Tokyo");
     }
 
     @ParameterizedTest

@@ -70,7 +70,30 @@ class SchemaChangeTest {
         }
     }
 
-    /** The query reads only the id. A column counts because it is declared. */
+    /** Later commits drop {@code gone} and {@code r.y}, and widen {@code i} past its declared type. */
+    @ParameterizedTest(name = "{2}")
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "spark-column-mapping-name | 11 | gone STRING, r ROW<x INT, y STRING> | id, r.x | id BIGINT, r ROW<`x,1` INT>",
+                "spark-type-widening | 13 | i INT | id | id BIGINT"
+            })
+    void aStreamGoesOnWhenAColumnThatItDoesNotReadChanges(
+            String name, long last, String declared, String read, String readAtLast) throws Exception {
+        Replay replay = new Replay(name, folder, 1);
+        int first = rowsOfCommit(name, "id BIGINT", 1).size();
+        List<String> second = rowsOfCommit(name, readAtLast, last).stream()
+                .map(row -> row.replaceAll("\\+I\\[(.*)]", "$1"))
+                .toList();
+
+        try (RunningQuery query = follow(replay.root(), "id BIGINT, " + declared, "SELECT " + read + " FROM t")) {
+            query.take(first);
+            replay.publishUpTo(last);
+
+            assertThat(query.take(second.size())).containsExactlyInAnyOrderElementsOf(second);
+        }
+    }
+
     @ParameterizedTest(name = "{2}")
     @CsvSource(
             delimiter = '|',
@@ -82,9 +105,10 @@ class SchemaChangeTest {
     void aStreamFailsAtTheCommitThatTakesAColumnAway(String name, long last, String column, String message)
             throws Exception {
         Replay replay = new Replay(name, folder, 1);
-        List<String> first = rowsOfCommit(name, "id BIGINT", 1);
+        List<String> first =
+                Sql.batch().declare(replay.root(), "id BIGINT, " + column).query("SELECT * FROM t");
 
-        try (RunningQuery query = follow(replay.root(), "id BIGINT, " + column, "SELECT id FROM t")) {
+        try (RunningQuery query = follow(replay.root(), "id BIGINT, " + column, "SELECT * FROM t")) {
             replay.publishUpTo(last);
             assertThat(query.take(first.size())).containsExactlyInAnyOrderElementsOf(first);
             query.assertFailsNext().contains(message, "Restore the job with a DDL that fits");

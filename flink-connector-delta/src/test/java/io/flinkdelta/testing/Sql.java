@@ -142,7 +142,22 @@ public final class Sql {
     }
 
     /** A row of a changelog. */
-    public record Changed(RowKind kind, List<Object> values) {}
+    public record Changed(RowKind kind, List<Object> values) {
+        public boolean adds() {
+            return kind == RowKind.INSERT || kind == RowKind.UPDATE_AFTER;
+        }
+
+        /** Applies changes in their order. No row may be retracted that is not there. */
+        public static List<List<Object>> fold(List<Changed> changes) {
+            List<List<Object>> rows = new ArrayList<>();
+            for (Changed change : changes) {
+                assertThat(change.adds() ? rows.add(change.values()) : rows.remove(change.values()))
+                        .as("%s", change)
+                        .isTrue();
+            }
+            return rows;
+        }
+    }
 
     public List<Changed> changes(String sql) {
         TableResult result = session.executeSql(sql);
