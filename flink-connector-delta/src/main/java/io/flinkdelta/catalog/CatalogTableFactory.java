@@ -16,16 +16,26 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 
 /** Reads a catalog's tables. It refuses writes, which Flink would otherwise offer to Delta's own sink. */
 final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
+    private final Warehouse warehouse;
+
+    CatalogTableFactory(Warehouse warehouse) {
+        this.warehouse = warehouse;
+    }
+
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
         return Discretion.createSource(context, () -> source(context));
     }
 
-    private static DynamicTableSource source(Context context) {
-        Map<String, String> options = new HashMap<>(Hints.resolve(context));
+    private DynamicTableSource source(Context context) {
+        Hints hints = Hints.resolve(context);
+        // When Flink loads a plan, it also brings a user's temporary tables here if they are named in this catalog.
+        boolean isOwn = !context.isTemporary();
+        Map<String, String> options =
+                new HashMap<>(isOwn ? TableSources.relocate(hints.options(), warehouse::admit) : hints.options());
         String system = options.remove(SystemTable.OPTION);
         return system == null
-                ? TableSources.create(context, options, true)
+                ? TableSources.create(context, options, hints.arePresent(), isOwn)
                 : new SystemTableSource(SystemTable.named(system), options, new Session(context.getConfiguration()));
     }
 

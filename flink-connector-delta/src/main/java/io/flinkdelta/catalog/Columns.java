@@ -11,33 +11,28 @@ import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.plan.Partitions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Declares the columns of a snapshot, as a user would. */
+/** Declares all the columns of a snapshot. One that cannot be read is declared too, so that SELECT * fails and names it. */
 final class Columns {
     private final Schema.Builder schema = Schema.newBuilder();
-    private final List<String> leftOut = new ArrayList<>();
+    private final List<String> unreadable = new ArrayList<>();
     private final Snapshot snapshot;
 
     Columns(Snapshot snapshot) {
         this.snapshot = snapshot;
         Comments comments = Comments.of(snapshot);
-        Set<Field> partitionColumns = Set.copyOf(snapshot.partitionColumns());
+
         List<Field> columns = snapshot.schema().fields();
         for (int i = 0; i < columns.size(); i++) {
             Field column = columns.get(i);
-            DataType type = partitionColumns.contains(column) && !Partitions.hasValues(column)
-                    ? leaveOut(column.name(), column.type())
-                    : type(column.name(), column.type(), comments.within(i));
-            if (type != null) {
-                // Writers do not hold to the nullability of what is nested, so only a column gets its own.
-                schema.column(column.name(), column.nullable() ? type : type.notNull())
-                        .withComment(comments.on(i));
-            }
+            DataType type = type(column.name(), column.type(), comments.within(i));
+            // Writers do not hold to the nullability of what is nested, so only a column gets its own.
+            schema.column(column.name(), column.nullable() ? type : type.notNull())
+                    .withComment(comments.on(i));
         }
     }
 
@@ -52,49 +47,41 @@ final class Columns {
                 .toList();
     }
 
-    /** The table's description, and what the declaration lacks; null if there is neither. */
+    /** The table's description, and what cannot be read; null if there is neither. */
     @Nullable String comment() {
-        String lacking = leftOut.isEmpty() ? "" : "Left out, as Flink cannot read them: " + String.join(", ", leftOut);
-        String comment = (snapshot.metadata().label().description() + "\n" + lacking).strip();
+        String note =
+                unreadable.isEmpty() ? "" : "Declared BYTES, but cannot be read: " + String.join(", ", unreadable);
+        String comment = (snapshot.metadata().label().description() + "\n" + note).strip();
         return comment.isEmpty() ? null : comment;
     }
 
-    /** Returns null if nothing of it can be read. */
-    private @Nullable DataType type(String path, ColumnType type, Comments comments) {
-        if (type instanceof Struct struct) {
+    private DataType type(String path, ColumnType type, Comments comments) {
+        if (type instanceof Struct struct && !struct.fields().isEmpty()) {
             return row(path, struct, comments);
         } else if (type instanceof ListOf list) {
-            DataType element = type(path + ".element", list.element(), comments.within(0));
-            return element == null ? null : DataTypes.ARRAY(element);
+            return DataTypes.ARRAY(type(path + ".element", list.element(), comments.within(0)));
         } else if (type instanceof MapOf map) {
-            DataType key = type(path + ".key", map.key(), comments.within(0));
-            DataType value = type(path + ".value", map.value(), comments.within(1));
-            return key == null || value == null ? null : DataTypes.MAP(key, value);
+            return DataTypes.MAP(
+                    type(path + ".key", map.key(), comments.within(0)),
+                    type(path + ".value", map.value(), comments.within(1)));
+        } else if (type instanceof Primitive) {
+            return type.toFlink();
         }
-        return type instanceof Primitive ? type.toFlink() : leaveOut(path, type);
+        unreadable.add("%s (%s)".formatted(path, type.describe()));
+        return DataTypes.BYTES();
     }
 
-    private @Nullable DataType row(String path, Struct struct, Comments comments) {
+    private DataType row(String path, Struct struct, Comments comments) {
         List<DataTypes.Field> fields = new ArrayList<>();
         for (int i = 0; i < struct.fields().size(); i++) {
             Field field = struct.fields().get(i);
             DataType type = type(path + "." + field.name(), field.type(), comments.within(i));
             String comment = comments.on(i);
-            if (type != null) {
-                fields.add(
-                        comment == null
-                                ? DataTypes.FIELD(field.name(), type)
-                                : DataTypes.FIELD(field.name(), type, comment));
-            }
+            fields.add(
+                    comment == null
+                            ? DataTypes.FIELD(field.name(), type)
+                            : DataTypes.FIELD(field.name(), type, comment));
         }
-        if (struct.fields().isEmpty()) {
-            return leaveOut(path, struct);
-        }
-        return fields.isEmpty() ? null : DataTypes.ROW(fields);
-    }
-
-    private @Nullable DataType leaveOut(String path, ColumnType type) {
-        leftOut.add("%s (%s)".formatted(path, type.describe()));
-        return null;
+        return DataTypes.ROW(fields);
     }
 }

@@ -55,7 +55,6 @@ final class DeltaCatalog extends ReadOnlyCatalog {
     private final Warehouse warehouse;
     private final TableFinder tables;
     private final Session session;
-    private final TimeTravelGuard timeTravel = new TimeTravelGuard();
 
     /** Flink asks several times for each query. A snapshot is one object for as long as it is cached. */
     private final Cache<Snapshot, CatalogTableStatistics> statistics =
@@ -87,7 +86,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     @Override
     public Optional<Factory> getFactory() {
-        return Optional.of(new CatalogTableFactory());
+        return Optional.of(new CatalogTableFactory(warehouse));
     }
 
     @Override
@@ -123,7 +122,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     @Override
     public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
-        timeTravel.askedWithoutTime(path);
+
         Opened table = open(path);
         return declare(table.found(), table.snapshot());
     }
@@ -135,14 +134,15 @@ final class DeltaCatalog extends ReadOnlyCatalog {
         options.put("scan.timestamp", Instant.ofEpochMilli(timestamp).toString());
         Snapshot snapshot = NamedSnapshot.of(options, session.zone()).snapshot();
         String versioned = found.name().at(snapshot.version());
-        timeTravel.askedWithTime(path, versioned);
+        TimeTravelGuard.check(path, versioned);
         return new VersionView(
                 declare(found, snapshot).getUnresolvedSchema(),
                 ObjectIdentifier.of(getName(), path.getDatabaseName(), versioned));
     }
 
-    private static CatalogTable declare(Found found, Snapshot snapshot) {
+    private CatalogTable declare(Found found, Snapshot snapshot) {
         Map<String, String> options = new TreeMap<>(found.options());
+        options.put("path", warehouse.declaredPath(found.root()));
         SystemTable system = found.name().system();
         if (system != null) {
             options.put(SystemTable.OPTION, system.key());

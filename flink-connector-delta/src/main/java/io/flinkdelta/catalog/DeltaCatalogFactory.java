@@ -34,7 +34,7 @@ public final class DeltaCatalogFactory implements CatalogFactory {
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Set.of(DEFAULT_DATABASE);
+        return Set.of(DEFAULT_DATABASE, Warehouse.ALLOW_OUTSIDE_PATHS);
     }
 
     @Override
@@ -54,9 +54,12 @@ public final class DeltaCatalogFactory implements CatalogFactory {
         return new DeltaCatalog(
                 context.getName(),
                 helper.getOptions().get(DEFAULT_DATABASE),
-                new Warehouse(TableSources.locate(
-                        WAREHOUSE.key(), helper.getOptions().get(WAREHOUSE).strip())),
-                defaults,
+                new Warehouse(
+                        TableSources.locate(
+                                WAREHOUSE.key(),
+                                helper.getOptions().get(WAREHOUSE).strip()),
+                        helper.getOptions().get(Warehouse.ALLOW_OUTSIDE_PATHS)),
+                TableSources.asDefaults(defaults),
                 new Session(context.getConfiguration()));
     }
 }

@@ -1,87 +1,49 @@
 package io.flinkdelta.catalog;
 
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.flinkdelta.table.PlannerCalls;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.FlinkVersion;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ObjectPath;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Fails the queries whose {@code FOR SYSTEM_TIME AS OF} Flink drops. If the table has an alias, as it has in every view, Flink
- * validates the query against the table of that time, and then silently plans it on the newest.
+ * Allows {@code FOR SYSTEM_TIME AS OF} only where Flink is known to keep the time. If the table has an alias, as it has in every
+ * view, Flink validates the query against the table of that time, and then silently plans it on the newest.
  *
- * <p>The catalog is not told, so this watches where its calls come from. Planning asks for a table under that clause without
- * a time for a lookup join too. But then no time that was validated is still waiting to be planned.
+ * <p>The catalog is not told, but an alias adds a call to the validator's stack. Any stack or version of Flink that is not
+ * known to be safe is refused.
  */
 final class TimeTravelGuard {
-    private static final List<String> CLAUSE = List.of("getRelOptTable", "convertIdentifier", "convertTemporalTable");
+    private static final Set<String> TESTED_VERSIONS = Set.of("2.1", "2.2", "2.3");
 
-    /** One thread validates a statement and then plans it. */
-    @SuppressWarnings("ThreadLocalUsage") // Each catalog has its own tables.
-    private final ThreadLocal<Statement> current = new ThreadLocal<>();
+    private static final Pattern FIRST_STEP = Pattern.compile("\\b(validateImpl|convertIdentifier) ");
+    private static final String VALIDATING = "validateImpl validate validateNamespace validateQuery validateFrom ";
+    private static final List<String> KEEPING_THE_TIME = List.of(
+            VALIDATING + "validateSelect ", VALIDATING + "validateJoin ", "convertIdentifier convertTemporalTable ");
 
-    private static final class Statement {
-        /** For each table, the names with a version that were validated and are not planned yet. */
-        final Map<ObjectPath, List<String>> waiting = new HashMap<>();
+    private TimeTravelGuard() {}
 
-        boolean isBeingPlanned;
+    /** Takes the table that is asked for as of a time, and the name of its version then. */
+    static void check(ObjectPath table, String versioned) {
+        check(table, versioned, FlinkVersion.current().toString(), PlannerCalls.methods());
     }
 
-    void askedWithTime(ObjectPath table, String versioned) {
-        List<String> callers = callers();
-        Statement statement = Objects.requireNonNullElseGet(statement(callers), Statement::new);
-        current.set(statement);
-        List<String> names = statement.waiting.computeIfAbsent(table, unused -> new ArrayList<>());
-        if (isInClause(callers)) {
-            statement.isBeingPlanned = true;
-            names.remove(versioned);
-        } else {
-            names.add(versioned);
-        }
-    }
-
-    void askedWithoutTime(ObjectPath table) {
-        if (current.get() == null) {
+    static void check(ObjectPath table, String versioned, String flinkVersion, String callers) {
+        Matcher first = FIRST_STEP.matcher(callers);
+        String steps = first.find() ? callers.substring(first.start()) : "";
+        // Without any of the planner's calls, a program is asking the catalog itself.
+        if (TESTED_VERSIONS.contains(flinkVersion)
+                && (callers.isEmpty() || KEEPING_THE_TIME.stream().anyMatch(steps::startsWith))) {
             return;
         }
-        List<String> callers = callers();
-        Statement statement = statement(callers);
-        List<String> names = statement == null ? List.of() : statement.waiting.getOrDefault(table, List.of());
-        if (!names.isEmpty() && isInClause(callers)) {
-            current.remove();
-            throw new ValidationException(
-                    ("Flink ignores the time in FOR SYSTEM_TIME AS OF if the table has an alias or is in a view, and would read"
-                                    + " the newest version of %s. Leave the clause out, and name the table `%s`. If this query"
-                                    + " names no time, an earlier one that failed did: run it again.")
-                            .formatted(table, names.get(names.size() - 1)));
-        }
-    }
-
-    /** Null if the last statement with a time is over. */
-    private @Nullable Statement statement(List<String> callers) {
-        Statement last = current.get();
-        if (last != null && last.isBeingPlanned && !callers.contains("convertQuery")) {
-            current.remove();
-        }
-        return current.get();
-    }
-
-    private static List<String> callers() {
-        return StackWalker.getInstance()
-                .walk(frames ->
-                        frames.map(StackWalker.StackFrame::getMethodName).toList());
-    }
-
-    private static boolean isInClause(List<String> callers) {
-        return callers.stream()
-                .dropWhile(method -> !method.equals(CLAUSE.get(0)))
-                .filter(method -> !method.equals("convertFrom"))
-                .distinct()
-                .limit(CLAUSE.size())
-                .toList()
-                .equals(CLAUSE);
+        String cause = steps.startsWith(VALIDATING + "validateFrom ")
+                ? "Flink ignores the time in FOR SYSTEM_TIME AS OF if the table has an alias or is in a view, and would"
+                : "Flink %s is not known to keep the time in FOR SYSTEM_TIME AS OF in this query, and might"
+                        .formatted(flinkVersion);
+        throw new ValidationException("%s read the newest version of %s. Leave the clause out, and name the table `%s`."
+                .formatted(cause, table, versioned));
     }
 }

@@ -1,10 +1,13 @@
 package io.flinkdelta.catalog;
 
 import io.flinkdelta.log.DeltaLog;
+import io.flinkdelta.model.Secrets;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Pending;
 import io.flinkdelta.storage.Prefetcher;
+import io.flinkdelta.table.TablePaths;
 import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,13 +16,19 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.table.api.ValidationException;
 
 /**
  * Finds databases and tables among folders. A folder with a {@code _delta_log} is a table. Any other at the top is a
  * database, without the {@code .db} that Spark and Hive add to its name.
+ *
+ * @param allowsOutsidePaths whether a name or a hint may lead to a table that is not below the root
  */
-record Warehouse(Location root) {
+record Warehouse(Location root, boolean allowsOutsidePaths) {
+    static final ConfigOption<Boolean> ALLOW_OUTSIDE_PATHS =
+            ConfigOptions.key("allow-outside-paths").booleanType().defaultValue(false);
     /** It also has the tables at the top. */
     static final String TOP_DATABASE = "default";
 
@@ -76,11 +85,42 @@ record Warehouse(Location root) {
                         .toList();
         List<Location> tables = new ArrayList<>();
         for (Location candidate : candidates) {
+            checkReach(candidate);
             if (DeltaLog.isTable(candidate)) {
                 tables.add(candidate);
             }
         }
         return tables;
+    }
+
+    /** It comes before any request for the table, so that an error does not tell what exists elsewhere. */
+    private void checkReach(Location table) throws IOException {
+        if (allowsOutsidePaths) {
+            return;
+        }
+        String path = TablePaths.canonical(table);
+        if (!path.startsWith(TablePaths.canonical(root)) || path.contains("/../")) {
+            throw new ValidationException(
+                    "The path %s leads outside the warehouse %s. Declare the table with CREATE TABLE, or create the catalog with '%s' = 'true'."
+                            .formatted(table, root, ALLOW_OUTSIDE_PATHS.key()));
+        }
+    }
+
+    /** The path in a table's declaration, which Flink shows and stores. It lacks the warehouse's password. */
+    String declaredPath(Location table) {
+        return sharesPassword(table) ? Secrets.withoutPasswords(table.toTyped()) : table.toTyped();
+    }
+
+    /** Takes a declared path, which a hint may have replaced, and returns the one to read. Fails if it is out of reach. */
+    Location admit(Location declared) throws IOException {
+        checkReach(declared);
+        return sharesPassword(declared)
+                ? root.resolve(URI.create(declared.toUriString()).getRawPath())
+                : declared;
+    }
+
+    private boolean sharesPassword(Location table) {
+        return Secrets.areIn(root.toTyped()) && table.store().equals(root.store());
     }
 
     private List<Location> foldersOf(String database) {

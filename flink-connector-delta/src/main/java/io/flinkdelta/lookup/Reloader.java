@@ -38,6 +38,8 @@ public final class Reloader implements CacheReloadTrigger {
     private final CacheReloadTrigger schedule;
     private final int retries;
 
+    private transient volatile @Nullable HeapShare share;
+    private transient volatile long loadedSize;
     private transient volatile @Nullable BoundVersion loaded;
     private transient volatile @Nullable ScanSpec found;
     private transient volatile @Nullable RuntimeException failure;
@@ -55,6 +57,7 @@ public final class Reloader implements CacheReloadTrigger {
 
     @Override
     public void open(Context cache) throws Exception {
+        share = new HeapShare();
         input.loadWith(this::load);
         // Flink's own wait ends a moment before it knows of a failure, and probes would then find the cache empty.
         reloadIfChanged(cache);
@@ -80,6 +83,8 @@ public final class Reloader implements CacheReloadTrigger {
             failure = e;
         }
         cache.triggerReload().get();
+        // Flink has let go of the version before.
+        requireNonNull(share).shrinkTo(loadedSize);
     }
 
     private Queue<RowData> load() {
@@ -89,7 +94,9 @@ public final class Reloader implements CacheReloadTrigger {
                 throw failed;
             }
             ScanSpec spec = requireNonNull(found);
-            Queue<RowData> rows = retry(() -> reader.read(spec));
+            VersionReader.Loaded read = retry(() -> reader.read(spec, requireNonNull(share)));
+            Queue<RowData> rows = read.rows();
+            loadedSize = read.size();
             LOG.info(
                     "Read {} rows of version {} of the Delta table at {} for a lookup",
                     rows.size(),
@@ -102,6 +109,8 @@ public final class Reloader implements CacheReloadTrigger {
             LOG.error("Cannot load the lookup cache", e);
             failure = e instanceof RuntimeException unchecked ? unchecked : new FlinkRuntimeException(e);
             identity.retire();
+            // It loads no second version now, so the cache that replaces it can have its share.
+            releaseHeap();
             throw e;
         }
     }
@@ -141,7 +150,15 @@ public final class Reloader implements CacheReloadTrigger {
 
     @Override
     public void close() throws Exception {
+        releaseHeap();
         schedule.close();
+    }
+
+    private void releaseHeap() {
+        HeapShare held = share;
+        if (held != null) {
+            held.close();
+        }
     }
 
     /** What Flink's schedule takes for the cache. */

@@ -17,13 +17,13 @@ import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Queue;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
@@ -31,18 +31,21 @@ import org.jspecify.annotations.Nullable;
  * Reads all the rows of a version that a lookup wants into memory.
  *
  * @param type that of the rows
- * @param largestSize the heap that they may take in the cache; null for a share of what the JVM has
+ * @param largestSize the heap that they may take in the cache; null for a {@link HeapShare}
+ * @param zeroKeys the floating-point keys that may stand for a filter on zero. That would be true of -0.0, which the cache does not find
  */
 @Internal
-public record VersionReader(RowType type, @Nullable Long largestSize) implements Serializable {
+public record VersionReader(RowType type, @Nullable Long largestSize, List<Integer> zeroKeys) implements Serializable {
     /** What Flink's cache takes for a row beyond its bytes: the objects around them, a key, and a map's entry. */
     private static final int ROW_OVERHEAD = 380;
 
-    /** A reload holds two versions. */
-    private static final int HEAP_SHARE = 4;
+    private static final int RESERVE_AHEAD = 64 << 10;
 
-    Queue<RowData> read(ScanSpec spec) throws IOException {
-        Rows rows = new Rows(spec);
+    /** A version's rows, and the heap that they take in the cache. */
+    record Loaded(Queue<RowData> rows, long size) {}
+
+    Loaded read(ScanSpec spec, HeapShare share) throws IOException {
+        Rows rows = new Rows(spec, share);
         Batch batch = new Batch(spec.snapshot().binding(), spec.request().filter());
         try (FilePlanner planner = FilePlanner.fromStart(spec, JoinKeys.ANY);
                 ReadContext context = new ReadContext(spec, ReadCounters.unreported())) {
@@ -60,18 +63,19 @@ public record VersionReader(RowType type, @Nullable Long largestSize) implements
                 }
             } while (step.outlook().ahead() != Outlook.Ahead.END);
         }
-        return rows.copies;
+        return new Loaded(rows.copies, rows.size);
     }
 
     private final class Rows {
         private final ScanSpec spec;
         private final RowDataSerializer serializer = new RowDataSerializer(type);
-        private final long limit =
-                Objects.requireNonNullElse(largestSize, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
+        private final HeapShare share;
         private final Queue<RowData> copies = new ArrayDeque<>();
         private long size;
+        private long granted;
 
-        Rows(ScanSpec spec) {
+        Rows(ScanSpec spec, HeapShare share) {
+            this.share = share;
             this.spec = spec;
         }
 
@@ -82,23 +86,48 @@ public record VersionReader(RowType type, @Nullable Long largestSize) implements
             for (int n = 0; n < batch.size(); n++) {
                 BinaryRowData row = serializer.toBinaryRow(batch.row(n)).copy();
                 size += row.getSizeInBytes() + ROW_OVERHEAD;
-                if (size > limit) {
+                if (largestSize != null ? size > largestSize : !reserve()) {
                     throw tooLarge();
                 }
+                zeroKeys.forEach(key -> checkZero(row, key));
                 copies.add(row);
             }
         }
 
+        private void checkZero(BinaryRowData row, int key) {
+            double value = type.getTypeAt(key).is(LogicalTypeRoot.FLOAT) ? row.getFloat(key) : row.getDouble(key);
+            if (Double.compare(value, -0.0) == 0) {
+                throw new DeltaReadException(
+                        spec.table().toString(),
+                        ("Version %d has -0.0 in a floating-point key of the lookup, where a filter on zero would miss it."
+                                        + " Use an ordinary join, or write such a filter as ABS(x) = 0.")
+                                .formatted(spec.snapshot().version()));
+            }
+        }
+
+        /** It asks for a little more than it needs while there is room, so that few rows take the budget's lock. */
+        private boolean reserve() {
+            if (size > granted) {
+                granted =
+                        share.growTo(size + RESERVE_AHEAD) ? size + RESERVE_AHEAD : share.growTo(size) ? size : granted;
+            }
+            return size <= granted;
+        }
+
         private DeltaReadException tooLarge() {
+            String limit = largestSize != null
+                    ? "'lookup.full-cache.max-size' is %s. Raise it".formatted(readable(largestSize))
+                    : ("The caches of a TaskManager share %s, a quarter of its heap, and others hold %s of that. Give it"
+                                    + " more heap, give this cache its own 'lookup.full-cache.max-size'")
+                            .formatted(readable(HeapShare.BUDGET), readable(share.ofOthers()));
             return new DeltaReadException(
                     spec.table().toString(),
-                    ("Version %d does not fit the lookup cache, which is full after %d rows. 'lookup.full-cache.max-size'"
-                                    + " is %s%s. Raise it, look up fewer columns or rows, or use a temporal join.")
-                            .formatted(
-                                    spec.snapshot().version(),
-                                    copies.size(),
-                                    new MemorySize(limit).toHumanReadableString(),
-                                    largestSize == null ? ", a quarter of the TaskManager's heap" : ""));
+                    "Version %d does not fit the lookup cache, which is full after %d rows. %s, look up fewer columns or rows, or use a temporal join."
+                            .formatted(spec.snapshot().version(), copies.size(), limit));
         }
+    }
+
+    private static String readable(long bytes) {
+        return new MemorySize(bytes).toHumanReadableString();
     }
 }

@@ -130,7 +130,7 @@ final class ConditionCompiler {
     }
 
     /** An IN list reaches a source as equalities. For those -0.0 is 0.0, and for Flink's own IN it is not. */
-    private static boolean equatesFloatWithZero(CallExpression call) {
+    static boolean equatesFloatWithZero(CallExpression call) {
         List<ResolvedExpression> sides = call.getResolvedChildren();
         return Calls.isEquality(call)
                 && sides.stream().anyMatch(side -> Calls.typeOf(side).is(LogicalTypeFamily.APPROXIMATE_NUMERIC))

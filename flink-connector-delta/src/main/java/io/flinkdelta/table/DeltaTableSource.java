@@ -60,6 +60,7 @@ final class DeltaTableSource
     private final Constraints constraints;
 
     private final Session session;
+    private final DroppedClauses clauses;
     private final ConditionCompiler compiler;
     private List<List<Integer>> projection;
     private List<MetadataColumn> metadata = List.of();
@@ -77,7 +78,13 @@ final class DeltaTableSource
         REFUSED
     }
 
-    DeltaTableSource(PinnedTable table, Constraints constraints, Session session, ConditionCompiler compiler) {
+    DeltaTableSource(
+            PinnedTable table,
+            Constraints constraints,
+            Session session,
+            DroppedClauses clauses,
+            ConditionCompiler compiler) {
+        this.clauses = clauses;
         this.constraints = constraints;
         this.session = session;
         this.compiler = compiler;
@@ -89,6 +96,7 @@ final class DeltaTableSource
 
     @Override
     public ChangelogMode getChangelogMode() {
+        clauses.checkPlan();
         if (!table.isChangelog()) {
             return ChangelogMode.insertOnly();
         }
@@ -102,6 +110,7 @@ final class DeltaTableSource
 
     @Override
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+        clauses.checkPlan();
         if (aggregation == Aggregation.REFUSED) {
             // The planner drops a source that refuses. A compiled plan goes on with it.
             throw partitionedOtherwise(table);
@@ -125,6 +134,7 @@ final class DeltaTableSource
 
     /** Flink must be translating the statement, since that fixes its versions and its clock. */
     private DeltaSource source(Delivery delivery) {
+        clauses.checkScan();
         PinnedTable current = table.inStatement(session);
         boolean isAggregated = aggregation == Aggregation.ACCEPTED;
         if (isAggregated && !projection.stream().allMatch(path -> path.isEmpty() || current.isPartitionColumn(path))) {
@@ -162,6 +172,8 @@ final class DeltaTableSource
 
     @Override
     public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
+        clauses.checkPlan();
+        clauses.noteLookup();
         Request request =
                 new Request(filters.atQueryStart(compiler), table.options().skipping(), Request.NO_LIMIT, false);
         return LookupProvider.of(
@@ -172,7 +184,9 @@ final class DeltaTableSource
                         .layout(table.columns(), projection, metadata)
                         .producedType()
                         .toRowType(),
-                context.getKeys());
+                context.getKeys(),
+                // In batch, Flink does not show a lookup its filters.
+                session.isBatch() || filters.equatesFloatWithZero());
     }
 
     @Override
@@ -283,7 +297,7 @@ final class DeltaTableSource
 
     @Override
     public DynamicTableSource copy() {
-        DeltaTableSource copy = new DeltaTableSource(table, constraints, session, compiler);
+        DeltaTableSource copy = new DeltaTableSource(table, constraints, session, clauses, compiler);
         copy.watermarks = watermarks;
         copy.filters = filters;
         copy.projection = projection;

@@ -36,6 +36,8 @@ public final class DeltaTableSourceFactory implements DynamicTableSourceFactory 
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return Discretion.createSource(context, () -> TableSources.create(context, Hints.resolve(context), false));
+        Hints hints = Hints.resolve(context);
+        return Discretion.createSource(
+                context, () -> TableSources.create(context, hints.options(), hints.arePresent(), false));
     }
 }

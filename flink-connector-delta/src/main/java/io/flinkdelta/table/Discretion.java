@@ -50,7 +50,7 @@ public final class Discretion {
                 SupportsReadingMetadata.class);
     }
 
-    private static boolean mayBeSecret(Map.Entry<String, String> option) {
+    static boolean mayBeSecret(Map.Entry<String, String> option) {
         return Secrets.areIn(option.getValue())
                 || SENSITIVE_KEY.matcher(option.getKey()).find();
     }

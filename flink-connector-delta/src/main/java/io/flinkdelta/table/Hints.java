@@ -12,19 +12,21 @@ import org.apache.flink.table.factories.DynamicTableFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lets a query hint override the DDL when the two spell an option differently. */
+/**
+ * Lets a query hint override the DDL when the two spell an option differently.
+ *
+ * @param options those of a reference to a table, less the DDL's spellings of each option that a hint sets
+ * @param arePresent whether a hint is known to have changed any
+ */
 @Internal
-public final class Hints {
+public record Hints(Map<String, String> options, boolean arePresent) {
     private static final Logger LOG = LoggerFactory.getLogger(Hints.class);
 
-    private Hints() {}
-
-    /** Returns the options of a reference to a table, less the DDL's spellings of each option that a hint sets. */
-    public static Map<String, String> resolve(DynamicTableFactory.Context context) {
+    public static Hints resolve(DynamicTableFactory.Context context) {
         Map<String, String> merged = context.getCatalogTable().getOptions();
         Map<String, String> ddl = DdlWitness.take(context.getObjectIdentifier());
         if (ddl == null || !merged.keySet().containsAll(ddl.keySet())) {
-            return merged;
+            return new Hints(merged, false);
         }
         Map<String, String> hinted = new HashMap<>(merged);
         hinted.entrySet().removeAll(ddl.entrySet());
@@ -35,7 +37,7 @@ public final class Hints {
         if (!resolved.equals(merged)) {
             storeForPlan(context.getCatalogTable().getOrigin(), resolved);
         }
-        return resolved;
+        return new Hints(resolved, !hinted.isEmpty());
     }
 
     private static Stream<String> overriddenBy(String key, String value, Map<String, String> ddl) {

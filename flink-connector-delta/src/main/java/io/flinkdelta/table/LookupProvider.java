@@ -3,10 +3,13 @@ package io.flinkdelta.table;
 import io.flinkdelta.lookup.Reloader;
 import io.flinkdelta.lookup.VersionReader;
 import io.flinkdelta.lookup.Versions;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.connector.source.InputFormatProvider;
 import org.apache.flink.table.connector.source.lookup.FullCachingLookupProvider;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -14,8 +17,9 @@ import org.apache.flink.table.types.logical.RowType;
 final class LookupProvider {
     private LookupProvider() {}
 
-    /** Takes the produced row, and the paths of the join's keys in it. */
-    static FullCachingLookupProvider of(Versions versions, CacheOptions options, RowType type, int[][] keys) {
+    /** Takes the produced row, the paths of the join's keys in it, and whether Flink may have made a key of a filter such as {@code x = 0E0}. */
+    static FullCachingLookupProvider of(
+            Versions versions, CacheOptions options, RowType type, int[][] keys, boolean mayLookUpConstantZero) {
         for (int[] key : keys) {
             LogicalType keyType = type.getTypeAt(key[0]);
             // The cache compares keys as Java objects, and Flink has several classes for each of these.
@@ -25,8 +29,15 @@ final class LookupProvider {
                                 .formatted(versions.planned().table(), keyType.asSummaryString()));
             }
         }
+        List<Integer> zeroKeys = Stream.of(keys)
+                .map(key -> key[0])
+                .filter(key -> mayLookUpConstantZero && type.getTypeAt(key).is(LogicalTypeFamily.APPROXIMATE_NUMERIC))
+                .toList();
         Reloader reloader = new Reloader(
-                versions, new VersionReader(type, options.largestSize()), options.schedule(), options.retries());
+                versions,
+                new VersionReader(type, options.largestSize(), zeroKeys),
+                options.schedule(),
+                options.retries());
         return FullCachingLookupProvider.of(InputFormatProvider.of(reloader.input()), reloader);
     }
 }

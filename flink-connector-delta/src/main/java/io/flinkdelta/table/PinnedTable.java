@@ -20,6 +20,7 @@ import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,11 @@ final class PinnedTable {
     private final Snapshot snapshot;
     private final @Nullable StoredFile commit;
     private final VersionResolver.@Nullable Range commits;
+    private final ReadableColumns readable;
     private final Binder binder;
+
+    /** The columns of a version that the options name, which the catalog does not declare since the table has lost them. */
+    private final List<String> undeclared;
 
     /** Null if the options name a version, so that later commits do not matter. */
     private final @Nullable Newest newest;
@@ -55,7 +60,12 @@ final class PinnedTable {
         this.snapshot = snapshot;
         commit = extent.commit();
         commits = extent.commits();
-        binder = new Binder(location, snapshot, declared.columns(), options.sources());
+        readable = new ReadableColumns(location, snapshot, declared.columns(), options.sources());
+        binder = new Binder(location, snapshot, readable.type(), options.sources());
+        undeclared = declared.isFromCatalog() && (options.snapshot() != null || options.end() != null)
+                ? LaterColumns.droppedFrom(
+                        extent.newest(), snapshot, declared.columns().getFieldNames())
+                : List.of();
         Long newestInLog = extent.newestInLog();
         newest = newestInLog == null ? null : new Newest(newestInLog, log.watch(newestInLog));
     }
@@ -115,9 +125,7 @@ final class PinnedTable {
             return new PinnedTable(declared, log, extent, widened);
         } catch (DeltaReadException e) {
             throw new DeltaReadException(
-                    declared.location().toString(),
-                    "%s The catalog declares the newest version's columns. For this one's, add @v%d to the table's name."
-                            .formatted(e.problem(), widened.version()));
+                    declared.location().toString(), e.problem() + " " + LaterColumns.advice(widened.version()));
         }
     }
 
@@ -156,12 +164,13 @@ final class PinnedTable {
             Request request,
             @Nullable EventTime eventTime) {
         metadata.forEach(this::checkMetadata);
+        checkAllColumns(projection);
+        Declaration declaration = declare(projection, metadata, filterInputs, request);
         BoundVersion bound = new BoundVersion(
                 snapshot.metadata().id(),
                 snapshot.version(),
                 metadata.contains(MetadataColumn.COMMIT_TIMESTAMP) ? commitTime() : null,
-                binder.bind(projection, metadata, filterInputs));
-        Declaration declaration = declare(projection, metadata, filterInputs);
+                binder.bind(declaration.projection(), metadata, declaration.filterInputs()));
         Course course = commits == null
                 ? null
                 : new Course(
@@ -194,21 +203,39 @@ final class PinnedTable {
         boolean isNamed = options.end() != null || (options.snapshot() != null && isOneSnapshot());
         return new Versions(
                 scan.ofSnapshot(scan.snapshot()),
-                declare(projection, metadata, filterInputs),
+                declare(projection, metadata, filterInputs, request),
                 options.useChecksums(),
                 isStreamingRuntime && !isNamed);
     }
 
     private Declaration declare(
-            List<List<Integer>> projection, List<MetadataColumn> metadata, List<List<Integer>> filterInputs) {
+            List<List<Integer>> projection,
+            List<MetadataColumn> metadata,
+            List<List<Integer>> filterInputs,
+            Request request) {
+        // Without Flink's code, all that readers can ask of a whole row is whether it is NULL.
+        boolean filtersByFields = request.filter().rest() != null;
         return new Declaration(
                 snapshot.schema(),
                 snapshot.mapsColumns(),
-                declared.columns(),
+                readable.type(),
                 options.sources(),
-                projection,
+                projection.stream().map(path -> readable.locate(path, true)).toList(),
                 metadata,
-                filterInputs);
+                filterInputs.stream()
+                        .map(path -> readable.locate(path, filtersByFields))
+                        .toList());
+    }
+
+    /** A source cannot tell SELECT * from a list of all the columns. */
+    private void checkAllColumns(List<List<Integer>> projection) {
+        if (!undeclared.isEmpty()
+                && IntStream.range(0, columns().getFieldCount()).allMatch(i -> projection.contains(List.of(i)))) {
+            throw new DeltaReadException(
+                    location.toString(),
+                    "The query reads all columns, but would leave out %s of version %d. %s"
+                            .formatted(undeclared, snapshot.version(), LaterColumns.advice(snapshot.version())));
+        }
     }
 
     private void checkMetadata(MetadataColumn column) {
@@ -227,7 +254,7 @@ final class PinnedTable {
     }
 
     boolean isPartitionColumn(List<Integer> path) {
-        return binder.isPartitionColumn(path);
+        return readable.has(path) && binder.isPartitionColumn(readable.locate(path, false));
     }
 
     /** Returns null if there is no telling. */

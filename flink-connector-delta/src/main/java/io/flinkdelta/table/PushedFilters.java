@@ -91,6 +91,13 @@ record PushedFilters(
         return new Filter(filter.inputs(), condition, filter.rowInputs(), filter.predicate(), filter.rest());
     }
 
+    /** Whether a condition that Flink applies itself tests a float for equality with zero. */
+    boolean equatesFloatWithZero() {
+        return remaining.stream()
+                .flatMap(condition -> Calls.nodes(condition).stream())
+                .anyMatch(node -> node instanceof CallExpression call && ConditionCompiler.equatesFloatWithZero(call));
+    }
+
     /** A user's function stays in Flink's operator, where it has its metrics and the job's parameters. */
     private static boolean suitReaders(List<ResolvedExpression> conditions) {
         List<ResolvedExpression> nodes = conditions.stream()

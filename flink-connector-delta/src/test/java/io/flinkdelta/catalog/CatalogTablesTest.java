@@ -53,7 +53,7 @@ class CatalogTablesTest {
         String fields = "{'name':'id','type':'long','nullable':false,'metadata':{'comment':'The key'}},"
                 + "{'name':'place','type':'geometry(srid:4326)','nullable':true,'metadata':{}},"
                 + "{'name':'r','nullable':true,'metadata':{},'type':{'type':'array','containsNull':false,'elementType':{'type':'struct','fields':["
-                + "{'name':'i','type':'interval','nullable':true,'metadata':{}},"
+                + "{'name':'i','type':'geography','nullable':true,'metadata':{}},"
                 + "{'name':'a`b','type':'varchar(3)','nullable':false,'metadata':{'comment':'Nested'}}]}}},"
                 + "{'name':'p','type':'date','nullable':true,'metadata':{}}";
         new TestTable(folder.resolve("t"))
@@ -64,16 +64,15 @@ class CatalogTablesTest {
         Sql lake = overFolder(Sql.batch());
 
         assertThat(lake.query("DESCRIBE t"))
-                .hasSize(3)
+                .hasSize(4)
                 .startsWith("id, BIGINT, false, null, null, null, The key")
                 .endsWith("p, DATE, true, null, null, null, null");
         assertThat(lake.query("SHOW CREATE TABLE t").get(0))
                 .contains(
-                        "ARRAY<ROW<`a``b` VARCHAR(2147483647) 'Nested'>>",
+                        "ARRAY<ROW<`i` VARBINARY(2147483647), `a``b` VARCHAR(2147483647) 'Nested'>>",
                         "PARTITIONED BY (`p`)",
                         "COMMENT 'It''s here")
-                .contains("Left out, as Flink cannot read them: place (geometry(srid:4326)), r.element.i (interval)");
-        assertThat(lake.query("SELECT * FROM t")).isEmpty();
+                .contains("cannot be read: place (geometry(srid:4326)), r.element.i (geography)");
     }
 
     @Test
@@ -158,8 +157,23 @@ class CatalogTablesTest {
                 .commit(TestTable.metadataWith("t", TestTable.fields("n:integer"), "", ""));
 
         overFolder(Sql.batch())
-                .assertFails("SELECT id FROM t /*+ OPTIONS('scan.version' = '0') */")
+                .assertFails("SELECT n FROM t /*+ OPTIONS('scan.version' = '0') */")
                 .contains("`n`", "add @v0");
+    }
+
+    /** An overwrite renames `before` to `later`, which the log shows only as a column that has gone and one that has come. */
+    @Test
+    void aHintGivesNoNullForAColumnThatTheVersionMayHaveHad() throws IOException {
+        TestTable table = TestTable.create(folder.resolve("t"), "before:string");
+        table.commit(TestTable.add("f", table.writeIds("f", 0, 1), "'partitionValues':{'before':'x'}"))
+                .commit(TestTable.remove("f"), TestTable.metadata("first-table", "later:string"));
+        Sql lake = overFolder(Sql.batch());
+        String query = "SELECT %s FROM t /*+ OPTIONS('scan.version' = '1') */";
+
+        assertThat(lake.query(query.formatted("id"))).containsExactly("0");
+        lake.assertFails(query.formatted("later")).contains("`later`", "add @v1");
+        lake.assertFails(query.formatted("*")).contains("would leave out [before]", "add @v1");
+        assertThat(lake.query("SELECT * FROM `t@v1`")).containsExactly("0, x");
     }
 
     @Test

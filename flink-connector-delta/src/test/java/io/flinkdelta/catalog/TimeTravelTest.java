@@ -1,6 +1,7 @@
 package io.flinkdelta.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Sql;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -104,12 +106,44 @@ class TimeTravelTest {
                 .contains("has an alias or is in a view", "`" + NAME + "@v4`");
     }
 
-    /** Flink validates this INSERT twice. */
+    @ParameterizedTest
+    @CsvSource({
+        "2.4, convertIdentifier convertTemporalTable convertFrom",
+        "2.3, getRelOptTable convertName convertTemporalTable convertFrom",
+        "2.3, validateImpl validate validateNamespace validateQuery validateAlias validateFrom validateSelect"
+    })
+    void soIsAnyThatThePlannerIsNotKnownToKeep(String flinkVersion, String callers) {
+        assertThatThrownBy(() -> TimeTravelGuard.check(new ObjectPath("d", "t"), "t@v4", flinkVersion, callers + " "))
+                .hasMessageContainingAll("not known to keep the time", "`t@v4`");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s", "%s b", "(VALUES 1) a(n) JOIN %s b ON n = id"})
+    void soIsATimeOnATemporaryTable(String from) {
+        sql.run("CREATE TEMPORARY TABLE copied LIKE " + TABLE)
+                .assertFails("EXPLAIN SELECT * FROM "
+                        + from.formatted(asOf("08:45:19.178").replace(TABLE, "copied")))
+                .contains("temporary table", "'scan.timestamp'");
+    }
+
+    @Test
+    void butNotALookupInOneThatIsAlsoScanned() throws IOException {
+        sql.run("CREATE TEMPORARY TABLE copied (now AS PROCTIME()) LIKE " + TABLE);
+
+        assertThat(sql.query(
+                        "SELECT b.id FROM (SELECT id, PROCTIME() now FROM %s) a JOIN copied FOR SYSTEM_TIME AS OF a.now b ON a.id = b.id UNION ALL SELECT id FROM copied"
+                                .formatted(TABLE)))
+                .hasSize(2 * rowsAt(6));
+    }
+
+    /** Flink validates this INSERT twice, and never plans the query that fails. */
     @Test
     void aLaterLookupIsNotTakenForOne() throws IOException {
         sql.run(
                 "CREATE TEMPORARY TABLE sink (id BIGINT) WITH ('connector' = 'blackhole')",
                 "EXPLAIN INSERT INTO sink (id) SELECT id FROM " + asOf("08:45:19.178"));
+        assertThatThrownBy(() -> sql.query("SELECT nothing FROM " + asOf("08:45:19.178")))
+                .hasMessageContaining("nothing");
 
         assertThat(sql.query(
                         "SELECT b.id FROM (SELECT id, PROCTIME() now FROM %s) a JOIN %1$s FOR SYSTEM_TIME AS OF a.now b ON a.id = b.id"

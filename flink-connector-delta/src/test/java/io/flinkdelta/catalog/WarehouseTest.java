@@ -3,6 +3,7 @@ package io.flinkdelta.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
@@ -78,9 +79,55 @@ class WarehouseTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hr.deep", "hr.nobody", "hr.`people$nothing`", "hr.`..`", "top.top", "delta.`/no/where`"})
+    @ValueSource(strings = {"hr.deep", "hr.nobody", "hr.`people$nothing`", "hr.`..`", "top.top", "delta.`no/where`"})
     void anythingElseIsNotFound(String name) {
         assertThatThrownBy(() -> sql.query("SELECT * FROM lake." + name)).hasMessageContaining("not found");
+    }
+
+    /** The warehouse is `hr`, so `top` lies beside it, and so does a table whose path begins with the same letters. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "delta.`FOLDER/top`",
+                "delta.`file://FOLDER/hr/../top@v1`",
+                "delta.`deep/../../top`",
+                "delta.`../hr2`",
+                "`default`.linked",
+                "`default`.people /*+ OPTIONS('path' = 'FOLDER/top') */",
+                "`default`.people /*+ OPTIONS('table-path' = 'FOLDER/hr/linked') */",
+                "`default`.`people$files` /*+ OPTIONS('path' = 'FOLDER/top') */"
+            })
+    void aPathOutsideTheWarehouseNeedsAnOption(String name) throws IOException {
+        TestTable.create(folder.resolve("hr2"));
+        Files.createSymbolicLink(folder.resolve("hr/linked"), folder.resolve("top"));
+        String query = "EXPLAIN SELECT * FROM lake." + name.replace("FOLDER", folder.toString());
+
+        Sql.batch()
+                .catalog(folder.resolve("hr"))
+                .assertFails(query)
+                .contains("outside the warehouse", "'allow-outside-paths'");
+        assertThat(Sql.batch()
+                        .catalog(folder.resolve("hr"), "'allow-outside-paths' = 'true'")
+                        .query(query))
+                .hasSize(1);
+    }
+
+    @Test
+    void aTableIsDeclaredWithoutThePasswordAndReadWithIt() throws IOException {
+        Location root =
+                Location.of(RecordingFileSystem.watch(folder).toString().replaceFirst(":/+", "://me:secret@host/"));
+        Warehouse warehouse = new Warehouse(root, false);
+        Location table = root.child("a b%");
+
+        assertThat(warehouse.declaredPath(table)).doesNotContain("secret");
+        assertThat(warehouse.admit(Location.of(warehouse.declaredPath(table)))).isEqualTo(table);
+    }
+
+    @Test
+    void aWarehouseMayItselfBeALink(@TempDir Path elsewhere) throws IOException {
+        Sql linked = Sql.batch().catalog(Files.createSymbolicLink(elsewhere.resolve("link"), folder));
+
+        assertThat(linked.query("SELECT * FROM lake.hr.people")).containsExactly("3");
     }
 
     @Test
@@ -110,6 +157,7 @@ class WarehouseTest {
                 "/nowhere' | There is no folder at",
                 "/top' | is a table",
                 "', 'default-database' = 'sails' | [default, empty, hr, sales]",
+                "', 'table-default.table-path' = '/other' | cannot be a default",
                 "', 'table-default.scan.onchange' = 'fail' | scan.on-change"
             })
     void aWrongOptionIsRefusedAtOnce(String rest, String message) {

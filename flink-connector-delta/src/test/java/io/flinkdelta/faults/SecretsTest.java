@@ -85,13 +85,15 @@ class SecretsTest {
     @Test
     void inAQueryThatWorks() {
         Sql sql = declare("id BIGINT, f STRING METADATA FROM 'file.path' VIRTUAL", "unitycatalog.token=" + SECRET)
-                .catalog(warehouse);
-
+                .catalog(warehouse, "'table-default.unitycatalog.token' = '" + SECRET + "'");
         for (String query : List.of(
                 "SELECT f FROM t",
                 "EXPLAIN JSON_EXECUTION_PLAN SELECT * FROM t",
                 "EXPLAIN JSON_EXECUTION_PLAN SELECT * FROM lake.`default`.t",
                 "EXPLAIN JSON_EXECUTION_PLAN SELECT * FROM lake.`default`.`t$files`",
+                "SHOW CREATE TABLE lake.`default`.t",
+                "SHOW CREATE TABLE lake.`default`.`t$files`",
+                "SELECT id FROM lake.`default`.t",
                 "SELECT path FROM lake.`default`.`t$files`",
                 "SELECT location FROM lake.`default`.`t$details`")) {
             assertThat(sql.query(query)).as(query).isNotEmpty().noneMatch(row -> row.contains(SECRET));

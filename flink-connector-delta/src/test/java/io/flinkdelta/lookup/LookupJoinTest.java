@@ -182,6 +182,72 @@ class LookupJoinTest {
                 .contains(folder.toString(), "Version 2 does not fit", "'lookup.full-cache.max-size' is 50.000kb");
     }
 
+    /** Each cache takes 8 MB, and the rest of the TaskManager's budget is taken but for 12 MB. */
+    @Test
+    void cachesShareOneBudgetAndGiveItBack() throws Exception {
+        TestTable table = TestTable.create(folder);
+        table.commit(table.addIds("f", 0, 20_000));
+        Sql sql = withKeys(Sql.batch(), 1).declare(folder, "id BIGINT");
+        String two =
+                "SELECT k FROM keys JOIN t FOR SYSTEM_TIME AS OF now a ON k = a.id JOIN t %s FOR SYSTEM_TIME AS OF now b ON k + 1 = b.id";
+        HeapShare rest = new HeapShare();
+        Await.until(() -> rest.ofOthers() == 0);
+        try {
+            assertThat(rest.growTo(HeapShare.BUDGET - 12_000_000)).isTrue();
+
+            sql.assertFails(two.formatted("")).contains("does not fit", "The caches of a TaskManager share");
+            Await.until(() -> rest.ofOthers() == 0);
+            assertThat(sql.query(two.formatted("/*+ OPTIONS('lookup.full-cache.max-size' = '10 mb') */")))
+                    .containsExactlyInAnyOrder("0", "1");
+            Await.until(() -> rest.ofOthers() == 0);
+        } finally {
+            rest.close();
+        }
+    }
+
+    @Test
+    void aSmallerVersionGivesBackTheDifference() throws Exception {
+        TestTable table = TestTable.create(folder.resolve("dimension"));
+        table.commit(table.addIds("large", 0, 20_000));
+        Sql sql = Sql.streaming().declare(table.root(), "id BIGINT", RELOAD);
+        probe(probes(sql), 1);
+        HeapShare observer = new HeapShare();
+
+        try (RunningQuery query =
+                sql.start("SELECT t.id FROM probes JOIN t FOR SYSTEM_TIME AS OF now ON probes.id = t.id")) {
+            assertThat(query.take(1)).containsExactly("1");
+            assertThat(observer.ofOthers()).isGreaterThan(7_000_000);
+
+            table.commit(TestTable.remove("large"), table.addIds("small", 0, 1));
+            Await.until(() -> observer.ofOthers() < 1000);
+        }
+    }
+
+    @Test
+    void zerosAndNaNMatchAsInAnOrdinaryJoin() throws IOException {
+        TestTable table = TestTable.create(folder, "x:double");
+        String columns = "id BIGINT, x DOUBLE, now AS PROCTIME()";
+        List<String> values = List.of("0.0", "-0.0", "NaN");
+        for (int id = 0; id < values.size(); id++) {
+            table.commit(TestTable.add(
+                    "f" + id,
+                    table.writeIds("f" + id, id, id + 1),
+                    "'partitionValues':{'x':'" + values.get(id) + "'}"));
+        }
+        Sql sql = Sql.streaming().declare(folder, columns, "scan.mode=bounded");
+        String query = "SELECT a.id, d.id FROM t a JOIN t %s d ON a.x = d.x";
+
+        assertThat(sql.query(query.formatted("FOR SYSTEM_TIME AS OF a.now")))
+                .containsExactlyInAnyOrder("0, 0", "1, 1", "2, 2")
+                .containsExactlyInAnyOrderElementsOf(sql.query(query.formatted("")));
+        // Flink makes a key of the constant.
+        String filtered = "SELECT d.id FROM t a JOIN t FOR SYSTEM_TIME AS OF a.now d ON a.id = d.id AND %s = 0E0";
+        for (Sql session : List.of(sql, Sql.batch().declare(folder, columns))) {
+            session.assertFails(filtered.formatted("d.x")).contains("-0.0", "ABS(x)");
+            assertThat(session.query(filtered.formatted("ABS(d.x)"))).containsExactlyInAnyOrder("0", "1");
+        }
+    }
+
     @Test
     void aFirstLoadThatFailsLetsNoProbeThrough() throws Exception {
         TestTable.create(folder).commit(TestTable.add("missing"));

@@ -2,6 +2,7 @@ package io.flinkdelta.table;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.testing.Scans;
@@ -219,6 +220,26 @@ class OptionsTest {
 
         assertThat(sql.query("SELECT * FROM sink")).containsExactly("1");
         assertThat(sql.query("SELECT id FROM t")).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id FROM HINTED",
+                "SELECT t.id FROM t JOIN HINTED FOR SYSTEM_TIME AS OF t.now d ON t.id = d.id"
+            })
+    void aPlanThatWouldLoseItsHintIsRefused(String query) {
+        String insert = "INSERT INTO sink " + query.replace("HINTED", "copied /*+ OPTIONS('scan.version' = '1') */");
+        for (Sql sql : List.of(Sql.batch(), Sql.streaming())) {
+            sql.declare(folder, "id BIGINT, now AS PROCTIME()")
+                    .run(
+                            "CREATE TEMPORARY TABLE copied LIKE t",
+                            "CREATE TABLE sink (id BIGINT) WITH ('connector' = 'blackhole')",
+                            "EXPLAIN " + insert);
+
+            assertThatThrownBy(() -> sql.session().compilePlanSql(insert))
+                    .hasStackTraceContaining("would lose the hint");
+        }
     }
 
     /** The table has file times up to version 2, which the copy makes later than the timestamps that follow. */
