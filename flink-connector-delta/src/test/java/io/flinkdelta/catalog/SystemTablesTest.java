@@ -23,7 +23,9 @@ class SystemTablesTest {
 
     private static final Path EXAMPLES = Path.of("../examples").toAbsolutePath().normalize();
 
-    private final Sql sql = Sql.batch().catalog(Tables.named("")).run("USE CATALOG lake");
+    private final Sql sql = Sql.batch()
+            .catalog(Tables.named(""), "'allow-outside-paths' = 'true'")
+            .run("USE CATALOG lake");
 
     @Test
     void historyHasEachCommitWithTheTimeThatTimeTravelUses() {
