@@ -41,7 +41,7 @@ record DeltaScan(ScanSpec spec) {
                 new BoundVersion(snapshot.metadata().id(), version, null, binding),
                 ZoneOffset.UTC,
                 128 << 20,
-                false,
+                true,
                 new Request(Filter.NONE, Skipping.FULL, Request.NO_LIMIT, false),
                 null,
                 null,
@@ -51,7 +51,7 @@ record DeltaScan(ScanSpec spec) {
     /** The same, with no two files in one split. */
     ScanSpec withFileSplits() {
         return new ScanSpec(
-                spec.table(), spec.snapshot(), spec.writerZone(), 1 << 20, false, spec.request(), null, null, null);
+                spec.table(), spec.snapshot(), spec.writerZone(), 1 << 20, true, spec.request(), null, null, null);
     }
 
     /** Hands over the files, a step at a time, for as long as the taker returns true. */

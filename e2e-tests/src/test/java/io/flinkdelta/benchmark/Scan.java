@@ -43,7 +43,7 @@ final class Scan {
                 new BoundVersion("events", 0, null, binding),
                 ZoneOffset.UTC,
                 Long.MAX_VALUE,
-                false,
+                true,
                 new Request(operation.filter(), Skipping.FULL, Request.NO_LIMIT, false),
                 null,
                 null,

@@ -1,7 +1,6 @@
 package io.flinkdelta.encoding;
 
 import io.airlift.compress.Decompressor;
-import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lzo.LzoDecompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
@@ -25,28 +24,45 @@ public final class Codecs {
     /** It has large tables, so it is made only when needed. */
     private @Nullable Decompressor zstd;
 
+    /** A call of a library, which returns how many bytes it wrote. */
+    private interface LibraryCall {
+        int run() throws IOException;
+    }
+
     /** Fills the first {@code size} bytes of {@code into}, or fails. */
     public void decompress(CompressionCodec codec, ByteCursor page, byte[] into, int size) {
-        try {
-            int written = switch (codec) {
-                case UNCOMPRESSED -> stream(bytes(page), into, size);
-                case SNAPPY -> SnappyPages.FASTEST.decompress(page, into, size);
-                case ZSTD -> block(zstd(), page, into, 0, size);
-                case LZ4_RAW -> block(LZ4, page, into, 0, size);
-                case LZ4 -> legacyLz4(page, into, size);
-                case LZO -> hadoopFrames(LZO, page, into, size);
-                case GZIP -> stream(new GZIPInputStream(bytes(page), 8192), into, size);
-                case BROTLI -> stream(new BrotliInputStream(bytes(page)), into, size);
-            };
-            if (written != size) {
-                throw new FormatException("a " + codec + " page is not as long as its header says");
-            }
-        } catch (FormatException e) {
-            throw e;
-        } catch (IOException | RuntimeException e) {
-            // Damage also trips the libraries' own bounds.
-            throw new FormatException("a " + codec + " page does not decompress", e);
+        int written = switch (codec) {
+            case UNCOMPRESSED -> call(() -> stream(bytes(page), into, size));
+            case SNAPPY -> call(() -> SnappyPages.FASTEST.decompress(page, into, size));
+            case ZSTD -> zstdFrames(page, into, size);
+            case LZ4_RAW -> block(LZ4, page, into, 0, size);
+            case LZ4 -> legacyLz4(page, into, size);
+            case LZO -> hadoopFrames(LZO, page, into, size);
+            case GZIP -> call(() -> stream(new GZIPInputStream(bytes(page), 8192), into, size));
+            case BROTLI -> call(() -> stream(new BrotliInputStream(bytes(page)), into, size));
+        };
+        if (written != size) {
+            throw new FormatException("a " + codec + " page is not as long as its header says");
         }
+    }
+
+    /** Damage also trips the libraries' own bounds, so whatever they throw counts as damage. */
+    private static int call(LibraryCall library) {
+        try {
+            return library.run();
+        } catch (IOException | RuntimeException e) {
+            throw new FormatException("a page does not decompress", e);
+        }
+    }
+
+    private int zstdFrames(ByteCursor page, byte[] into, int size) {
+        // The library ignores a frame for which it has no room at all, so one spare byte shows a page that is too long.
+        int end = Math.min(into.length, size + 1);
+        int written = 0;
+        for (ByteCursor frame = ZstdFrames.next(page); frame != null; frame = ZstdFrames.next(page)) {
+            written += block(zstd(), frame, into, written, end);
+        }
+        return written;
     }
 
     private Decompressor zstd() {
@@ -57,7 +73,7 @@ public final class Codecs {
     }
 
     private static int block(Decompressor codec, ByteCursor block, byte[] into, int from, int end) {
-        return codec.decompress(block.data(), block.position(), block.remaining(), into, from, end - from);
+        return call(() -> codec.decompress(block.data(), block.position(), block.remaining(), into, from, end - from));
     }
 
     /** Under this name parquet-java writes Hadoop's frames, and older C++ writers a bare block. */
@@ -66,7 +82,7 @@ public final class Codecs {
             if (hadoopFrames(LZ4, page.copy(), into, size) == size) {
                 return size;
             }
-        } catch (FormatException | MalformedInputException notFramed) {
+        } catch (FormatException notFramed) {
             // The block is tried next, and reports what is wrong if it fails too.
         }
         return block(LZ4, page, into, 0, size);

@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Parses the log's JSON, and the small actions that are read as trees. */
 final class Json {
     static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
-            // The log is UTF-8; zeroed bytes must not pass for UTF-32.
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
 
             // A schema or a commitInfo can exceed Jackson's default of 20 MB.

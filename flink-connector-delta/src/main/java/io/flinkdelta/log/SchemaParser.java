@@ -11,12 +11,14 @@ import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.ColumnType.Unknown;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.IntervalText;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Limits;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,15 +32,27 @@ final class SchemaParser {
     private static final Pattern DECIMAL = Pattern.compile("decimal\\(\\s*(\\d\\d?)\\s*,\\s*(\\d\\d?)\\s*\\)");
     private static final Pattern BOUNDED_STRING = Pattern.compile("(?:var)?char\\((\\d{1,9})\\)");
 
-    private final String mode;
-    private final boolean mappingIsSupported;
+    /** A collation changes how Spark compares strings, and neither their bytes nor the bounds that are read. */
+    private static final Pattern COLLATION = Pattern.compile("(string|(?:var)?char\\(\\d+\\)) collate \\S+");
 
-    private SchemaParser(Metadata metadata, Protocol protocol) {
-        mode = metadata.configuration().getOrDefault(MODE, "none").toLowerCase(Locale.ROOT);
-        mappingIsSupported = protocol.supportsColumnMapping();
-        if (mappingIsSupported && !Set.of("none", "name", "id").contains(mode)) {
+    /** Spark parses the types of a recorded change as SQL, which has other names for some. */
+    private static final Map<String, String> SQL_NAMES =
+            Map.of("tinyint", "byte", "smallint", "short", "int", "integer", "bigint", "long");
+
+    private final String mode;
+    private final Protocol protocol;
+
+    private SchemaParser(String mode, Protocol protocol) {
+        this.mode = mode;
+        this.protocol = protocol;
+    }
+
+    private static String mode(Metadata metadata, Protocol protocol) {
+        String mode = metadata.configuration().getOrDefault(MODE, "none").toLowerCase(Locale.ROOT);
+        if (protocol.supportsColumnMapping() && !Set.of("none", "name", "id").contains(mode)) {
             throw new FormatException("the column mapping mode '" + mode + "' is not supported");
         }
+        return mode;
     }
 
     static Struct parse(Metadata metadata, Protocol protocol) {
@@ -47,7 +61,7 @@ final class SchemaParser {
         }
         try {
             JsonNode root = Json.MAPPER.readTree(metadata.schemaString());
-            if (new SchemaParser(metadata, protocol).type(root) instanceof Struct schema) {
+            if (new SchemaParser(mode(metadata, protocol), protocol).type(root) instanceof Struct schema) {
                 return new Struct(
                         schema.fields().stream().map(SchemaParser::withinLimit).toList());
             }
@@ -87,8 +101,8 @@ final class SchemaParser {
                         type(node.path("keyType")),
                         type(node.path("valueType")),
                         node.path("valueContainsNull").asBoolean(true));
-            // Spark's user-defined types are stored as the type that they name.
-            case "udt" -> type(node.path("sqlType"));
+            // Spark's user-defined types are stored as the type that they name, whose fields it never maps.
+            case "udt" -> new SchemaParser("none", protocol).type(node.path("sqlType"));
             default -> new Unknown(name);
         };
     }
@@ -103,6 +117,13 @@ final class SchemaParser {
         }
         if (matcher.usePattern(BOUNDED_STRING).matches()) {
             return new Primitive(Kind.STRING, Integer.parseInt(matcher.group(1)), 0);
+        }
+        if (matcher.usePattern(COLLATION).reset().matches()) {
+            return primitive(matcher.group(1));
+        }
+        Primitive interval = IntervalText.type(name);
+        if (interval != null) {
+            return interval;
         }
         for (Kind kind : EnumSet.complementOf(EnumSet.of(Kind.TIME))) {
             if (kind.deltaName().equals(name)) {
@@ -121,11 +142,14 @@ final class SchemaParser {
         if (mode.equals("none")) {
             return new Field(name, name, null, type, nullable);
         }
-        if (!mappingIsSupported) {
-            if (!metadata.path(PHYSICAL_NAME).asText(name).equals(name)) {
+        if (!protocol.supportsColumnMapping()) {
+            if (!protocol.allowsColumnMapping()
+                    && !metadata.path(PHYSICAL_NAME).asText(name).equals(name)) {
                 throw new FormatException("columns are mapped, but the protocol lacks column mapping");
+            } else if (!protocol.allowsColumnMapping() || !metadata.has(PHYSICAL_NAME)) {
+                // A writer that knows nothing of column mapping may have set the property all the same.
+                return new Field(name, name, null, type, nullable);
             }
-            return new Field(name, name, null, type, nullable);
         }
         if (mode.equals("id") && !metadata.path(ID).canConvertToInt()) {
             throw new FormatException("column `" + name + "` has no " + ID);
@@ -134,13 +158,25 @@ final class SchemaParser {
         return new Field(name, Json.text(metadata, PHYSICAL_NAME), id, type, nullable);
     }
 
+    private ColumnType changedType(JsonNode node) {
+        String name = node.asText("").toLowerCase(Locale.ROOT);
+        return node.isTextual() ? primitive(SQL_NAMES.getOrDefault(name, name)) : type(node);
+    }
+
+    /** Strings of any length and collation are stored alike, so a change among them may go either way. */
+    private static boolean isReadable(ColumnType from, ColumnType to) {
+        return from.is(Kind.VOID)
+                || (from.is(Kind.STRING) && to.is(Kind.STRING))
+                || (from instanceof Primitive narrow && to instanceof Primitive wide && narrow.widensTo(wide));
+    }
+
     /** Applies what a field's metadata says of its type. */
     private ColumnType refine(ColumnType type, JsonNode metadata) {
         for (JsonNode change : metadata.path("delta.typeChanges")) {
-            ColumnType from = type(change.path("fromType"));
-            ColumnType to = type(change.path("toType"));
-            boolean widens = from instanceof Primitive narrow && to instanceof Primitive wide && narrow.widensTo(wide);
-            if (!widens && !from.is(Kind.VOID)) {
+            ColumnType from = changedType(change.path("fromType"));
+            ColumnType to = changedType(change.path("toType"));
+            // Without the feature the record means nothing, as in Spark. A file of another type is still refused.
+            if (protocol.supports("typeWidening") && !isReadable(from, to)) {
                 return new Unknown("%s, after an unsupported change from %s to %s"
                         .formatted(type.describe(), from.describe(), to.describe()));
             }

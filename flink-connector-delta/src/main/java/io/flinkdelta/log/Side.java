@@ -50,7 +50,8 @@ enum Side {
 
     /** Returns null if nothing is known. */
     @Nullable Constant widen(@Nullable Constant bound, Primitive type) {
-        if (bound == null) {
+        // The protocol defines no bounds for an interval, so the unit of one would be a guess.
+        if (bound == null || type.isInterval()) {
             return null;
         }
         try {

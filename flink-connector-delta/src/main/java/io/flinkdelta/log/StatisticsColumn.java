@@ -35,7 +35,10 @@ public record StatisticsColumn(List<String> path, ColumnType type) {
         }
         View view = (View) type;
         Primitive scalar = view.scalarType();
-        if (scalar != null) {
+        if (Constant.NULL.equals(min) || Constant.NULL.equals(max)) {
+            // The file has a value that does not fit the view. It is read, so that the value is reported.
+            return Bounds.UNKNOWN;
+        } else if (scalar != null) {
             // A row may lack the path, which no statistic tells.
             return Bounds.between(scalar, Side.LOWER.widen(min, scalar), Side.UPPER.widen(max, scalar), true);
         }

@@ -13,6 +13,7 @@ import io.flinkdelta.variant.Keys;
 import io.flinkdelta.variant.Value;
 import io.flinkdelta.variant.ValueType;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.flink.types.variant.BinaryVariant;
 import org.jspecify.annotations.Nullable;
@@ -72,11 +73,13 @@ final class VariantBounds {
         return find(keys, bounds.getValue(), 0);
     }
 
-    /** Returns null if the path has no bound that holds in the declared type. */
+    /** Returns null if the path has no bound that holds in the declared type, and NULL for one that does not fit it. */
     private @Nullable Constant find(Keys keys, byte[] object, int start) {
         Value value = new Value(keys);
         value.decode(object, start, object.length);
         boolean isFound = value.type() == ValueType.OBJECT && new FieldFinder(path).find(value, value);
-        return isFound && Monotone.keepsOrder(value.type(), declared) ? Monotone.convert(value, declared) : null;
+        return isFound && Monotone.keepsOrder(value.type(), declared)
+                ? Objects.requireNonNullElse(Monotone.convert(value, declared), Constant.NULL)
+                : null;
     }
 }

@@ -32,11 +32,16 @@ public sealed interface ColumnType extends Serializable {
     /**
      * A type without children.
      *
-     * @param precision a decimal's digits, a time's fractional digits, or a string's greatest
-     *     length
+     * @param precision a decimal's digits, a time's fractional digits, or a string's greatest length. For an integer it is 0,
+     *     unless that counts the units of an interval
      */
     record Primitive(Kind kind, int precision, int scale) implements ColumnType {
         public static final int MICROS_PRECISION = 6;
+
+        /** Flink's DDL has no intervals. So one is the integer that stores it, with a precision that tells its unit. */
+        public static final Primitive MONTHS_INTERVAL = new Primitive(Kind.INTEGER, 1, 0);
+
+        public static final Primitive MICROS_INTERVAL = new Primitive(Kind.LONG, 2, 0);
 
         public static Primitive of(Kind kind) {
             return switch (kind) {
@@ -64,6 +69,10 @@ public sealed interface ColumnType extends Serializable {
                 case STRING -> kind == Kind.STRING && precision <= other.precision;
                 default -> kind == other.kind;
             };
+        }
+
+        public boolean isInterval() {
+            return kind.isInteger() && precision != 0;
         }
 
         /** The most digits before the point, for an integer or a decimal. */
@@ -113,6 +122,8 @@ public sealed interface ColumnType extends Serializable {
         public String describe() {
             if (kind == Kind.DECIMAL) {
                 return "decimal(" + precision + "," + scale + ")";
+            } else if (isInterval()) {
+                return precision == MONTHS_INTERVAL.precision ? "interval year to month" : "interval day to second";
             }
             return equals(of(kind)) ? kind.deltaName() : kind.deltaName() + "(" + precision + ")";
         }

@@ -3,11 +3,11 @@ package io.flinkdelta.model;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Bytes or text that break their format, or use a part of it that is not supported. Parsers do not
- * know what they are reading; their caller wraps this in a {@link DeltaReadException} that does.
+ * Bytes or text that break their format. Parsers do not know what they are reading; their caller wraps this in a
+ * {@link DeltaReadException} that does.
  */
 @Internal
-public final class FormatException extends RuntimeException {
+public sealed class FormatException extends RuntimeException permits UnsupportedException {
     private static final long serialVersionUID = 1L;
 
     /**
@@ -21,6 +21,11 @@ public final class FormatException extends RuntimeException {
 
     public FormatException(String clause, Throwable cause) {
         super(clause, cause);
+    }
+
+    /** The same error with the place where it happened, such as "column `a`". */
+    public FormatException in(String place) {
+        return new FormatException("in " + place + ", " + getMessage(), this);
     }
 
     /** What went wrong, as a clause. Libraries report bad input in exceptions of their own. */

@@ -46,7 +46,7 @@ public final class Names<T> {
                     .toList();
         }
         if (matches.size() != 1) {
-            throw new FormatException("several columns are named `" + name + "`");
+            throw UnsupportedException.schemaMismatch("several columns are named `" + name + "`");
         }
         return matches.get(0);
     }

@@ -44,7 +44,7 @@ public record Snapshot(
     }
 
     public boolean mapsColumns() {
-        return protocol.supportsColumnMapping()
+        return protocol.allowsColumnMapping()
                 && !metadata.configuration()
                         .getOrDefault("delta.columnMapping.mode", "none")
                         .equalsIgnoreCase("none");

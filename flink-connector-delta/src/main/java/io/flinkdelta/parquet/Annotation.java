@@ -20,7 +20,7 @@ record Annotation(Meaning meaning, int digits, int scale) {
         DECIMAL,
         DATE,
         TIMESTAMP,
-        /** A number that no Delta type holds: a time of day, an interval or a 16-bit float. */
+        /** A number for which Delta has no type of its own: a time of day, an interval or a 16-bit float. */
         FOREIGN
     }
 
@@ -36,9 +36,19 @@ record Annotation(Meaning meaning, int digits, int scale) {
         return annotation != null ? annotation : new Annotation(Meaning.NONE, leaf.getType() == Type.INT32 ? 32 : 64);
     }
 
-    /** Whether the values are plain integers, given that they are stored as such. */
+    /**
+     * Whether the values can be read as integers, given that they are stored as such. A table may declare a date or a time as
+     * its count of units, as Spark and Iceberg's converter do. The digits of a fraction would be another number.
+     */
     boolean isInteger() {
-        return meaning == Meaning.NONE || meaning == Meaning.SIGNED || meaning == Meaning.UNSIGNED;
+        return meaning != Meaning.DECIMAL || scale == 0;
+    }
+
+    /** Whether a timestamp is an instant and not a wall time. The older annotations know only instants. */
+    static boolean isInstant(SchemaElement leaf) {
+        return !leaf.isSetLogicalType()
+                || !leaf.getLogicalType().isSetTIMESTAMP()
+                || leaf.getLogicalType().getTIMESTAMP().isIsAdjustedToUTC();
     }
 
     private static @Nullable Annotation logical(LogicalType type) {

@@ -1,7 +1,9 @@
 package io.flinkdelta.parquet;
 
-import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.ColumnType.Primitive;
+import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Micros;
+import io.flinkdelta.model.UnsupportedException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -17,6 +19,7 @@ import java.util.TimeZone;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves old dates and times into the proleptic Gregorian calendar, where a file counts them in the
@@ -34,9 +37,11 @@ final class Calendars {
 
     private final boolean hybrid;
     private final boolean hybridInt96;
-    private final String writerZone;
+    /** Null if neither the file nor the query names it. */
+    private final @Nullable String writerZone;
 
-    Calendars(FileMetaData footer) {
+    /** Takes the writer's zone for a file that names none, if it is known. */
+    Calendars(FileMetaData footer, @Nullable ZoneId defaultZone) {
         Map<String, String> keys = new HashMap<>();
         if (footer.isSetKey_value_metadata()) {
             for (KeyValue pair : footer.getKey_value_metadata()) {
@@ -46,7 +51,8 @@ final class Calendars {
         String spark = keys.getOrDefault("org.apache.spark.version", "");
         hybrid = BEFORE_3_0.matcher(spark).matches() || keys.containsKey("org.apache.spark.legacyDateTime");
         hybridInt96 = BEFORE_3_1.matcher(spark).matches() || keys.containsKey("org.apache.spark.legacyINT96");
-        writerZone = keys.getOrDefault("org.apache.spark.timeZone", "UTC");
+        String named = keys.getOrDefault("org.apache.spark.timeZone", "");
+        writerZone = !named.isEmpty() ? named : defaultZone == null ? null : defaultZone.getId();
     }
 
     /** Converts epoch days in place. */
@@ -72,17 +78,28 @@ final class Calendars {
 
     /** Keeps the date and time of day that the writer saw in its zone. */
     private Conversion rebaseMicros() {
+        if (writerZone == null) {
+            return refuseOldTimes(
+                    "a time before 1900 is in the Julian calendar, and the file does not name its writer's zone",
+                    "Set 'partition.time-zone' to that zone.");
+        }
         try {
             return rebaseMicros(ZoneId.of(writerZone, ZoneId.SHORT_IDS));
         } catch (DateTimeException unknownZone) {
-            return Conversion.map(micros -> {
-                if (micros < FIRST_AGREED_MICROS) {
-                    throw new FormatException("a time before 1900 is in the zone '%s', which this JVM does not know"
-                            .formatted(writerZone));
-                }
-                return micros;
-            });
+            return refuseOldTimes(
+                    "a time before 1900 is in the zone '%s', which this JVM does not know".formatted(writerZone),
+                    "Run Flink on a newer JVM.");
         }
+    }
+
+    /** Later times need no zone, so only a read that meets an earlier one fails. */
+    private static Conversion refuseOldTimes(String clause, String remedy) {
+        return Conversion.map(micros -> {
+            if (micros < FIRST_AGREED_MICROS) {
+                throw new UnsupportedException(clause, remedy);
+            }
+            return micros;
+        });
     }
 
     private static Conversion rebaseMicros(ZoneId zone) {
@@ -95,12 +112,16 @@ final class Calendars {
             LocalDate date = dateAt(calendar, millis);
             long local = micros + calendar.getTimeZone().getOffset(millis) * Micros.PER_MILLI;
             LocalTime time = LocalTime.ofNanoOfDay(Math.floorMod(local, Micros.PER_DAY) * 1000);
-            return Micros.of(date.atTime(time).atZone(zone).toInstant());
+            try {
+                return Micros.of(date.atTime(time).atZone(zone).toInstant());
+            } catch (ArithmeticException outOfRange) {
+                throw Conversion.doesNotFit(date, Primitive.of(Kind.TIMESTAMP));
+            }
         });
     }
 
     private static Calendar hybridCalendar(ZoneId zone) {
-        return new GregorianCalendar(TimeZone.getTimeZone(zone), Locale.ROOT);
+        return new GregorianCalendar(TimeZone.getTimeZone(zone.normalized()), Locale.ROOT);
     }
 
     /** A 29 February that only the Julian calendar has becomes 1 March. */

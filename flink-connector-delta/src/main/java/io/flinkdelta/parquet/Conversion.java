@@ -2,6 +2,7 @@ package io.flinkdelta.parquet;
 
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.vector.IntVector;
 import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.ValueVector;
@@ -57,6 +58,6 @@ interface Conversion {
     }
 
     static FormatException doesNotFit(Object value, Primitive type) {
-        return new FormatException("the value " + value + " does not fit " + type.describe());
+        return UnsupportedException.schemaMismatch("the value " + value + " does not fit " + type.describe());
     }
 }

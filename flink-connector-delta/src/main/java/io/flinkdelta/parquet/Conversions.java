@@ -10,6 +10,7 @@ import io.flinkdelta.vector.BytesVector;
 import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.ValueVector;
 import java.util.function.LongUnaryOperator;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +34,10 @@ final class Conversions {
             case BYTE, SHORT, INTEGER, LONG -> toInteger(type, annotation, wanted);
             case FLOAT, DOUBLE -> toFloatingPoint(type, annotation, wanted.kind());
             case DECIMAL -> DecimalConversion.of(type, annotation, wanted);
-            case STRING, BINARY -> isBytes(type) && annotation.meaning() == Meaning.NONE ? Conversion.NONE : null;
+            case STRING -> isBytes(type) && annotation.meaning() == Meaning.NONE ? Conversion.NONE : null;
+            case BINARY -> isBytes(type) ? Conversion.NONE : null;
             case DATE -> isDate(type, annotation) ? calendars.dates() : null;
-            case TIMESTAMP, TIMESTAMP_NTZ -> toTimestamp(type, annotation, wanted);
+            case TIMESTAMP, TIMESTAMP_NTZ -> toTimestamp(leaf.element(), annotation, wanted);
             case VOID, VARIANT, TIME -> null;
         };
         if (conversion == null) {
@@ -54,17 +56,22 @@ final class Conversions {
     }
 
     private static boolean isDate(Type type, Annotation annotation) {
-        return type == Type.INT32 && (annotation.meaning() == Meaning.DATE || annotation.meaning() == Meaning.NONE);
+        return type == Type.INT32
+                && switch (annotation.meaning()) {
+                    case DATE, NONE, SIGNED -> true;
+                    case UNSIGNED -> annotation.digits() < Integer.SIZE;
+                    case DECIMAL, TIMESTAMP, FOREIGN -> false;
+                };
     }
 
-    /** Gives a stored integer's value, which for an unsigned one is not what its bits say. */
-    static LongUnaryOperator integerValue(Type type, Annotation annotation) {
+    /** Gives a stored integer's value, which for an unsigned one is not what its bits say. It fails beyond a long. */
+    static LongUnaryOperator integerValue(Type type, Annotation annotation, Primitive wanted) {
         if (annotation.meaning() != Meaning.UNSIGNED) {
             return value -> value;
         }
         return value -> {
             if (type == Type.INT64 && value < 0) {
-                throw Conversion.doesNotFit(Long.toUnsignedString(value), Primitive.of(Kind.LONG));
+                throw Conversion.doesNotFit(Long.toUnsignedString(value), wanted);
             }
             return type == Type.INT64 ? value : value & 0xFFFF_FFFFL;
         };
@@ -75,14 +82,17 @@ final class Conversions {
             return null;
         }
         Kind kind = wanted.kind();
-        if (annotation.meaning() != Meaning.UNSIGNED && annotation.digits() <= kind.bits()) {
+        int bits = annotation.meaning() == Meaning.SIGNED
+                ? annotation.digits()
+                : type == Type.INT32 ? Integer.SIZE : Long.SIZE;
+        if (annotation.meaning() != Meaning.UNSIGNED && bits <= kind.bits()) {
             if (kind == Kind.LONG) {
                 return type == Type.INT64 ? Conversion.NONE : Conversion::widen;
             } else if (type == Type.INT32) {
                 return Conversion.NONE;
             }
         }
-        return Conversion.map(integerValue(type, annotation).andThen(value -> {
+        return Conversion.map(integerValue(type, annotation, wanted).andThen(value -> {
             if (!kind.holds(value)) {
                 throw Conversion.doesNotFit(value, wanted);
             }
@@ -108,37 +118,49 @@ final class Conversions {
             }
             return Float.floatToRawIntBits((float) value);
         };
-        return Conversion.map(integerValue(type, annotation).andThen(toBits));
+        return Conversion.map(integerValue(type, annotation, Primitive.of(kind)).andThen(toBits));
     }
 
-    private @Nullable Conversion toTimestamp(Type type, Annotation annotation, Primitive wanted) {
-        Conversion toMicros = toMicros(type, annotation, wanted.kind());
+    private @Nullable Conversion toTimestamp(SchemaElement leaf, Annotation annotation, Primitive wanted) {
+        Conversion toMicros = toMicros(leaf, annotation);
         int precision = wanted.precision();
         return toMicros == null || precision >= Primitive.MICROS_PRECISION
                 ? toMicros
                 : toMicros.then(Conversion.map(micros -> Micros.truncate(micros, precision)));
     }
 
-    private @Nullable Conversion toMicros(Type type, Annotation annotation, Kind kind) {
+    private @Nullable Conversion toMicros(SchemaElement leaf, Annotation annotation) {
+        Type type = leaf.getType();
         if (type == Type.INT96) {
             Conversion int96 = Conversions::int96ToMicros;
             return int96.then(calendars.int96Timestamps());
         }
         if (type == Type.INT32 && annotation.meaning() == Meaning.DATE) {
             Conversion widen = Conversion::widen;
-            return widen.then(calendars.dates()).then(Conversion.map(days -> Math.multiplyExact(days, Micros.PER_DAY)));
+            return widen.then(calendars.dates()).then(scale(Micros.PER_DAY, "days"));
         }
         // Without an annotation the unit would be a guess.
         if (type != Type.INT64 || annotation.meaning() != Meaning.TIMESTAMP) {
             return null;
         }
         Conversion scaled = switch (annotation.digits()) {
-            case 3 -> Conversion.map(millis -> Math.multiplyExact(millis, 1000));
+            case 3 -> scale(Micros.PER_MILLI, "milliseconds");
             case 6 -> Conversion.NONE;
             default -> Conversion.map(nanos -> Math.floorDiv(nanos, 1000));
         };
-        // Spark never writes timestamp_ntz in the legacy calendar.
-        return kind == Kind.TIMESTAMP_NTZ || annotation.digits() > 6 ? scaled : scaled.then(calendars.timestamps());
+        // Spark never writes a wall time in the legacy calendar. The file tells which it is: a query may declare an
+        // instant TIMESTAMP.
+        return Annotation.isInstant(leaf) && annotation.digits() <= 6 ? scaled.then(calendars.timestamps()) : scaled;
+    }
+
+    private static Conversion scale(long microsPerUnit, String unit) {
+        long most = Long.MAX_VALUE / microsPerUnit;
+        return Conversion.map(count -> {
+            if (count < -most || count > most) {
+                throw Conversion.doesNotFit("of " + count + " " + unit, Primitive.of(Kind.TIMESTAMP));
+            }
+            return count * microsPerUnit;
+        });
     }
 
     /**

@@ -21,19 +21,22 @@ final class DecimalConversion {
     static @Nullable Conversion of(Type type, Annotation annotation, Primitive wanted) {
         boolean isBytes = Conversions.isBytes(type);
         Primitive stored;
-        if (Conversions.isInteger(type, annotation)) {
-            stored = Primitive.decimal(type == Type.INT32 ? 10 : 19, 0);
-        } else if (annotation.meaning() == Meaning.DECIMAL && (isBytes || type == Type.INT32 || type == Type.INT64)) {
+        boolean isUnsignedLong = type == Type.INT64 && annotation.meaning() == Meaning.UNSIGNED;
+        if (annotation.meaning() == Meaning.DECIMAL && (isBytes || type == Type.INT32 || type == Type.INT64)) {
             stored = Primitive.decimal(annotation.digits(), annotation.scale());
+        } else if (Conversions.isInteger(type, annotation)) {
+            stored = Primitive.decimal(type == Type.INT32 ? 10 : isUnsignedLong ? 20 : 19, 0);
         } else {
             return null;
         }
         if (stored.scale() < 0 || stored.scale() > wanted.scale()) {
             return null;
         }
-        LongUnaryOperator value = Conversions.integerValue(type, annotation);
+        LongUnaryOperator value = Conversions.integerValue(type, annotation, wanted);
         if (!wanted.isShortDecimal()) {
-            Conversion toBytes = isBytes ? Conversion.NONE : numbersToBytes(value);
+            Conversion toBytes = isBytes
+                    ? Conversion.NONE
+                    : isUnsignedLong ? DecimalConversion::unsignedToBytes : numbersToBytes(value);
             return toBytes.then((from, to, count) -> check((BytesVector) to, count, stored, wanted));
         }
         Conversion toLongs;
@@ -89,6 +92,20 @@ final class DecimalConversion {
                 bytes.putLong(value.applyAsLong(Conversion.numberAt(from, i)));
             }
         };
+    }
+
+    /** A leading zero byte keeps the highest bit from being a sign. */
+    private static void unsignedToBytes(ValueVector from, ValueVector to, int count) {
+        int width = 1 + Long.BYTES;
+        long[] values = ((LongVector) from).values();
+        BytesVector into = (BytesVector) to;
+        int start = into.allocate(0, count * width);
+        ByteBuffer bytes = ByteBuffer.wrap(into.data(), start, count * width);
+        for (int i = 0; i < count; i++) {
+            into.starts()[i] = bytes.position();
+            into.lengths()[i] = width;
+            bytes.put((byte) 0).putLong(values[i]);
+        }
     }
 
     /** Finds a bad value here, where its file is known, and not later when a getter meets it. */

@@ -6,10 +6,12 @@ import io.flinkdelta.filter.Bounds;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Micros;
 import io.flinkdelta.parquet.Annotation.Meaning;
 import io.flinkdelta.variant.Entries;
 import io.flinkdelta.vector.ValueVector;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -109,17 +111,21 @@ record LeafProbe(ParquetFile file, SchemaNode leaf, Primitive type, Conversion c
             Constant bound = convert(PhysicalType.of(leaf.element()).decodeStatistic(stored), 1)
                     .get(0);
             return type.kind().isTimestamp() && Constant.number(bound) < FIRST_ORDERED_MICROS ? null : bound;
-        } catch (FormatException | ArithmeticException doesNotFit) {
+        } catch (FormatException doesNotFit) {
             return null;
         }
     }
 
-    /** INT96 has no order. Arrow's writers have both misordered and cut the bounds of decimals that are bytes. */
+    /**
+     * INT96 has no order, and the order of a number is not that of its bytes. Arrow's writers have both misordered and cut the
+     * bounds of decimals that are bytes.
+     */
     private boolean hasSoundBounds() {
-        boolean isByteDecimal = meaning() == Meaning.DECIMAL && Conversions.isBytes(physical());
-        return physical() != Type.INT96
-                && (!isByteDecimal
-                        || String.valueOf(file.footer().getCreated_by()).startsWith("parquet-mr"));
+        if (Conversions.isBytes(physical()) && meaning() != Meaning.NONE) {
+            return type.is(Kind.DECIMAL)
+                    && String.valueOf(file.footer().getCreated_by()).startsWith("parquet-mr");
+        }
+        return physical() != Type.INT96;
     }
 
     private boolean hasTypeOrder() {
@@ -142,7 +148,7 @@ record LeafProbe(ParquetFile file, SchemaNode leaf, Primitive type, Conversion c
             ValueVector stored = PhysicalType.of(leaf.element()).newVector();
             dictionary.copyTo(stored);
             return new Entries(type, convert(stored, dictionary.size()));
-        } catch (FormatException | ArithmeticException e) {
+        } catch (FormatException e) {
             // If the fault matters, reading the rows reports it.
             return null;
         }
@@ -163,18 +169,22 @@ record LeafProbe(ParquetFile file, SchemaNode leaf, Primitive type, Conversion c
 
     @Override
     public Bounds.@Nullable Members bloomFilter(RowGroup group) {
-        return isStoredAsIs() ? new BloomFilter(file, ParquetFile.chunk(group, leaf.column())) : null;
+        if (!isStoredAsIs()) {
+            return null;
+        }
+        BloomFilter filter = new BloomFilter(file, ParquetFile.chunk(group, leaf.column()));
+        // A long decimal is held as bytes. Its lowest bits are those that were stored, also for an unsigned integer.
+        return type.is(Kind.DECIMAL) && !type.isShortDecimal()
+                ? value -> filter.mayContain(new Constant.OfLong(new BigInteger(Constant.bytes(value)).longValue()))
+                : filter;
     }
 
     /** Whether a value in the declared type is the very number or bytes that the writer hashed. */
     private boolean isStoredAsIs() {
-        boolean isNumber = (physical() == Type.INT32 || physical() == Type.INT64) && meaning() != Meaning.UNSIGNED;
+        boolean isNumber = physical() == Type.INT32 || physical() == Type.INT64;
         return switch (type.kind()) {
             case BYTE, SHORT, INTEGER, LONG -> isNumber;
-            case DECIMAL ->
-                isNumber
-                        && type.isShortDecimal()
-                        && Annotation.of(leaf.element()).scale() == type.scale();
+            case DECIMAL -> isNumber && Annotation.of(leaf.element()).scale() == type.scale();
             case STRING, BINARY, DATE, TIMESTAMP, TIMESTAMP_NTZ -> conversion == Conversion.NONE;
             default -> false;
         };

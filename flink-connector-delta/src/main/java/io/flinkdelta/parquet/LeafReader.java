@@ -36,8 +36,8 @@ final class LeafReader implements ColumnReader {
             chunk.read(decoded);
             into.reserve(levels.values);
             conversion.apply(decoded, into, levels.values);
-        } catch (FormatException | ArithmeticException e) {
-            throw new FormatException("in column `" + chunk.leaf().path() + "`, " + FormatException.clause(e), e);
+        } catch (FormatException e) {
+            throw e.in("column `" + chunk.leaf().path() + "`");
         }
         if (levels.values == 0 && slots.repetition() == 0) {
             written = levels.size;

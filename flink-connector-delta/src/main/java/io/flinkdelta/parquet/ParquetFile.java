@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.flinkdelta.encoding.ByteCursor;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.LimitException;
 import io.flinkdelta.model.Limits;
+import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.storage.InputFile;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
@@ -93,34 +95,66 @@ final class ParquetFile implements Closeable {
         return isRemote ? (int) Math.max(SMALL_FILE, Math.min(size / 256, LARGEST_FOOTER_GUESS)) : FOOTER_GUESS;
     }
 
-    /** Opens a file whose size is known from the log, which spares a request. */
+    /** Opens a file that must have this size. Knowing it spares a request. */
     static ParquetFile open(Location location, long size) throws IOException {
-        InputFile input = new InputFile(location, size);
         try {
-            return new ParquetFile(input, size, !location.isLocal());
-        } catch (IOException | RuntimeException e) {
-            input.close();
-            if (e instanceof RuntimeException || e instanceof WrongSizeException) {
-                checkSize(location, size, e);
+            return openAs(location, size);
+        } catch (FormatException | LimitException | WrongSizeException e) {
+            long actual = actualSize(location);
+            if (actual != size) {
+                throw wrongSize(actual, size, e);
             }
             throw e;
         }
     }
 
-    /** The likeliest cause of damage is a file cut short or overwritten, which shows in many ways. */
-    private static void checkSize(Location location, long size, Exception damage) throws IOException {
+    /** Opens a file that is likely to have this size. Some writers log another, which shows when no footer ends there. */
+    static ParquetFile openOfAnySize(Location location, long loggedSize) throws IOException {
+        long actual;
+        try {
+            return openAs(location, loggedSize);
+        } catch (FormatException | LimitException | WrongSizeException e) {
+            actual = actualSize(location);
+            if (actual == loggedSize) {
+                throw e;
+            }
+        }
+        try {
+            return openAs(location, actual);
+        } catch (UnsupportedException e) {
+            throw e;
+        } catch (FormatException e) {
+            throw wrongSize(actual, loggedSize, e);
+        }
+    }
+
+    private static ParquetFile openAs(Location location, long size) throws IOException {
+        InputFile input = new InputFile(location, size);
+        try {
+            return new ParquetFile(input, size, !location.isLocal());
+        } catch (IOException | RuntimeException e) {
+            input.close();
+            throw e;
+        }
+    }
+
+    private static long actualSize(Location location) throws IOException {
         StoredFile actual = location.stat();
         if (actual == null) {
             throw new FileNotFoundException(location.toString());
-        } else if (actual.size() != size) {
-            throw new FormatException("it has %d bytes where the log says %d".formatted(actual.size(), size), damage);
         }
+        return actual.size();
+    }
+
+    /** The likeliest cause of damage is a file cut short or overwritten, which shows in many ways. */
+    private static FormatException wrongSize(long actual, long logged, Exception damage) {
+        return new FormatException("it has %d bytes where the log says %d".formatted(actual, logged), damage);
     }
 
     private int footerLength(int trailer) {
         String magic = new String(tail, trailer + 4, 4, US_ASCII);
         if (magic.equals("PARE")) {
-            throw new FormatException("it is encrypted, which is not supported");
+            throw UnsupportedException.feature("it is encrypted, which is not supported");
         }
         if (!magic.equals("PAR1")) {
             throw new FormatException("it does not end as a Parquet file does");
@@ -141,8 +175,10 @@ final class ParquetFile implements Closeable {
     /** A column's part of a row group. */
     static ColumnMetaData chunk(RowGroup group, int column) {
         ColumnChunk chunk = group.getColumns().get(column);
-        if (!chunk.isSetMeta_data() || chunk.isSetCrypto_metadata()) {
-            throw new FormatException("it has an encrypted column, which is not supported");
+        if (chunk.isSetCrypto_metadata()) {
+            throw UnsupportedException.feature("it has an encrypted column, which is not supported");
+        } else if (!chunk.isSetMeta_data()) {
+            throw new FormatException("a column chunk has no metadata");
         }
         return chunk.getMeta_data();
     }

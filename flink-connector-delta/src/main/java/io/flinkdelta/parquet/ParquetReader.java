@@ -12,6 +12,7 @@ import io.flinkdelta.vector.Vector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the requested columns of one file in batches. Owned by one thread.
  *
- * <p>Damage surfaces as a {@link FormatException} or a {@link LimitException}; an {@link IOException} comes from the storage.
+ * <p>What is wrong with the file surfaces as a {@link FormatException} or a {@link LimitException}. An {@link IOException} comes
+ * from the storage, and any other exception is a bug.
  */
 @Internal
 public final class ParquetReader implements Closeable {
@@ -76,7 +78,8 @@ public final class ParquetReader implements Closeable {
     /** What the columns of this batch have copied so far, for each row. */
     private double bytesPerRow;
 
-    private ParquetReader(ParquetFile file, Struct wanted, Faults faults, Prefetcher prefetcher) {
+    private ParquetReader(
+            ParquetFile file, Struct wanted, @Nullable ZoneId writerZone, Faults faults, Prefetcher prefetcher) {
         this.file = file;
 
         SchemaNode root = SchemaNode.parse(file.footer().getSchema());
@@ -84,8 +87,8 @@ public final class ParquetReader implements Closeable {
                 .mapToLong(RowGroup::getNum_rows)
                 .sum();
 
-        SchemaMatcher matcher =
-                new SchemaMatcher(new Conversions(new Calendars(file.footer())), this::openLeaf, batch, faults);
+        SchemaMatcher matcher = new SchemaMatcher(
+                new Conversions(new Calendars(file.footer(), writerZone)), this::openLeaf, batch, faults);
         columns = matcher.fields(wanted, root, Slots.ROWS);
         affordableRows = matcher.hasViews() ? FIRST_VIEW_ROWS : MAX_BATCH_ROWS;
 
@@ -93,12 +96,38 @@ public final class ParquetReader implements Closeable {
         rowGroups = new RowGroups(file, root.leaves().count(), leaves, prefetcher);
     }
 
-    /** Opens a file of a known size, to read it as the given type. The faults are the Variant values that a view cannot give. */
+    /**
+     * Opens a file of the log, to read it as the given type. It must have the size with which it was listed: the parts of a log
+     * checkpoint that was written again do not go with the earlier ones.
+     *
+     * @param faults hears of the Variant values that a view cannot give
+     */
     public static ParquetReader open(Location location, long size, Struct wanted, Faults faults, Prefetcher prefetcher)
             throws IOException {
-        ParquetFile file = ParquetFile.open(location, size);
+        return of(ParquetFile.open(location, size), wanted, null, faults, prefetcher);
+    }
+
+    /**
+     * The same for a data file or a change file, whose size in the log may be wrong.
+     *
+     * @param writerZone for a file in the Julian calendar that names none; null if it is unknown
+     */
+    public static ParquetReader openData(
+            Location location,
+            long loggedSize,
+            Struct wanted,
+            @Nullable ZoneId writerZone,
+            Faults faults,
+            Prefetcher prefetcher)
+            throws IOException {
+        return of(ParquetFile.openOfAnySize(location, loggedSize), wanted, writerZone, faults, prefetcher);
+    }
+
+    private static ParquetReader of(
+            ParquetFile file, Struct wanted, @Nullable ZoneId writerZone, Faults faults, Prefetcher prefetcher)
+            throws IOException {
         try {
-            return new ParquetReader(file, wanted, faults, prefetcher);
+            return new ParquetReader(file, wanted, writerZone, faults, prefetcher);
         } catch (RuntimeException e) {
             file.close();
             throw e;

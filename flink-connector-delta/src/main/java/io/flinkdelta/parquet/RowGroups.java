@@ -117,7 +117,12 @@ final class RowGroups {
     }
 
     private boolean isInRange(RowGroup group) {
-        long first = leafCount == 0 ? 0 : PageReader.start(ParquetFile.chunk(group, 0));
+        // An encrypted column has no readable metadata, and matters only to a query that reads it.
+        long first = group.getColumns().stream()
+                .filter(ColumnChunk::isSetMeta_data)
+                .findFirst()
+                .map(chunk -> PageReader.start(chunk.getMeta_data()))
+                .orElse(0L);
         // Whatever the footer claims, exactly one of the ranges that cover the file must take it.
         long clamped = Math.max(0, Math.min(first, file.size() - 1));
         return rangeStart <= clamped && clamped < rangeEnd;

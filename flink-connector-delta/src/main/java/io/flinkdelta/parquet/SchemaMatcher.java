@@ -10,6 +10,7 @@ import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Names;
+import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.shredding.StoredVariant;
 import io.flinkdelta.shredding.ViewReader;
@@ -58,7 +59,7 @@ final class SchemaMatcher {
         List<ColumnReader> readers = new ArrayList<>();
         for (Field field : wanted.fields()) {
             if (field.id() != null && byId.isEmpty() && !group.children().isEmpty()) {
-                throw new FormatException("the table maps columns by id, and the file has no ids");
+                throw UnsupportedException.schemaMismatch("the table maps columns by id, and the file has no ids");
             }
             SchemaNode node = field.id() != null ? byId.get(field.id()) : byName.find(field.physicalName());
             readers.add(node == null ? ColumnReader.ABSENT : field(field.type(), node, slots));
@@ -170,7 +171,7 @@ final class SchemaMatcher {
     }
 
     static FormatException mismatch(SchemaNode node, String stored, ColumnType wanted) {
-        return new FormatException(
+        return UnsupportedException.schemaMismatch(
                 "its column `%s` is %s, which cannot be read as %s".formatted(node.path(), stored, wanted.describe()));
     }
 }

@@ -5,11 +5,15 @@ import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.shredding.ViewReader;
 import io.flinkdelta.variant.Entries;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** Tells of a view by its shredded column, in the row groups where that column has all its values. */
+/**
+ * Tells of a view by its shredded column, in the row groups where that column has all its values. Where a bound or a
+ * dictionary shows a value that does not fit the view, it tells nothing, so that the value is read and reported.
+ */
 final class ShreddedProbe implements Probe {
     private static final Constant VARIANT_NULL = new Constant.OfBytes(new byte[] {0});
 
@@ -31,13 +35,13 @@ final class ShreddedProbe implements Probe {
     @Override
     public @Nullable Entries dictionary(RowGroup group) {
         Entries entries = isComplete(group) ? typed.dictionary(group) : null;
-        return entries == null
-                ? null
-                : new Entries(
-                        scalar.declared(),
-                        entries.values().stream()
-                                .flatMap(value -> Stream.ofNullable(convert(value)))
-                                .toList());
+        if (entries == null) {
+            return null;
+        }
+        List<Constant> fitting = entries.values().stream()
+                .flatMap(value -> Stream.ofNullable(convert(value)))
+                .toList();
+        return fitting.size() == entries.values().size() ? new Entries(scalar.declared(), fitting) : null;
     }
 
     @Override
@@ -45,7 +49,7 @@ final class ShreddedProbe implements Probe {
         Primitive declared = scalar.declared();
         boolean isSame = declared.equals(typed.type())
                 || (declared.kind().isInteger() && typed.type().kind().isInteger());
-        return isSame && isComplete(group) ? typed.bloomFilter(group) : null;
+        return isSame && isComplete(group) && fits(typed.statistics(group)) ? typed.bloomFilter(group) : null;
     }
 
     @Override
@@ -66,9 +70,17 @@ final class ShreddedProbe implements Probe {
 
     /** Any row may be NULL, as a value that does not fit becomes one. */
     private Bounds convert(Bounds stored) {
-        return stored.isAllNull()
-                ? stored
-                : Bounds.between(scalar.declared(), convert(stored.min()), convert(stored.max()), true);
+        if (stored.isAllNull()) {
+            return stored;
+        }
+        return fits(stored)
+                ? Bounds.between(scalar.declared(), convert(stored.min()), convert(stored.max()), true)
+                : Bounds.UNKNOWN;
+    }
+
+    private boolean fits(Bounds stored) {
+        return (stored.min() == null || convert(stored.min()) != null)
+                && (stored.max() == null || convert(stored.max()) != null);
     }
 
     private @Nullable Constant convert(@Nullable Constant stored) {

@@ -29,7 +29,7 @@ record ShreddedType(ValueType type, Primitive held, boolean isRaw) {
             case SIGNED -> type == Type.INT32 || type == Type.INT64 ? integer(type, annotation.digits()) : null;
             case DECIMAL -> decimal(annotation.digits(), annotation.scale());
             case DATE -> of(ValueType.DATE, Kind.DATE);
-            case TIMESTAMP -> type == Type.INT64 ? timestamp(logical, annotation.digits()) : null;
+            case TIMESTAMP -> type == Type.INT64 ? timestamp(Annotation.isInstant(element), annotation.digits()) : null;
             case FOREIGN -> {
                 boolean isMicros = logical.isSetTIME()
                         ? logical.getTIME().getUnit().isSetMICROS()
@@ -74,8 +74,7 @@ record ShreddedType(ValueType type, Primitive held, boolean isRaw) {
         return isValid ? new ShreddedType(type, Primitive.decimal(precision, scale), false) : null;
     }
 
-    private static ShreddedType timestamp(LogicalType logical, int digits) {
-        boolean isInstant = !logical.isSetTIMESTAMP() || logical.getTIMESTAMP().isIsAdjustedToUTC();
+    private static ShreddedType timestamp(boolean isInstant, int digits) {
         if (digits > Primitive.MICROS_PRECISION) {
             return raw(isInstant ? ValueType.TIMESTAMP_NANOS : ValueType.TIMESTAMP_NTZ_NANOS, Kind.LONG);
         }

@@ -1,7 +1,10 @@
 package io.flinkdelta.parquet;
 
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.UnsupportedException;
 import java.io.InputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
@@ -19,6 +22,10 @@ final class Thrift {
     /** The format's own structures are under ten deep. */
     private static final int DEEPEST = 64;
 
+    /** Thrift reports a constant that is newer than its enum as a missing field, and tells which only in its message. */
+    private static final Pattern UNKNOWN_CONSTANT =
+            Pattern.compile("Required field '(encoding|codec)' was not present");
+
     private Thrift() {}
 
     /**
@@ -31,7 +38,11 @@ final class Thrift {
             structure.read(new Shallow(bytes, Math.max(1, available)));
             return structure;
         } catch (TException | IndexOutOfBoundsException | NegativeArraySizeException | IllegalArgumentException e) {
-            throw new FormatException(subject + " is damaged, or names an encoding or a type that is not supported", e);
+            Matcher unknown = UNKNOWN_CONSTANT.matcher(String.valueOf(e.getMessage()));
+            if (unknown.lookingAt()) {
+                throw UnsupportedException.feature("%s names an unknown %s".formatted(subject, unknown.group(1)));
+            }
+            throw new FormatException(subject + " is damaged", e);
         }
     }
 

@@ -1,8 +1,8 @@
 package io.flinkdelta.parquet;
 
 import io.flinkdelta.model.ColumnType.Primitive;
-import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.shredding.Column;
 import io.flinkdelta.shredding.Shredded;
 import io.flinkdelta.shredding.Shredded.Elements;
@@ -38,7 +38,8 @@ final class VariantLayout {
         SchemaNode metadata = part(node, "metadata");
         Shredded root = place(node, group, false);
         if (metadata == null || root == null) {
-            throw new FormatException("its column `" + node.path() + "` is not a Variant's metadata and value");
+            throw UnsupportedException.schemaMismatch(
+                    "its column `" + node.path() + "` is not a Variant's metadata and value");
         }
         return new StoredVariant(bytes(metadata, group), root);
     }

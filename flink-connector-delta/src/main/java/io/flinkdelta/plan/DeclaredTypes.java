@@ -143,7 +143,9 @@ final class DeclaredTypes {
         }
         Primitive wanted = FlinkTypes.primitive(declared);
         if (wanted != null && actual instanceof Primitive stored && canRead(stored, wanted, declared)) {
-            return wanted;
+            return stored.isInterval() && wanted.kind().isInteger()
+                    ? new Primitive(wanted.kind(), stored.precision(), 0)
+                    : wanted;
         }
         throw error("Column `%s` is declared %s, but in version %d it is %s. Declare it %s."
                 .formatted(path, declared.asSummaryString(), version, actual.describe(), advice(actual)));

@@ -3,9 +3,11 @@ package io.flinkdelta.read;
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Limits;
+import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.model.Z85;
 import io.flinkdelta.storage.InputFile;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.LoggedPath;
 import io.flinkdelta.storage.WrongSizeException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -26,7 +28,7 @@ final class DeletionVectorStore {
         String text = vector.pathOrInlineDv();
         return switch (vector.storageType()) {
             case "i" -> null;
-            case "p" -> table.resolve(text);
+            case "p" -> LoggedPath.resolve(table, text);
             case "u" -> {
                 int prefixLength = text.length() - UUID_CHARS;
                 if (prefixLength < 0) {
@@ -36,7 +38,7 @@ final class DeletionVectorStore {
                 UUID id = new UUID(bits.getLong(), bits.getLong());
                 yield table.child(text.substring(0, prefixLength) + "/deletion_vector_" + id + ".bin");
             }
-            default -> throw new FormatException("its storage type '" + vector.storageType() + "' is unknown");
+            default -> throw UnsupportedException.feature("its storage type '" + vector.storageType() + "' is unknown");
         };
     }
 

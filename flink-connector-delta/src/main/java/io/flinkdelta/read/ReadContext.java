@@ -14,6 +14,7 @@ public final class ReadContext implements AutoCloseable {
     final ScanSpec spec;
     final ReadCounters counters;
     final Skipper skipper;
+    final RowJudge rowJudge;
     final Workspace workspace = new Workspace();
     final Prefetcher prefetcher = Prefetcher.withThreads();
 
@@ -24,6 +25,7 @@ public final class ReadContext implements AutoCloseable {
         this.spec = spec;
         this.counters = counters;
         skipper = spec.request().newSkipper();
+        rowJudge = new RowJudge(spec.request().filter());
         filter = spec.request().filter().appliesToRows()
                 ? new RowFilter(spec.request().filter())
                 : null;
@@ -32,6 +34,7 @@ public final class ReadContext implements AutoCloseable {
     @Override
     public void close() {
         try (skipper;
+                rowJudge;
                 prefetcher) {
             if (filter != null) {
                 filter.close();

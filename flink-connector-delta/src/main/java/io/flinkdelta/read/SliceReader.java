@@ -20,6 +20,7 @@ import io.flinkdelta.split.DataFile;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.storage.FileErrors;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.LoggedPath;
 import io.flinkdelta.storage.Pending;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.vector.BytesVector;
@@ -129,6 +130,7 @@ public final class SliceReader implements Closeable {
     }
 
     private void fill(ParquetReader reader, Batch batch) throws IOException {
+        faults.beginBatch();
         RowFilter filter = reader.allMatch() ? null : context.filter;
         if (filter != null && batch.size() > 0) {
             filter(reader, batch, filter);
@@ -201,13 +203,18 @@ public final class SliceReader implements Closeable {
 
     /** Decodes the filter's columns, and drops the rows that do not pass. */
     private void filter(ParquetReader reader, Batch batch, RowFilter filter) throws IOException {
-        faults.beginFilter();
         for (int column = 0; column < batch.isFiltered.length; column++) {
             if (batch.isFiltered[column]) {
-                decode(reader, batch, column);
+                faults.beginFilter(column);
+                readColumn(reader, batch, column);
             }
         }
-        faults.endFilter();
+        faults.endFilter(batch, slice.file().partitionValues());
+        for (int column = 0; column < batch.isFiltered.length; column++) {
+            if (batch.isFiltered[column]) {
+                checkNulls(batch, column);
+            }
+        }
         int passed;
         try {
             passed = filter.apply(batch.filterInputs, batch.size(), positions);
@@ -227,11 +234,19 @@ public final class SliceReader implements Closeable {
     }
 
     private void decode(ParquetReader reader, Batch batch, int column) throws IOException {
+        readColumn(reader, batch, column);
+        checkNulls(batch, column);
+    }
+
+    private void readColumn(ParquetReader reader, Batch batch, int column) throws IOException {
         try {
             reader.read(column, batch.fileColumns.child(column));
         } catch (IOException | RuntimeException e) {
             throw explain(e);
         }
+    }
+
+    private void checkNulls(Batch batch, int column) {
         NotNullCheck check = batch.notNullChecks[column];
         String violation = check == null ? null : check.violation(batch);
         if (violation != null) {
@@ -243,10 +258,11 @@ public final class SliceReader implements Closeable {
     }
 
     private ParquetReader openFile() throws IOException {
-        return ParquetReader.open(
-                table.resolve(slice.file().path()),
+        return ParquetReader.openData(
+                LoggedPath.resolve(table, slice.file().path()),
                 slice.file().size(),
                 snapshot.binding().fileColumns(),
+                context.spec.writerZone(),
                 faults,
                 context.prefetcher);
     }
@@ -255,7 +271,7 @@ public final class SliceReader implements Closeable {
         try {
             ParquetReader reader = opening != null ? opening.get() : openFile();
             parquet = reader;
-            reader.restrictTo(slice.start(), slice.end());
+            reader.restrictTo(slice.start(), slice.openEnd());
             reader.skipTo(firstRow);
             List<Probe> probes = context.spec.filterInputs(snapshot.binding()).stream()
                     .map(input -> probe(reader, input))

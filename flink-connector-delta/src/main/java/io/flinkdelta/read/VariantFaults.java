@@ -1,17 +1,30 @@
 package io.flinkdelta.read;
 
 import io.flinkdelta.convert.Mismatches;
+import io.flinkdelta.filter.Verdict;
 import io.flinkdelta.model.ColumnType;
+import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.LimitException;
+import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.variant.Value;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Decides about the values of one slice that a view cannot give. Deleted rows are never decoded. */
+/**
+ * Decides about the values of one slice that a view cannot give. Deleted rows are never decoded.
+ *
+ * <p>Which rows a filter decodes depends on what statistics could rule out, and so on how the file is shredded. An error must
+ * not. So a mismatch in a filter's column fails the read only if the rest of its row leaves the filter undecided, or lets the
+ * value be emitted. Statistics can decide no row that its own values do not.
+ */
 final class VariantFaults implements Faults {
     private final ReadContext context;
     private final String file;
@@ -19,7 +32,11 @@ final class VariantFaults implements Faults {
     /** What the filter met in this batch. A ROW around its field meets that again, and must not count it twice. */
     private final Set<Place> filtered = new HashSet<>();
 
-    private boolean isFiltering;
+    /** The mismatches that may fail this batch, as the error words them: by row, the first of each column. */
+    private final Map<Long, Map<Integer, String>> pending = new HashMap<>();
+
+    /** The file column that is being decoded for the filter, or -1. */
+    private int filterColumn = -1;
 
     private record Place(long row, String path) {}
 
@@ -29,35 +46,70 @@ final class VariantFaults implements Faults {
         this.file = file;
     }
 
-    void beginFilter() {
+    /** Call it for each batch, before any column. */
+    void beginBatch() {
         filtered.clear();
-        isFiltering = true;
+        pending.clear();
     }
 
-    void endFilter() {
-        isFiltering = false;
+    /** Says that a column is about to be decoded for the filter. */
+    void beginFilter(int column) {
+        filterColumn = column;
+    }
+
+    /** Fails on the first mismatch that matters, once all the filter's columns are decoded. */
+    void endFilter(Batch batch, List<Constant> partitionValues) {
+        filterColumn = -1;
+        for (int slot = 0; !pending.isEmpty() && slot < batch.size(); slot++) {
+            Map<Integer, String> byColumn = pending.remove(batch.rowIndex(slot));
+            if (byColumn == null) {
+                continue;
+            }
+            Verdict verdict = context.rowJudge.judge(batch, slot, partitionValues, byColumn.keySet());
+            for (Map.Entry<Integer, String> mismatch : byColumn.entrySet()) {
+                if (verdict == Verdict.SOME || (verdict == Verdict.ALL && batch.isEmitted[mismatch.getKey()])) {
+                    throw mismatchError(batch.rowIndex(slot), mismatch.getValue());
+                }
+            }
+        }
     }
 
     @Override
     public void mismatch(long row, String path, ColumnType declared, Value found) {
-        if (isFiltering) {
-            filtered.add(new Place(row, path));
-        } else if (!filtered.isEmpty() && filtered.contains(new Place(row, path))) {
+        if (!context.spec.failsOnMismatch()) {
+            count(new Place(row, path));
+        } else if (filterColumn < 0) {
+            throw mismatchError(row, Mismatches.describe(path, declared, found));
+        } else {
+            pending.computeIfAbsent(row, unused -> new TreeMap<>())
+                    .computeIfAbsent(filterColumn, unused -> Mismatches.describe(path, declared, found));
+        }
+    }
+
+    private void count(Place place) {
+        if (filterColumn >= 0) {
+            filtered.add(place);
+        } else if (!filtered.isEmpty() && filtered.contains(place)) {
             return;
         }
-
         context.counters.mismatches().inc();
-        if (context.spec.failsOnMismatch()) {
-            throw error(
-                    "Row %d of %s has %s. Declare a type that fits, or set 'variant.on-mismatch' to 'null'."
-                            .formatted(row, file, Mismatches.describe(path, declared, found)),
-                    null);
-        }
+    }
+
+    private DeltaReadException mismatchError(long row, String mismatch) {
+        context.counters.mismatches().inc();
+        return error(
+                "Row %d of %s has %s. Declare a type that fits, or set 'variant.on-mismatch' to 'null'."
+                        .formatted(row, file, mismatch),
+                null);
     }
 
     @Override
     public void damaged(long row, String path, FormatException cause) {
-        fail(row, path, "is unreadable", cause, "Delete or rewrite the row, or restore the file from a backup.");
+        if (cause instanceof UnsupportedException unsupported) {
+            fail(row, path, "cannot be read", cause, unsupported.remedy());
+        } else {
+            fail(row, path, "is unreadable", cause, "Delete or rewrite the row.");
+        }
     }
 
     @Override

@@ -8,8 +8,8 @@ import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.ColumnType.View;
 import io.flinkdelta.model.Field;
-import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.shredding.Shredded.Elements;
 import io.flinkdelta.shredding.Shredded.Fields;
@@ -36,7 +36,7 @@ record RoutePlanner(Column metadata, Faults faults, boolean isAligned) {
     /** Goes down what is left of a path. Errors name all of it. */
     private Route follow(Shredded node, VariantPath rest, ColumnType type, String path) {
         if (node.typed() instanceof Invalid invalid) {
-            throw new FormatException(invalid.clause());
+            throw UnsupportedException.feature(invalid.clause());
         } else if (rest.isEmpty()) {
             return arrive(node, type, path);
         }

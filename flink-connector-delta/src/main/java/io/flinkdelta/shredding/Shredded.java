@@ -1,6 +1,6 @@
 package io.flinkdelta.shredding;
 
-import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.variant.Value;
 import io.flinkdelta.variant.ValueType;
 import io.flinkdelta.vector.BytesVector;
@@ -86,7 +86,7 @@ public record Shredded(
     public record Invalid(String clause) implements Typed {
         @Override
         public Stream<Column> columns() {
-            throw new FormatException(clause);
+            throw UnsupportedException.feature(clause);
         }
     }
 

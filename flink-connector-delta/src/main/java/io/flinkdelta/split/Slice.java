@@ -20,6 +20,11 @@ public record Slice(DataFile file, long start, long end) {
         return new Slice(file, 0, file.size());
     }
 
+    /** The end for choosing row groups. The log may understate a file's size, so the last slice takes all that follows. */
+    public long openEnd() {
+        return end == file.size() ? Long.MAX_VALUE : end;
+    }
+
     public long length() {
         return end - start;
     }

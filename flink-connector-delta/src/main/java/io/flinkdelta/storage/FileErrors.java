@@ -6,13 +6,16 @@ import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.LimitException;
 import io.flinkdelta.model.Secrets;
+import io.flinkdelta.model.UnsupportedException;
+import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Words the errors for one file of a table.
+ * Words the errors for one file of a table. It blames the file only where a parser has found fault with its bytes.
  *
  * @param file what it is, such as "commit 7"
  * @param ifMissing sentences on why it may be gone and what to do
@@ -23,10 +26,12 @@ public record FileErrors(Location table, String file, String ifMissing, String i
     private static final String IF_TOO_LARGE =
             "Raise the heap if that is the limit. Otherwise restore the file if it is damaged, or rewrite it in smaller parts.";
 
-    /**
-     * Throws a {@link DeltaReadException} if the file is missing, damaged or too large. A failure of the storage may pass,
-     * and is returned for the caller to throw.
-     */
+    private static final String IF_OTHERS_READ_IT = "If other engines read it, report this as a bug of the connector.";
+
+    private static final String IF_UNEXPECTED =
+            "That is a bug of the connector, and no sign that the file is damaged. Report it with this stack trace. Until it is fixed, leave columns out of the query or read a version without the file.";
+
+    /** Throws a {@link DeltaReadException}, unless the storage has failed. That may pass, and is returned for the caller to throw. */
     public IOException explain(Exception failure) {
         if (failure instanceof DeltaReadException explained) {
             throw explained;
@@ -36,12 +41,24 @@ public record FileErrors(Location table, String file, String ifMissing, String i
             throw fault("is missing. " + ifMissing, failure);
         } else if (failure instanceof LimitException) {
             throw fault("is beyond a limit: %s. %s".formatted(failure.getMessage(), IF_TOO_LARGE), failure);
+        } else if (failure instanceof UnsupportedException unsupported) {
+            throw fault("cannot be read: %s. %s".formatted(failure.getMessage(), unsupported.remedy()), failure);
+        } else if (failure instanceof FormatException) {
+            throw damaged(failure.getMessage(), failure);
+        } else if (failure instanceof CharConversionException) {
+            // Jackson takes zeroed bytes for UTF-32, and its decoder then throws this IOException.
+            throw damaged("its bytes are not text", failure);
         } else if (failure instanceof RuntimeException) {
-            throw fault("is unreadable: %s. %s".formatted(FormatException.clause(failure), ifDamaged), failure);
+            throw fault(
+                    "could not be read, because of an unexpected %s. %s".formatted(failure, IF_UNEXPECTED), failure);
         }
         return new IOException(
                 Secrets.hide("Reading %s of the Delta table at %s failed: %s".formatted(file, table, failure)),
                 failure);
+    }
+
+    private DeltaReadException damaged(@Nullable String clause, Exception cause) {
+        return fault("is unreadable: %s. %s %s".formatted(clause, ifDamaged, IF_OTHERS_READ_IT), cause);
     }
 
     private DeltaReadException fault(String predicate, Exception cause) {

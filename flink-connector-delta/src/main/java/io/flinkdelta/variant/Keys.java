@@ -3,6 +3,7 @@ package io.flinkdelta.variant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.UnsupportedException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
@@ -41,7 +42,7 @@ public final class Keys {
         if (length == 0) {
             throw new FormatException("its metadata is empty");
         } else if ((bytes[from] & 0x0F) != VERSION) {
-            throw new FormatException("its metadata has the unknown version " + (bytes[from] & 0x0F));
+            throw UnsupportedException.feature("its metadata has the unknown version " + (bytes[from] & 0x0F));
         }
         width = (bytes[from] >> 6 & 3) + 1;
         if (length <= width) {
@@ -156,10 +157,6 @@ public final class Keys {
 
     int byteSize() {
         return end - start;
-    }
-
-    byte[] toBytes() {
-        return Arrays.copyOfRange(data, start, end);
     }
 
     /** Encodes a dictionary that has these keys under their ids, and then some more. */

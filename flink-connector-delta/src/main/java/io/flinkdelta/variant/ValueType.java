@@ -1,6 +1,6 @@
 package io.flinkdelta.variant;
 
-import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.UnsupportedException;
 import java.util.UUID;
 import org.apache.flink.annotation.Internal;
 
@@ -57,7 +57,7 @@ public enum ValueType {
 
     static ValueType withId(int id) {
         if (id >= BY_ID.length) {
-            throw new FormatException("it holds a value of the unknown type " + id);
+            throw UnsupportedException.feature("it holds a value of the unknown type " + id);
         }
         return BY_ID[id];
     }

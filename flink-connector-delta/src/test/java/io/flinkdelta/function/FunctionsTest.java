@@ -78,7 +78,8 @@ class FunctionsTest {
                         FIVE_LAYOUTS,
                         "v VARIANT, typed " + type + ", text STRING",
                         "fields.typed.source=v",
-                        "fields.text.source=v");
+                        "fields.text.source=v",
+                        "variant.on-mismatch=null");
 
         assertThat(sql.query("SELECT TRY_VARIANT_GET(v, '$', '" + type + "'), VARIANT_TO_JSON(v) FROM t"))
                 .hasSize(60)
@@ -106,7 +107,8 @@ class FunctionsTest {
         assertThat(type).startsWith("ROW<`");
         assertThat(sql.query("SELECT VARIANT_GET(v, '$', '" + type + "')" + objects))
                 .hasSizeGreaterThan(7);
-        assertThat(sql.declare(Tables.named(name), "v " + type).query("SELECT v FROM t"))
+        assertThat(sql.declare(Tables.named(name), "v " + type + ", text STRING", "fields.text.source=v")
+                        .query("SELECT v FROM t WHERE text LIKE '{%'"))
                 .hasSizeGreaterThan(7);
     }
 

@@ -28,6 +28,9 @@ class RandomSkippingTest {
     private static final int PLAIN_FILTERS = 13;
     private static final int COUNTED_FILTERS = 6;
 
+    /** Some values of the Variant do not fit its view. */
+    private static final String LENIENT = "variant.on-mismatch=null";
+
     @RegisterExtension
     static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
 
@@ -69,11 +72,11 @@ class RandomSkippingTest {
         Sql sql = Sql.batch().set("table.local-time-zone", random.nextBoolean() ? "UTC" : "America/Los_Angeles");
         sql.session().createTemporarySystemFunction("parity", Parity.class);
 
-        sql.declare(folder, table.ddl(), "scan.skipping.enabled=false");
+        sql.declare(folder, table.ddl(), "scan.skipping.enabled=false", LENIENT);
         Metrics.Run off = Metrics.run(sql, query);
         List<List<Object>> asColumns =
                 sql.values("SELECT id, " + String.join(", ", filters.subList(0, PLAIN_FILTERS)) + " FROM t");
-        sql.declare(folder, table.ddl(), "scan.split.target-size=" + (random.nextBoolean() ? "8 kb" : "1 mb"));
+        sql.declare(folder, table.ddl(), "scan.split.target-size=" + (random.nextBoolean() ? "8 kb" : "1 mb"), LENIENT);
         Metrics.Run on = Metrics.run(sql, query);
         List<String> counts =
                 sql.query(union(filters.subList(0, COUNTED_FILTERS), "SELECT %d, COUNT(*) FROM t WHERE %s"));

@@ -195,7 +195,9 @@ class SkippedFilesTest {
             t.v.kind >= 'c' AND t.v.kind < 'd'  | null | 2
             t.v.kind IS NULL                    | null | 7
             t.v.seq = 130 OR id = 0             | null | 3
-            t.v.kind = 'c0' OR id = 0           | fail | 7
+            t.v.kind >= 'c' AND t.v.kind < 'd'  | fail | 2
+            t.v.usr.id >= 990                   | fail | 3
+            t.v.seq = 130 OR id = 0             | fail | 3
             """)
     void byTheBoundsOfVariantPaths(String filter, String onMismatch, long read) {
         Sql sql = Sql.batch()

@@ -34,7 +34,6 @@ import java.util.Random;
 import java.util.UUID;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.types.variant.BinaryVariant;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.variant.Variant;
 import org.assertj.core.api.AbstractThrowableAssert;
