@@ -1,13 +1,13 @@
 package io.flinkdelta.convert;
 
-import io.flinkdelta.variant.FlinkBytes;
+import io.flinkdelta.variant.CanonicalBytes;
 import io.flinkdelta.variant.Value;
 import io.flinkdelta.vector.VariantVector;
 import io.flinkdelta.vector.Vector;
 
-/** VARIANT takes anything, as it is. */
+/** VARIANT takes anything. */
 final class VariantTarget extends Target {
-    private final FlinkBytes bytes = new FlinkBytes();
+    private final CanonicalBytes bytes = new CanonicalBytes();
 
     VariantTarget(Place place) {
         super(place);
@@ -26,7 +26,7 @@ final class VariantTarget extends Target {
 
     @Override
     boolean convert(int slot, Value value) {
-        ((VariantVector) vector()).set(slot, bytes.value(value), bytes.metadata(value.keys()));
+        ((VariantVector) vector()).set(slot, bytes.of(value));
         return true;
     }
 }

@@ -1,24 +1,21 @@
 package io.flinkdelta.variant;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.flinkdelta.model.Kind;
+import io.flinkdelta.model.LimitException;
+import io.flinkdelta.model.Limits;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.types.variant.BinaryVariant;
 
 /**
- * Encodes a value so that equal values have equal bytes, whichever writer stored them and however it shredded them. The
- * metadata has just the keys in use, in order, and a number has the narrowest type that holds it exactly. Owned by one thread.
+ * Encodes a value for Flink's VARIANT. Flink compares bytes, so equal values get equal bytes, whichever writer stored them and
+ * however it shredded them. The metadata has just the keys in use, in the order that Flink searches. A number has the narrowest
+ * type that holds it exactly, and a type that Flink lacks becomes a string. Owned by one thread.
  */
 @Internal
 public final class CanonicalBytes {
@@ -27,37 +24,30 @@ public final class CanonicalBytes {
     private final Value scalar = new Value(keys);
     private final Encoder encoder = new Encoder();
 
-    /** The keys in use, and their new ids. Java's order of strings is that of {@link Keys}. */
-    private final NavigableMap<String, Integer> ids = new TreeMap<>();
+    private final UsedKeys usedKeys = new UsedKeys();
 
     public BinaryVariant of(BinaryVariant variant) {
         keys.forget();
         keys.moveTo(variant.getMetadata(), 0, variant.getMetadata().length);
         byte[] bytes = variant.getValue();
         cursor.decode(bytes, 0, bytes.length);
-        ids.clear();
-        collectKeys(cursor);
-        List<byte[]> names = new ArrayList<>();
-        for (Map.Entry<String, Integer> key : ids.entrySet()) {
-            key.setValue(names.size());
-            names.add(key.getKey().getBytes(UTF_8));
-        }
-        encoder.clear();
-        add(cursor);
-        encoder.show(scalar);
-        byte[] value = Arrays.copyOfRange(scalar.data(), scalar.header(), scalar.end());
-        keys.moveToEmpty();
-        return new BinaryVariant(value, keys.extendedBy(names));
+        return of(cursor);
     }
 
-    private void collectKeys(Value value) {
-        if (value.type().isContainer()) {
-            for (Entries entries = value.entries(); entries.next(); ) {
-                if (value.type() == ValueType.OBJECT) {
-                    ids.put(keys.name(entries.keyId()), 0);
-                }
-                collectKeys(entries.value());
-            }
+    /** It walks the whole value, so damage shows here and not later in Flink, far from the file. */
+    public BinaryVariant of(Value value) {
+        usedKeys.moveTo(value);
+        encoder.clear();
+        add(value);
+        encoder.show(scalar);
+        checkSize("it", scalar.end() - scalar.header());
+        checkSize("its metadata", usedKeys.metadata().length);
+        return new BinaryVariant(Arrays.copyOfRange(scalar.data(), scalar.header(), scalar.end()), usedKeys.metadata());
+    }
+
+    private static void checkSize(String subject, int bytes) {
+        if (bytes > Limits.VARIANT_BYTES) {
+            throw new LimitException("%s has %d bytes, and Flink's VARIANT holds 16 MiB".formatted(subject, bytes));
         }
     }
 
@@ -71,6 +61,10 @@ public final class CanonicalBytes {
             addDecimal(value.toDecimal().stripTrailingZeros());
         } else if (type == ValueType.STRING) {
             encoder.addString(value.data(), value.start(), value.end() - value.start());
+        } else if (type.id >= ValueType.TIME.id) {
+            // Flink has none of the types from this one on.
+            byte[] text = JsonWriter.spell(value).getBytes(US_ASCII);
+            encoder.addString(text, 0, text.length);
         } else {
             encoder.add(value);
         }
@@ -80,7 +74,7 @@ public final class CanonicalBytes {
         boolean isObject = container.type() == ValueType.OBJECT;
         int mark = encoder.begin();
         for (Entries entries = container.entries(); entries.next(); ) {
-            encoder.field(isObject ? requireNonNull(ids.get(keys.name(entries.keyId()))) : 0);
+            encoder.field(isObject ? usedKeys.idOf(entries.keyId()) : 0);
             add(entries.value());
         }
         if (isObject) {

@@ -65,10 +65,6 @@ public final class Entries {
         return order == null ? nth : order[nth];
     }
 
-    boolean isInStoredOrder() {
-        return order == null;
-    }
-
     /** Moves to the next entry, or returns false. */
     public boolean next() {
         if (passed == container.size()) {

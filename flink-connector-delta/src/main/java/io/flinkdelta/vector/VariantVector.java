@@ -20,12 +20,12 @@ public final class VariantVector extends Vector {
         Arrays.fill(values, null);
     }
 
-    public void set(int slot, byte[] value, byte[] metadata) {
+    public void set(int slot, BinaryVariant value) {
         if (values.length <= slot) {
             values = Arrays.copyOf(values, grown(values.length, slot + 1));
         }
-        values[slot] = new BinaryVariant(value, metadata);
-        copied += (long) value.length + metadata.length;
+        values[slot] = value;
+        copied += (long) value.getValue().length + value.getMetadata().length;
     }
 
     @Override

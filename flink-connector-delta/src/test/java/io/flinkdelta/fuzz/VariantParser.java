@@ -15,7 +15,6 @@ import io.flinkdelta.testing.Documents;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.variant.CanonicalBytes;
-import io.flinkdelta.variant.FlinkBytes;
 import io.flinkdelta.variant.JsonWriter;
 import io.flinkdelta.variant.Keys;
 import io.flinkdelta.variant.Value;
@@ -88,11 +87,13 @@ final class VariantParser implements Parser {
             target.end();
         }
         new JsonWriter().write(value);
-        FlinkBytes flink = new FlinkBytes();
+
         // What has passed for Flink must not fail later, where nobody knows its file.
-        BinaryVariant passed = new BinaryVariant(flink.value(value), flink.metadata(keys));
+        BinaryVariant passed = new CanonicalBytes().of(value);
         try {
-            new CanonicalBytes().of(passed);
+            if (!new CanonicalBytes().of(passed).equals(passed)) {
+                throw new AssertionError("Canonical bytes are not their own canonical form");
+            }
         } catch (FormatException e) {
             throw new AssertionError(e);
         }

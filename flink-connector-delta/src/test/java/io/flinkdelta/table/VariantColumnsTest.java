@@ -57,7 +57,8 @@ class VariantColumnsTest {
                         FIVE_LAYOUTS,
                         "id BIGINT, v ROW<n INT, price DECIMAL(10, 2), usr ROW<id BIGINT, geo VARIANT>,"
                                 + " tags ARRAY<STRING>, counts MAP<STRING, INT>>",
-                        "scan.mode=bounded");
+                        "scan.mode=bounded",
+                        "variant.on-mismatch=null");
 
         assertThat(sql.query("SELECT MOD(id, 100), v, t.v.counts['z'] FROM t WHERE MOD(id, 100) IN (0, 4, 8, 9, 12)"))
                 .hasSize(22)
@@ -67,6 +68,14 @@ class VariantColumnsTest {
                         "8, +I[null, null, +I[null, null], null, null], null",
                         "9, +I[null, null, null, null, {x=null, z=3}], 3",
                         "12, null, null");
+    }
+
+    @Test
+    void equalValuesAreOneGroupHoweverTheyAreShredded() {
+        Sql sql = Sql.streaming().declare(FIVE_LAYOUTS, "id BIGINT, v VARIANT", "scan.mode=bounded");
+
+        assertThat(sql.query("SELECT DISTINCT v FROM t WHERE MOD(id, 100) IN (0, 1, 2, 7)"))
+                .hasSize(4);
     }
 
     @Test
@@ -169,9 +178,9 @@ class VariantColumnsTest {
     }
 
     @Test
-    void mismatchesAreNullAndCounted() throws Exception {
+    void onRequestMismatchesAreNullAndCounted() throws Exception {
         withTwoMismatches();
-        Sql sql = Sql.batch().declare(folder, "v ROW<n INT, xs ARRAY<INT>>");
+        Sql sql = Sql.batch().declare(folder, "v ROW<n INT, xs ARRAY<INT>>", "variant.on-mismatch=NULL");
 
         Metrics.Run run = Metrics.run(sql, "SELECT v FROM t WHERE t.v.n IS NULL OR t.v.n > 0");
 
@@ -181,9 +190,9 @@ class VariantColumnsTest {
     }
 
     @Test
-    void orTheyFailWithTheFileTheRowAndThePath() throws IOException {
+    void byDefaultTheyFailWithTheFileTheRowAndThePath() throws IOException {
         TestTable log = withTwoMismatches().log();
-        Sql sql = Sql.batch().declare(folder, "v ROW<n INT, xs ARRAY<INT>>", "variant.on-mismatch=FAIL");
+        Sql sql = Sql.batch().declare(folder, "v ROW<n INT, xs ARRAY<INT>>");
 
         sql.assertFails("SELECT t.v.n FROM t")
                 .contains(

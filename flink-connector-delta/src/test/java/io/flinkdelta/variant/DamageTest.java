@@ -99,7 +99,9 @@ class DamageTest {
         secondRowIs(row(hex(metadata), hex(value)));
 
         for (String declared : List.of("VARIANT", "STRING", "MAP<STRING, STRING>")) {
-            assertFails(declared).hasMessageContainingAll("is unreadable", cause);
+            assertFails(declared)
+                    .hasMessageContainingAll(
+                            cause.startsWith("unknown") ? "Upgrade the connector" : "is unreadable", cause);
         }
     }
 
@@ -220,9 +222,7 @@ class DamageTest {
         keys.moveTo(metadata, 0, metadata.length);
         Value value = new Value(keys);
         value.decode(bytes, 0, bytes.length);
-        FlinkBytes flink = new FlinkBytes();
-        assertThat(new BinaryVariant(flink.value(value), flink.metadata(keys)).toJson())
-                .isNotEmpty();
+        assertThat(new CanonicalBytes().of(value).toJson()).isNotEmpty();
         new JsonWriter().write(value);
         new PathFinder(VariantPath.parse(".a[3].b")).follow(value);
     }

@@ -20,32 +20,30 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a column that is declared VARIANT hands to Flink. */
-class FlinkBytesTest {
+class FlinkVariantTest {
     private final Keys keys = new Keys();
     private final Value value = new Value(keys);
 
     private BinaryVariant toFlink(byte[] metadata, byte[] bytes) {
         keys.moveTo(metadata, 0, metadata.length);
         value.decode(bytes, 0, bytes.length);
-        FlinkBytes flink = new FlinkBytes();
-        return new BinaryVariant(flink.value(value), flink.metadata(keys));
+        return new CanonicalBytes().of(value);
     }
 
     private BinaryVariant toFlink(Variant variant) {
         return toFlink(Documents.bytes(variant.getMetadataBuffer()), Documents.bytes(variant.getValueBuffer()));
     }
 
-    /** An encoder would write this with narrower offsets, a short string and the values in order. */
+    /** This has wide offsets, a long string and its values out of order. */
     @Test
-    void bytesPassThroughUnchanged() {
+    void theWritersChoicesLeaveNoTrace() {
         byte[] metadata = HexFormat.of().parseHex("01020001026261");
         byte[] bytes = HexFormat.of().parseHex("06" + "02" + "0100" + "060000000800" + "400100000078" + "0c07");
 
         BinaryVariant variant = toFlink(metadata, bytes);
 
         assertThat(variant.toJson()).isEqualTo("{\"a\":7,\"b\":\"x\"}");
-        assertThat(variant.getValue()).isEqualTo(bytes);
-        assertThat(variant.getMetadata()).isEqualTo(metadata);
+        assertThat(variant).isEqualTo(toFlink(Documents.json("{'a': 7.00, 'b': 'x'}")));
     }
 
     @Test
@@ -108,7 +106,7 @@ class FlinkBytesTest {
             assertThat(new FieldFinder(storedOrder.get(id)).find(value, value.child()))
                     .isTrue();
             assertThat(value.child().bits()).isEqualTo(id);
-            assertThat(inFlink.getField(storedOrder.get(id)).getInt()).isEqualTo(id);
+            assertThat(inFlink.getField(storedOrder.get(id)).toJson()).isEqualTo(String.valueOf(id));
         }
         assertThat(new FieldFinder("ﬁ").find(value, value.child())).isFalse();
     }
