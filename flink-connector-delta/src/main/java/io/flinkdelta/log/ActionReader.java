@@ -23,7 +23,7 @@ interface ActionReader extends Closeable {
     long size();
 
     /** Those of the add that it has moved to: see {@link AddFile}. */
-    @Nullable Map<String, String> partitionValues() throws IOException;
+    @Nullable Map<String, @Nullable String> partitionValues() throws IOException;
 
     /** Those of the file that it has moved to. */
     FileStatistics statistics() throws IOException;

@@ -40,7 +40,7 @@ record CheckpointColumn(ActionKind kind, Field field, Field marker, Parser parse
     static final Field PARTITION_VALUES = Field.of("add", Struct.of(Field.of("partitionValues", TEXT_MAP)));
 
     interface Parser {
-        Action parse(Cells row, @Nullable Map<String, String> partitionValues);
+        Action parse(Cells row, @Nullable Map<String, @Nullable String> partitionValues);
     }
 
     /** A checkpoint's removes are tombstones that cancel nothing, so they are never read. */

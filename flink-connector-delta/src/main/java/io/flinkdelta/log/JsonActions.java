@@ -147,7 +147,7 @@ final class JsonActions implements ActionReader {
 
     private AddFile file(String action, long defaultSize) throws IOException {
         String path = "";
-        Map<String, String> partitionValues = null;
+        Map<String, @Nullable String> partitionValues = null;
         long size = defaultSize;
         boolean dataChange = true;
         long modificationTime = 0;
@@ -189,18 +189,18 @@ final class JsonActions implements ActionReader {
         return new Sidecar(Json.text(node, "path"), node.path("sizeInBytes").asLong(-1));
     }
 
-    private @Nullable Map<String, String> parsePartitionValues() throws IOException {
+    private @Nullable Map<String, @Nullable String> parsePartitionValues() throws IOException {
         if (!kinds.contains(ActionKind.PARTITION_VALUES)) {
             parser.skipChildren();
             return null;
         }
         expect(JsonToken.START_OBJECT);
-        Map<String, String> values = new HashMap<>();
+        Map<String, @Nullable String> values = new HashMap<>();
         for (String column = parser.nextFieldName(); column != null; column = parser.nextFieldName()) {
             if (!parser.nextToken().isScalarValue()) {
                 throw new FormatException("the partition value of `" + column + "` is not text");
             }
-            values.put(column, parser.getValueAsString(""));
+            values.put(column, parser.getValueAsString());
         }
         return values;
     }
@@ -228,7 +228,7 @@ final class JsonActions implements ActionReader {
     }
 
     @Override
-    public @Nullable Map<String, String> partitionValues() throws IOException {
+    public @Nullable Map<String, @Nullable String> partitionValues() throws IOException {
         return ((AddFile) action()).partitionValues();
     }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.Map;
 import net.openhft.hashing.LongHashFunction;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The live files of a table, carried along its commits as hashes. It tells whether a commit's actions say what the commit really
@@ -129,7 +130,8 @@ public final class LiveFileIndex {
     private static long signature(AddFile file) {
         long partition = 0;
         if (file.partitionValues() != null) {
-            for (Map.Entry<String, String> value : file.partitionValues().entrySet()) {
+            for (Map.Entry<String, @Nullable String> value :
+                    file.partitionValues().entrySet()) {
                 // A commit and a log checkpoint may spell a NULL in different ways.
                 boolean isNull = value.getValue() == null || value.getValue().isEmpty();
                 partition += isNull ? 0 : hash(value.getKey() + "=" + value.getValue());

@@ -161,7 +161,7 @@ public final class LogReplay implements Closeable {
     }
 
     /** Those of the file that it has moved to: see {@link AddFile}. */
-    public @Nullable Map<String, String> partitionValues() throws IOException {
+    public @Nullable Map<String, @Nullable String> partitionValues() throws IOException {
         return requireNonNull(actions).partitionValues();
     }
 

@@ -38,7 +38,7 @@ final class ParquetActions implements ActionReader {
     private long position;
 
     /** The add's, once they have been asked for. */
-    private @Nullable Map<String, String> partitionValues;
+    private @Nullable Map<String, @Nullable String> partitionValues;
 
     ParquetActions(
             LogFile file,
@@ -130,7 +130,7 @@ final class ParquetActions implements ActionReader {
     @Override
     public Action action() throws IOException {
         CheckpointColumn current = columns.get(column);
-        Map<String, String> partition = current.kind() == ActionKind.ADD ? partitionValues() : null;
+        Map<String, @Nullable String> partition = current.kind() == ActionKind.ADD ? partitionValues() : null;
         try {
             return current.parser().parse(new Cells(actions[column].values(), row), partition);
         } catch (IOException | RuntimeException e) {
@@ -144,7 +144,7 @@ final class ParquetActions implements ActionReader {
     }
 
     @Override
-    public @Nullable Map<String, String> partitionValues() throws IOException {
+    public @Nullable Map<String, @Nullable String> partitionValues() throws IOException {
         if (partitionValues == null && partitions != null) {
             try {
                 Cells add = new Cells(partitions.values(), row);

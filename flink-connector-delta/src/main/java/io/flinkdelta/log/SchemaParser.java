@@ -143,13 +143,14 @@ final class SchemaParser {
             return new Field(name, name, null, type, nullable);
         }
         if (!protocol.supportsColumnMapping()) {
-            if (!protocol.allowsColumnMapping()
-                    && !metadata.path(PHYSICAL_NAME).asText(name).equals(name)) {
+            // Spark would follow the mapping and the protocol would not, so the files may have either name.
+            if (!metadata.path(PHYSICAL_NAME).asText(name).equals(name)) {
                 throw new FormatException("columns are mapped, but the protocol lacks column mapping");
-            } else if (!protocol.allowsColumnMapping() || !metadata.has(PHYSICAL_NAME)) {
-                // A writer that knows nothing of column mapping may have set the property all the same.
-                return new Field(name, name, null, type, nullable);
             }
+            return new Field(name, name, null, type, nullable);
+        } else if (protocol.minReaderVersion() == 1 && !metadata.has(PHYSICAL_NAME)) {
+            // A writer that knows nothing of column mapping may have set the property all the same.
+            return new Field(name, name, null, type, nullable);
         }
         if (mode.equals("id") && !metadata.path(ID).canConvertToInt()) {
             throw new FormatException("column `" + name + "` has no " + ID);

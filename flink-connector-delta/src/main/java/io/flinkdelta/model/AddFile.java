@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
  * The {@code add} action.
  *
  * @param path a URI, relative to the table or absolute, as the log spells it
- * @param partitionValues by physical column name. A NULL is absent or empty. The map is null if the
+ * @param partitionValues by physical column name. A NULL is absent, null or empty. The map is null if the
  *     log lacks it or it was not asked for.
  * @param dataChange whether its rows are new in its commit, and not just moved
  */
 @Internal
 public record AddFile(
         String path,
-        @Nullable Map<String, String> partitionValues,
+        @Nullable Map<String, @Nullable String> partitionValues,
         long size,
         long modificationTime,
         @Nullable DeletionVector deletionVector,

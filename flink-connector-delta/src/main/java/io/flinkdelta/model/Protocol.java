@@ -10,8 +10,6 @@ public record Protocol(
         int minReaderVersion, int minWriterVersion, List<String> readerFeatures, List<String> writerFeatures)
         implements Action {
 
-    private static final int FIRST_WRITER_VERSION_WITH_FEATURES = 7;
-
     public Protocol {
         if (minReaderVersion < 1) {
             throw new FormatException("a protocol action has no valid minReaderVersion");
@@ -20,14 +18,9 @@ public record Protocol(
         writerFeatures = List.copyOf(writerFeatures);
     }
 
-    /** Some writers list the feature for writers only. */
+    /** Some tables have the feature for writers only. Writer versions 5 and 6 have it without listing it. */
     public boolean supportsColumnMapping() {
-        return minReaderVersion == 2 || supports("columnMapping");
-    }
-
-    /** Whether a table's mapping mode counts. Spark checks it against the protocol only where that lists its features. */
-    public boolean allowsColumnMapping() {
-        return supportsColumnMapping() || minWriterVersion < FIRST_WRITER_VERSION_WITH_FEATURES;
+        return minReaderVersion == 2 || minWriterVersion == 5 || minWriterVersion == 6 || supports("columnMapping");
     }
 
     /** Whether the table has a feature, under its final name or its preview name. */

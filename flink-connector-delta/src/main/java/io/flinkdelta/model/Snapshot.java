@@ -44,7 +44,7 @@ public record Snapshot(
     }
 
     public boolean mapsColumns() {
-        return protocol.allowsColumnMapping()
+        return protocol.supportsColumnMapping()
                 && !metadata.configuration()
                         .getOrDefault("delta.columnMapping.mode", "none")
                         .equalsIgnoreCase("none");

@@ -6,6 +6,7 @@ import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.model.IntervalText;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Micros;
 import io.flinkdelta.model.Names;
@@ -85,7 +86,7 @@ final class PartitionValues {
         }
     }
 
-    List<Constant> parse(@Nullable Map<String, String> values) {
+    List<Constant> parse(@Nullable Map<String, @Nullable String> values) {
         if (columns.isEmpty()) {
             return List.of();
         }
@@ -105,7 +106,7 @@ final class PartitionValues {
     }
 
     /** Returns null for a value that the log has as null, or lacks. */
-    static @Nullable String textOf(Field column, Map<String, String> values) {
+    static @Nullable String textOf(Field column, Map<String, @Nullable String> values) {
         String name = column.physicalName();
         String text = values.get(name);
         if (text == null) {
@@ -129,7 +130,10 @@ final class PartitionValues {
             return switch (type.kind()) {
                 case STRING, BINARY -> Constant.utf8(text);
                 case BOOLEAN -> new Constant.OfInt(bool(text) ? 1 : 0);
-                case BYTE, SHORT, INTEGER, LONG, DECIMAL -> exact(exact(text, type), column.type());
+                case BYTE, SHORT, INTEGER, LONG, DECIMAL ->
+                    exact(
+                            type.isInterval() ? BigDecimal.valueOf(IntervalText.parse(text, type)) : exact(text, type),
+                            column.type());
                 case FLOAT, DOUBLE -> Constant.floating(approximate(text, type), column.type());
                 case DATE, TIMESTAMP, TIMESTAMP_NTZ -> time(text, column);
                 case VOID, VARIANT, TIME -> throw new IllegalArgumentException("It has no values");

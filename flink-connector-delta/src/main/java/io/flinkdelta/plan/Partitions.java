@@ -40,9 +40,8 @@ public final class Partitions {
         this.zone = zone;
         columns = snapshot.partitionColumns().stream()
                 .filter(Partitions::hasValues)
-                .map(field -> new PartitionColumn(
-                        new Field(field.name(), field.physicalName(), field.id(), field.type(), true),
-                        (Primitive) field.type()))
+                .map(field -> PartitionColumn.of(
+                        new Field(field.name(), field.physicalName(), field.id(), field.type(), true), field))
                 .toList();
         parser = new PartitionValues(columns, zone);
     }

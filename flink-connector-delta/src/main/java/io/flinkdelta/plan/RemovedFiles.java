@@ -56,7 +56,7 @@ final class RemovedFiles {
     }
 
     private boolean isComplete(AddFile file) {
-        Map<String, String> values = Objects.requireNonNullElse(file.partitionValues(), Map.of());
+        Map<String, @Nullable String> values = Objects.requireNonNullElse(file.partitionValues(), Map.of());
         return file.size() > 0
                 && binding.partitionColumns().stream()
                         .allMatch(column -> values.containsKey(column.field().physicalName()))

@@ -157,7 +157,10 @@ class DeltaLogTest {
     @Test
     void anUnsupportedTypeChangeMakesItsColumnUnreadable() throws IOException {
         String column = ID_COLUMN.formatted("'delta.typeChanges':[{'fromType':'double','toType':'long'}]");
-        TestTable.create(table).commit(TestTable.metadataWith("t", column, "", ""));
+        TestTable.create(table)
+                .commit(
+                        "{'protocol':{'minReaderVersion':3,'minWriterVersion':7,'readerFeatures':['typeWidening'],'writerFeatures':['typeWidening']}}",
+                        TestTable.metadataWith("t", column, "", ""));
 
         assertThat(newest().schema().fields().get(0).type())
                 .isEqualTo(new Unknown("long, after an unsupported change from double to long"));

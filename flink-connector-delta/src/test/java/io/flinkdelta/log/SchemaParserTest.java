@@ -102,10 +102,9 @@ class SchemaParserTest {
             strings = {
                 "'minReaderVersion':3,'minWriterVersion':7,'readerFeatures':[],'writerFeatures':['columnMapping']",
                 "'minReaderVersion':1,'minWriterVersion':7,'writerFeatures':['columnMapping']",
-                "'minReaderVersion':1,'minWriterVersion':5",
-                "'minReaderVersion':1,'minWriterVersion':2"
+                "'minReaderVersion':1,'minWriterVersion':5"
             })
-    void columnsAreMappedWhereverSparkMapsThem(String protocol) throws IOException {
+    void columnsAreMappedIfWritersHaveTheFeature(String protocol) throws IOException {
         addRow(create(protocol, mapped("id", "'long'", 1), "name"), "required int64 col1;", row -> row.add(0, 7L), "");
 
         assertThat(Scans.ids(folder, 1)).containsExactly(7L);
@@ -119,10 +118,11 @@ class SchemaParserTest {
         assertThatThrownBy(this::snapshot).hasMessageContaining("the protocol lacks column mapping");
     }
 
-    @Test
-    void aModeWithoutTheFeatureOrPhysicalNamesChangesNothing() throws IOException {
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void aModeWithoutTheFeatureOrPhysicalNamesChangesNothing(int writerVersion) throws IOException {
         addRow(
-                create("'minReaderVersion':1,'minWriterVersion':2", TestTable.fields(), "id"),
+                create("'minReaderVersion':1,'minWriterVersion':" + writerVersion, TestTable.fields(), "id"),
                 "required int64 id;",
                 row -> row.add(0, 7L),
                 "");

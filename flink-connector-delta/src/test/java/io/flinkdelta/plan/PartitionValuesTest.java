@@ -99,6 +99,16 @@ class PartitionValuesTest {
                         TIMESTAMP,
                         new Primitive(Kind.TIMESTAMP, 3, 0),
                         new Constant.OfLong(-1000)),
+                Arguments.of(
+                        "INTERVAL '-1-2' YEAR TO MONTH",
+                        Primitive.MONTHS_INTERVAL,
+                        Primitive.of(Kind.LONG),
+                        new Constant.OfLong(-14)),
+                Arguments.of(
+                        "INTERVAL '1 00:00:02.5' DAY TO SECOND",
+                        Primitive.MICROS_INTERVAL,
+                        Primitive.MICROS_INTERVAL,
+                        new Constant.OfLong(86_402_500_000L)),
                 Arguments.of("", Primitive.of(Kind.STRING), Primitive.of(Kind.STRING), Constant.NULL),
                 Arguments.of("null", Primitive.of(Kind.STRING), Primitive.of(Kind.STRING), Constant.utf8("null")));
     }

@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -143,6 +145,24 @@ class ColumnsTest {
         }
     }
 
+    @Test
+    void onlyAnEmptyPartitionValueOfANotNullColumnIsAnEmptyString() throws IOException {
+        TestTable table = new TestTable(folder)
+                .commit(
+                        TestTable.PROTOCOL,
+                        TestTable.metadataWith(
+                                "t",
+                                "{'name':'id','type':'long'},{'name':'p','type':'string','nullable':false}",
+                                "'p'",
+                                ""));
+        table.commit(
+                TestTable.add("a", table.writeIds("a", 1, 2), "'partitionValues':{'p':''}"),
+                TestTable.add("b", table.writeIds("b", 2, 3), "'partitionValues':{'p':null}"));
+
+        assertThat(Sql.batch().declare(folder, "id BIGINT, p STRING").values("SELECT * FROM t"))
+                .containsExactlyInAnyOrder(List.of(1L, ""), Arrays.asList(2L, null));
+    }
+
     /** With object reuse in batch, Flink's generated code works on the vectors' views directly. */
     @ParameterizedTest
     @ValueSource(
@@ -195,7 +215,9 @@ class ColumnsTest {
         table.commit(TestTable.add("a%20b/%C3%A9.parquet", size, "'partitionValues':{}")
                 .replace("'modificationTime':0", "'modificationTime':1500"));
         table.commit("{'commitInfo':{}}");
-        Files.setLastModifiedTime(Tables.logFile(folder, 2, "json"), FileTime.fromMillis(7250));
+        for (int version = 0; version <= 2; version++) {
+            Files.setLastModifiedTime(Tables.logFile(folder, version, "json"), FileTime.fromMillis(7248));
+        }
         String columns = """
                 path STRING METADATA FROM 'file.path' VIRTUAL,
                 name STRING METADATA FROM 'file.name' VIRTUAL,
@@ -226,14 +248,21 @@ class ColumnsTest {
     void planningLooksUpTheCommitTimeOnce() throws IOException {
         TestTable.create(folder);
         String withTime = "id BIGINT, ts TIMESTAMP_LTZ(3) METADATA FROM 'commit-timestamp' VIRTUAL";
-        Sql sql = Sql.batch().declare(RecordingFileSystem.watch(folder), withTime, "scan.version=0");
 
-        sql.session().explainSql("SELECT * FROM t");
+        assertThat(listingsToPlan(withTime)).isEqualTo(listingsToPlan("id BIGINT") + 1);
+    }
 
-        // One finds the version, and one its time.
-        assertThat(RecordingFileSystem.operations())
-                .filteredOn("stat 0.json"::equals)
-                .hasSize(2);
+    /** A commit of the future is never cached, so each plan makes the same requests. */
+    private long listingsToPlan(String columns) throws IOException {
+        Files.setLastModifiedTime(
+                Tables.logFile(folder, 0, "json"), FileTime.from(Instant.now().plusSeconds(3600)));
+        Sql.batch()
+                .declare(RecordingFileSystem.watch(folder), columns, "scan.version=0")
+                .session()
+                .explainSql("SELECT * FROM t");
+        return RecordingFileSystem.operations().stream()
+                .filter("list _delta_log"::equals)
+                .count();
     }
 
     /** The expected rows are Spark's. Rows 0 to 9 were compacted, so theirs are materialised. */
