@@ -46,7 +46,7 @@ public final class StreamReport {
         StreamReport report = new StreamReport(Path.of(arguments[0]).toAbsolutePath());
         System.out.println("| stream | storage delay, ms | p50, ms | p99, ms | longest, ms |\n|---|--:|--:|--:|--:|");
         report.printDelay("appends", "", "fail", 0);
-        report.printDelay("changelog with a watermark", WATERMARK, "changelog", 0);
+        report.printDelay("changelog with a watermark", WATERMARK + ", PRIMARY KEY (id) NOT ENFORCED", "changelog", 0);
         report.printDelay("appends", "", "fail", 10);
         System.out.println("\n| commits in the log | requests per idle poll |\n|--:|--:|");
         report.printIdleRequests(10);
@@ -60,14 +60,14 @@ public final class StreamReport {
         report.printState(large, "by event time", WATERMARK);
     }
 
-    private static JobClient start(StreamTable table, String watermark, String options) {
+    private static JobClient start(StreamTable table, String constraints, String options) {
         ARRIVALS.clear();
         TableEnvironment session = LocalJobs.session(RuntimeExecutionMode.STREAMING, 4);
         session.createTemporaryFunction("arrive", Arrive.class);
         session.executeSql(
                 ("CREATE TABLE t (id BIGINT, ts TIMESTAMP_LTZ(3), v BIGINT METADATA FROM 'commit-version' VIRTUAL%s)"
                                 + " WITH ('connector' = 'delta', 'path' = '%s', %s)")
-                        .formatted(watermark, table.uri(), options));
+                        .formatted(constraints, table.uri(), options));
         session.executeSql("CREATE TABLE nowhere (id BIGINT, v BIGINT) WITH ('connector' = 'blackhole')");
         return session.executeSql("INSERT INTO nowhere SELECT id, arrive(v) FROM t")
                 .getJobClient()
@@ -84,13 +84,13 @@ public final class StreamReport {
         }
     }
 
-    private void printDelay(String name, String watermark, String onChange, int storageMillis) throws Exception {
+    private void printDelay(String name, String constraints, String onChange, int storageMillis) throws Exception {
         StreamTable table = new StreamTable(folder.resolve("delay"));
         MeteredFileSystem.latency = Duration.ofMillis(storageMillis);
         table.commit(1);
         JobClient job = start(
                 table,
-                watermark,
+                constraints,
                 "'scan.on-change' = '%s', 'scan.poll-interval' = '%d ms'"
                         .formatted(onChange, POLL_INTERVAL.toMillis()));
         awaitRowOf(1, job);
@@ -135,8 +135,8 @@ public final class StreamReport {
     }
 
     /** A savepoint holds the readers' splits too. */
-    private void printState(StreamTable table, String name, String watermark) throws Exception {
-        JobClient job = start(table, watermark, "'scan.rate-limit.rows-per-second' = '1000'");
+    private void printState(StreamTable table, String name, String constraints) throws Exception {
+        JobClient job = start(table, constraints, "'scan.rate-limit.rows-per-second' = '1000'");
         awaitRowOf(table.nextVersion() - 1, job);
         long largest = 0;
         for (int i = 0; i < 20; i++) {

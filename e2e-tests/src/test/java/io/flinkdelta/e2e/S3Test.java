@@ -67,7 +67,7 @@ class S3Test {
     }
 
     private static String catalog() {
-        return "CREATE CATALOG lake WITH ('type' = 'delta', 'warehouse' = 's3://%s');\nUSE CATALOG lake;\n"
+        return "CREATE CATALOG lake WITH ('type' = 'delta', 'warehouse' = 's3://%s', 'allow-outside-paths' = 'true');\nUSE CATALOG lake;\n"
                 .formatted(bucket.name());
     }
 

@@ -29,7 +29,7 @@ final class S3Listing {
     /** Returns null if the plugin has no such client or its request fails. Flink's own listing then serves, or reports the failure. */
     static @Nullable List<StoredFile> listFrom(FileSystem fileSystem, Path folder, String after) {
         try {
-            Object hadoop = HadoopPlugins.hadoopOf(fileSystem);
+            Object hadoop = S3Plugins.hadoopOf(fileSystem);
             return hadoop == null ? null : list(hadoop, folder.toUri(), after);
         } catch (ReflectiveOperationException | RuntimeException e) {
             LOG.debug("Listing a whole folder through Flink, after {}", Secrets.hide(e.toString()));
@@ -44,7 +44,7 @@ final class S3Listing {
         Class<?> requestType = plugin.loadClass(SDK + "model.ListObjectsRequest");
         Method listObjects = plugin.loadClass(SDK + "AmazonS3").getMethod("listObjects", requestType);
         // S3A may map the URI's bucket to an access point.
-        Object bucket = HadoopPlugins.isS3a(hadoop) ? get(hadoop, "getBucket") : folder.getHost();
+        Object bucket = S3Plugins.isS3a(hadoop) ? get(hadoop, "getBucket") : folder.getHost();
         String prefix = folder.getPath().substring(1) + "/";
 
         List<StoredFile> files = new ArrayList<>();

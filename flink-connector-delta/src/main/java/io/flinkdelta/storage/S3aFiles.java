@@ -24,9 +24,9 @@ final class S3aFiles {
     /** Returns null on any other file system, and on an S3A that does not open files in this way. */
     static @Nullable FSDataInputStream open(FileSystem wrapped, Path file, long size) {
         try {
-            Object hadoop = HadoopPlugins.hadoopOf(wrapped);
-            return hadoop != null && HadoopPlugins.isS3a(hadoop)
-                    ? open(HadoopPlugins.unwrap(wrapped), hadoop, file, size)
+            Object hadoop = S3Plugins.hadoopOf(wrapped);
+            return hadoop != null && S3Plugins.isS3a(hadoop)
+                    ? open(S3Plugins.unwrap(wrapped), hadoop, file, size)
                     : null;
         } catch (ReflectiveOperationException | CompletionException | IllegalArgumentException e) {
             LOG.debug("Opening a file through Flink, at the cost of a request, after {}", Secrets.hide(e.toString()));
@@ -38,7 +38,7 @@ final class S3aFiles {
             throws ReflectiveOperationException {
         ClassLoader plugin = hadoop.getClass().getClassLoader();
         Object path = flink.getClass().getMethod("toHadoopPath", Path.class).invoke(null, file);
-        Object status = plugin.loadClass(HadoopPlugins.S3A + "S3AFileStatus")
+        Object status = plugin.loadClass(S3Plugins.S3A + "S3AFileStatus")
                 .getConstructor(
                         long.class, long.class, path.getClass(), long.class, String.class, String.class, String.class)
                 .newInstance(size, 0L, path, size, null, null, null);

@@ -8,7 +8,7 @@ import org.apache.flink.util.WrappingProxy;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the Hadoop file system behind one of Flink's. Hadoop's classes are in a plugin's class loader, hence the reflection. */
-final class HadoopPlugins {
+final class S3Plugins {
     static final String S3A = "org.apache.hadoop.fs.s3a.";
 
     private static final ClassValue<Optional<Method>> UNWRAPPERS = new ClassValue<>() {
@@ -20,7 +20,7 @@ final class HadoopPlugins {
         }
     };
 
-    private HadoopPlugins() {}
+    private S3Plugins() {}
 
     /** The plugin's own file system, without the proxies that Flink puts around it. */
     static Object unwrap(FileSystem wrapped) {
