@@ -86,7 +86,11 @@ record LogFile(Location table, Role role, String name, long size) {
 
     /** Takes the bytes of a JSON file. */
     ActionReader open(byte[] bytes, Set<ActionKind> kinds, List<StatisticsColumn> columns) throws IOException {
-        return new JsonActions(this, Json.MAPPER.createParser(bytes), kinds, columns);
+        try {
+            return new JsonActions(this, Json.MAPPER.createParser(bytes), kinds, columns);
+        } catch (IOException e) {
+            throw explain(e);
+        }
     }
 
     /** Returns null if it has more than {@link #SMALL} bytes. */

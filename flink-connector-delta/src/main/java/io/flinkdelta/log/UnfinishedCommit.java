@@ -11,6 +11,7 @@ import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Requests;
 import io.flinkdelta.storage.StoredFile;
 import io.flinkdelta.storage.WrongSizeException;
+import java.io.CharConversionException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
@@ -87,7 +88,7 @@ final class UnfinishedCommit {
             return hasAction;
         } catch (LimitException | StreamConstraintsException tooLargeInAnyCase) {
             return true;
-        } catch (JsonProcessingException | WrongSizeException | FileNotFoundException e) {
+        } catch (JsonProcessingException | CharConversionException | WrongSizeException | FileNotFoundException e) {
             return false;
         }
     }

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** The parsers by name, and what counts as a finding. None follows a path that it reads, so none leaves the scratch folder. */
 public final class Parsers {
@@ -24,10 +23,6 @@ public final class Parsers {
             "variant", new VariantParser(),
             "state", new StateParser()));
 
-    /** The connector words these as its own errors too, but each shows a check that is missing. */
-    private static final Pattern ACCIDENT = Pattern.compile(
-            "is unreadable: java\\.[a-z.]+(\\w*OutOfBounds|NullPointer|ClassCast|NegativeArraySize|IllegalState|NoSuchElement)");
-
     private static Parser chosen;
     private static Path scratch;
 
@@ -41,7 +36,8 @@ public final class Parsers {
         } catch (FormatException | LimitException refused) {
             return false;
         } catch (DeltaReadException e) {
-            if (ACCIDENT.matcher(e.getMessage()).find()) {
+            // The connector words an unexpected exception as its own error too, but it shows a check that is missing.
+            if (e.getCause() != null && e.getMessage().contains("unexpected " + e.getCause())) {
                 throw e;
             }
             return false;

@@ -11,6 +11,7 @@ import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,18 @@ class ByteOrderMarkTest {
         Files.write(commit, bytes);
 
         assertThatThrownBy(() -> Scans.rows(folder, 2))
+                .isInstanceOf(DeltaReadException.class)
+                .hasMessageContaining("00000000000000000001.json) is unreadable");
+    }
+
+    /** The newest commit is also read to see whether its writer is still at it. */
+    @Test
+    void soAreTheyInTheNewestCommit() throws IOException {
+        TestTable.create(folder).commit(TestTable.add("a"));
+        Path commit = Files.write(Tables.logFile(folder, 1, "json"), new byte[] {0, 0, '{', 0, '}'});
+        Files.setLastModifiedTime(commit, FileTime.fromMillis(0));
+
+        assertThatThrownBy(() -> Scans.rows(folder, 1))
                 .isInstanceOf(DeltaReadException.class)
                 .hasMessageContaining("00000000000000000001.json) is unreadable");
     }
