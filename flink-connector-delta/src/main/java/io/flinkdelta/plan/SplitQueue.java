@@ -24,6 +24,12 @@ public final class SplitQueue {
     /** The same for a file that is only counted, which keeps a split of those from growing without end. */
     private static final long COUNTED_COST = 16 << 10;
 
+    /** Each piece reads the footer, and the log may overstate a file's size by any amount. */
+    private static final long MOST_PIECES = 256;
+
+    /** It keeps a sum of such sizes from overflowing. */
+    private static final long MOST_COST = 1L << 40;
+
     private final long targetSize;
     private final Deque<Planned> planned = new ArrayDeque<>();
     private final NavigableMap<Long, Split> returned = new TreeMap<>();
@@ -134,10 +140,11 @@ public final class SplitQueue {
     }
 
     static long pieces(Slice slice, long targetSize) {
-        return Math.round((double) slice.length() / targetSize);
+        return Math.round(
+                (double) slice.length() / Math.max(targetSize, slice.file().size() / MOST_PIECES));
     }
 
     static long cost(Slice slice) {
-        return slice.file().countedRows() != null ? COUNTED_COST : slice.length() + OPEN_COST;
+        return slice.file().countedRows() != null ? COUNTED_COST : Math.min(slice.length(), MOST_COST) + OPEN_COST;
     }
 }

@@ -54,7 +54,7 @@ class WrongSizeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(doubles = {0, 0.0001, 0.5, 0.9999, 1.0001, 3})
+    @ValueSource(doubles = {0, 0.0001, 0.5, 0.9999, 1.0001, 3, 1e9, 1e18})
     void everyRowIsReadOnceHoweverTheFileIsCut(double factor) throws IOException {
         create(factor);
 
