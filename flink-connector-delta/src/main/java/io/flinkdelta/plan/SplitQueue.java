@@ -27,7 +27,7 @@ public final class SplitQueue {
     /** Each piece reads the footer, and the log may overstate a file's size by any amount. */
     private static final long MOST_PIECES = 256;
 
-    /** It keeps a sum of such sizes from overflowing. */
+    /** This bound on one cost keeps the sum of overstated sizes from overflowing. */
     private static final long MOST_COST = 1L << 40;
 
     private final long targetSize;

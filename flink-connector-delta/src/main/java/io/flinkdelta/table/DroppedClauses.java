@@ -26,9 +26,9 @@ final class DroppedClauses {
     private boolean awaitsLookup;
 
     /** Call it from the factory, while Flink converts the reference. */
-    DroppedClauses(DynamicTableFactory.Context context, boolean hasHint) {
+    DroppedClauses(DynamicTableFactory.Context context, Session session, boolean hasHint) {
         table = context.getObjectIdentifier();
-        session = new Session(context.getConfiguration());
+        this.session = session;
         isTemporary = context.isTemporary();
         this.hasHint = hasHint;
 

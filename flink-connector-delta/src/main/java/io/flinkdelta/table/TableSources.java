@@ -42,7 +42,7 @@ public final class TableSources {
                 PinnedTable.open(table),
                 Constraints.of(context.getCatalogTable().getResolvedSchema(), columns),
                 session,
-                new DroppedClauses(context, hasHint),
+                new DroppedClauses(context, session, hasHint),
                 new ConditionCompiler(session, context.getClassLoader()));
     }
 

@@ -129,7 +129,7 @@ public final class Encoder {
     }
 
     /** A decimal's own type, or a wider one if it has more digits than that type allows. */
-    static ValueType fittingType(Value decimal) {
+    private static ValueType fittingType(Value decimal) {
         if (!decimal.isCompact()) {
             if (decimal.toDecimal().movePointRight(decimal.scale()).abs().compareTo(DECIMAL16_BOUND) >= 0) {
                 throw new FormatException("it holds a decimal of over " + Encoding.MAX_DIGITS + " digits");
