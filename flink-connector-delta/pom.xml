@@ -97,6 +97,27 @@
       <version>2.0.3</version>
     </dependency>
     <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+      <version>3.3.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.carrotsearch</groupId>
+      <artifactId>hppc</artifactId>
+      <version>0.10.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.10.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.brotli</groupId>
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
@@ -249,6 +270,18 @@
                   <shadedPattern>io.flinkdelta.shaded.hashing</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>dev.failsafe</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.failsafe</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.carrotsearch.hppc</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.hppc</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.text</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.commonstext</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.brotli</pattern>
                   <shadedPattern>io.flinkdelta.shaded.brotli</shadedPattern>
                 </relocation>
@@ -281,6 +314,22 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/services/com.fasterxml.*</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <!-- Only the map from long to long is used. -->
+                  <artifact>com.carrotsearch:hppc</artifact>
+                  <excludes>
+                    <exclude>%regex[.*(Byte|Char|Short|Int|Float|Double|Object)[^/]*]</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Only the edit distance is used. -->
+                  <artifact>org.apache.commons:commons-text</artifact>
+                  <includes>
+                    <include>**/LevenshteinDistance.class</include>
+                    <include>**/EditDistance.class</include>
+                    <include>**/SimilarityScore.class</include>
+                  </includes>
                 </filter>
                 <filter>
                   <!-- Adapters for Hadoop. -->

@@ -3,11 +3,13 @@ package io.flinkdelta;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.catalog.DeltaCatalogFactory;
+import io.flinkdelta.table.DeltaOptions;
 import io.flinkdelta.table.DeltaTableSourceFactory;
-import io.flinkdelta.table.TableSources;
+import io.flinkdelta.table.TableOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +42,7 @@ class DocumentedOptionsTest {
     private static List<String> keys(Factory factory, String... families) {
         Stream<ConfigOption<?>> options =
                 Stream.concat(factory.requiredOptions().stream(), factory.optionalOptions().stream());
-        return Stream.concat(options.map(ConfigOption::key), Stream.of(families))
+        return Stream.concat(options.flatMap(option -> DeltaOptions.spellings(option).stream()), Stream.of(families))
                 .toList();
     }
 
@@ -63,7 +65,7 @@ class DocumentedOptionsTest {
         defaults.put("path", "/t");
 
         assertThat(defaults).hasSizeGreaterThan(10);
-        Assertions.assertThatNoException().isThrownBy(() -> TableSources.check(defaults));
+        Assertions.assertThatNoException().isThrownBy(() -> TableOptions.parse(defaults, List.of(), ZoneOffset.UTC));
     }
 
     @Test

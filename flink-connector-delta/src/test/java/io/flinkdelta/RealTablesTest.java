@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Sql;
@@ -54,8 +53,7 @@ class RealTablesTest {
     @MethodSource("tables")
     void everyVersionEqualsKernels(String name, long first, long last) throws IOException {
         Path table = Tables.named(name);
-        assertThat(new DeltaLog(Location.of(table.toString()), true).newestVersion())
-                .isEqualTo(last);
+        assertThat(new DeltaLog(Tables.open(table)).newestVersion()).isEqualTo(last);
         for (long version = first; version <= last; version++) {
             assertThat(Scans.rows(table, version))
                     .as("version %d", version)
@@ -67,7 +65,7 @@ class RealTablesTest {
     @MethodSource("tables")
     void sqlEqualsKernelInBothRuntimes(String name, long first, long last) throws IOException {
         Path table = Tables.named(name);
-        DeltaLog log = new DeltaLog(Location.of(table.toString()), false);
+        DeltaLog log = new DeltaLog(Tables.open(table).withChecksums(false));
         String columns = Scans.rowType(log.snapshot(last).schema()).getFields().stream()
                 .map(field -> EncodingUtils.escapeIdentifier(field.getName()) + " "
                         + field.getType().asSerializableString())

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.utils.EncodingUtils;
 import org.apache.flink.util.FileUtils;
 
@@ -43,7 +44,7 @@ public final class Quickstart {
                 default -> replay(lib, Path.of(arguments[2]), arguments[3]);
             };
             System.exit(succeeded ? 0 : 1);
-        } catch (IOException | DeltaReadException | IllegalArgumentException e) {
+        } catch (IOException | DeltaReadException | ValidationException e) {
             System.err.println(e.getMessage());
             System.exit(1);
         }
@@ -51,7 +52,7 @@ public final class Quickstart {
 
     /** Follows a copy of a table from version 1 on, while its later commits are made again. */
     private static boolean replay(Path lib, Path original, String sql) throws IOException, InterruptedException {
-        long last = new DeltaLog(Location.of(original.toString()), true).newestVersion();
+        long last = new DeltaLog(PathTables.open(original)).newestVersion();
         Path folder = Files.createTempDirectory("flink-delta-table");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(folder.toFile())));
         GrowingTable table = new GrowingTable(original, folder);
@@ -80,9 +81,9 @@ public final class Quickstart {
         }
     }
 
-    private static String declare(Location table, Map<String, String> options) throws IOException {
+    private static String declare(DeltaTable table, Map<String, String> options) throws IOException {
         // It fails on a folder that is no table, before a cluster is started for nothing.
-        new DeltaLog(table, true).newestVersion();
+        new DeltaLog(table).newestVersion();
         String with = new TreeMap<>(options)
                 .entrySet().stream()
                         .map(option -> "'%s' = '%s'".formatted(option.getKey(), option.getValue()))
@@ -91,15 +92,15 @@ public final class Quickstart {
                 CREATE CATALOG lake WITH ('type' = 'delta', 'warehouse' = '%s');
                 CREATE TABLE t%s LIKE lake.delta.%s;
                 """.formatted(
-                        EncodingUtils.escapeSingleQuotes(table.child("..").toString()),
-                        options.isEmpty() ? "" : with,
-                        EncodingUtils.escapeIdentifier(table.name() + "/"));
+                EncodingUtils.escapeSingleQuotes(table.root().child("..").toString()),
+                options.isEmpty() ? "" : with,
+                EncodingUtils.escapeIdentifier(table.root().name() + "/"));
     }
 
     private static boolean run(
             Path lib, String settings, String path, Map<String, String> options, String sql, Consumer<String> watcher)
             throws IOException, InterruptedException {
-        String ddl = declare(Location.of(path), options);
+        String ddl = declare(PathTables.open(path), options);
         // The semicolon gets a line of its own, in case the SQL ends in a comment.
         String query = sql.strip().endsWith(";") ? sql : sql + "\n;";
         System.err.println("Starting a local Flink cluster...");

@@ -1,5 +1,6 @@
 package io.flinkdelta.benchmark;
 
+import io.flinkdelta.e2e.PathTables;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
@@ -12,7 +13,7 @@ import io.flinkdelta.shredding.Shredded;
 import io.flinkdelta.shredding.Shredded.Fields;
 import io.flinkdelta.shredding.Shredded.Scalars;
 import io.flinkdelta.shredding.StoredVariant;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.variant.ValueType;
 import io.flinkdelta.vector.LongVector;
@@ -47,8 +48,14 @@ final class DecodedVariant implements Group {
         Struct type = Struct.of(
                 Field.of("v", Struct.of(Field.of("metadata", Kind.BINARY), value, Field.of("typed_value", typed))));
         Path file = layout.file();
+        DeltaTable folder = PathTables.open(file.getParent());
         try (ParquetReader reader = ParquetReader.open(
-                Location.of(file.toString()), Files.size(file), type, Faults.FATAL, Prefetcher.NONE)) {
+                folder.io(),
+                folder.root().child(file.getFileName().toString()),
+                Files.size(file),
+                type,
+                Faults.FATAL,
+                Prefetcher.NONE)) {
             StructVector batch = new StructVector(type);
             for (int size; (size = reader.next()) > 0; batch = new StructVector(type)) {
                 reader.read(0, batch.child(0));

@@ -18,7 +18,7 @@ import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -31,7 +31,7 @@ import org.apache.flink.table.types.logical.RowType;
 
 /** A scan by the connector's planner and reader, without Flink's runtime. */
 record DeltaScan(ScanSpec spec) {
-    static DeltaScan of(DeltaLog log, Location table, long version, RowType columns) throws IOException {
+    static DeltaScan of(DeltaLog log, DeltaTable table, long version, RowType columns) throws IOException {
         Snapshot snapshot = log.snapshot(version);
         List<List<Integer>> all =
                 IntStream.range(0, columns.getFieldCount()).mapToObj(List::of).toList();

@@ -1,7 +1,8 @@
 package io.flinkdelta.benchmark;
 
+import io.flinkdelta.e2e.PathTables;
 import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,14 +45,14 @@ record LargeLog(Path root, int parts) {
         return (long) parts * FILES_PER_PART + LATER_COMMITS;
     }
 
-    Location location() throws IOException {
-        return Location.of("metered://" + root);
+    DeltaTable location() {
+        return PathTables.open("metered://" + root);
     }
 
     /** Gives the newest commit another time, so that the connector has no snapshot of it in its cache. */
     DeltaLog openAnew(boolean useChecksums) throws IOException {
         Files.setLastModifiedTime(file("%020d.json", LATER_COMMITS), FileTime.from(Instant.now()));
-        return new DeltaLog(location(), useChecksums);
+        return new DeltaLog(location().withChecksums(useChecksums));
     }
 
     DeltaScan scan() throws IOException {

@@ -1,5 +1,6 @@
 package io.flinkdelta.benchmark;
 
+import io.flinkdelta.e2e.PathTables;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.read.Batch;
 import io.flinkdelta.read.ReadContext;
@@ -14,7 +15,6 @@ import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Slice;
-import io.flinkdelta.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ final class Scan {
                 new Struct(operation.fields.stream().map(layout::column).toList()), List.of(), outputs);
         Path file = layout.file();
         spec = new ScanSpec(
-                Location.of(file.getParent().toString()),
+                PathTables.open(file.getParent()),
                 new BoundVersion("events", 0, null, binding),
                 ZoneOffset.UTC,
                 Long.MAX_VALUE,

@@ -2,10 +2,11 @@ package io.flinkdelta.benchmark;
 
 import static java.util.stream.Collectors.joining;
 
+import io.flinkdelta.e2e.PathTables;
 import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.plan.Planned;
 import io.flinkdelta.read.Batch;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,8 +75,8 @@ public class TableToRows {
     }
 
     private Callable<Long> connector(TpchTable table, long version, ToLongFunction<Batch> use) throws IOException {
-        Location root = Location.of(table.root().toString());
-        DeltaScan delta = DeltaScan.of(new DeltaLog(root, true), root, version, query.type());
+        DeltaTable root = PathTables.open(table.root());
+        DeltaScan delta = DeltaScan.of(new DeltaLog(root), root, version, query.type());
         List<Planned> files = new ArrayList<>();
         delta.plan(files::addAll);
         return () -> delta.read(files, use);

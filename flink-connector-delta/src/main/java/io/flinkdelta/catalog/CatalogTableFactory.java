@@ -1,9 +1,14 @@
 package io.flinkdelta.catalog;
 
-import io.flinkdelta.table.Discretion;
+import io.flinkdelta.table.CredentialGuard;
+import io.flinkdelta.table.DeltaOptions;
+import io.flinkdelta.table.DeltaTableSource;
+import io.flinkdelta.table.FailedTable;
 import io.flinkdelta.table.Hints;
+import io.flinkdelta.table.PathOption;
 import io.flinkdelta.table.Session;
-import io.flinkdelta.table.TableSources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -24,24 +29,34 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return Discretion.createSource(context, () -> source(context));
+        return CredentialGuard.create(context.getCatalogTable().getOptions(), () -> source(context), FailedTable::new);
     }
 
     private DynamicTableSource source(Context context) {
         Hints hints = Hints.resolve(context);
         // When Flink loads a plan, it also brings a user's temporary tables here if they are named in this catalog.
         boolean isOwn = !context.isTemporary();
-        Map<String, String> options =
-                new HashMap<>(isOwn ? TableSources.relocate(hints.options(), warehouse::admit) : hints.options());
+        Map<String, String> options = new HashMap<>(isOwn ? admit(hints.options()) : hints.options());
         String system = options.remove(SystemTable.OPTION);
         return system == null
-                ? TableSources.create(context, options, hints.arePresent(), isOwn)
+                ? DeltaTableSource.create(context, new Hints(options, hints.arePresent()), isOwn)
                 : new SystemTableSource(SystemTable.named(system), options, new Session(context.getConfiguration()));
+    }
+
+    private Map<String, String> admit(Map<String, String> options) {
+        try {
+            return PathOption.replace(options, warehouse::admit);
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "Cannot check a path against the warehouse %s. Check that it is readable."
+                            .formatted(warehouse.root()),
+                    e);
+        }
     }
 
     @Override
     public DynamicTableSink createDynamicTableSink(Context context) {
-        return Discretion.create(context.getCatalogTable().getOptions(), () -> refuse(context), DynamicTableSink.class);
+        return CredentialGuard.create(context.getCatalogTable().getOptions(), () -> refuse(context), FailedTable::new);
     }
 
     private static DynamicTableSink refuse(Context context) {
@@ -52,7 +67,7 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
 
     @Override
     public String factoryIdentifier() {
-        return "delta";
+        return DeltaOptions.CONNECTOR;
     }
 
     @Override

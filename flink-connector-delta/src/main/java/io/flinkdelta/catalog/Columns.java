@@ -8,7 +8,7 @@ import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.plan.Partitions;
+import io.flinkdelta.split.Binding.PartitionColumn;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.table.api.DataTypes;
@@ -42,7 +42,7 @@ final class Columns {
 
     List<String> partitionKeys() {
         return snapshot.partitionColumns().stream()
-                .filter(Partitions::hasValues)
+                .filter(PartitionColumn::hasValues)
                 .map(Field::name)
                 .toList();
     }

@@ -10,10 +10,11 @@ import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.model.Totals;
 import io.flinkdelta.plan.Partitions;
 import io.flinkdelta.plan.RowEstimate;
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Prefetcher;
-import io.flinkdelta.table.NamedSnapshot;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.table.DeltaOptions;
 import io.flinkdelta.table.Session;
+import io.flinkdelta.table.TableOptions;
+import io.flinkdelta.table.TimeTravelGuard;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -42,6 +43,7 @@ import org.apache.flink.table.catalog.stats.CatalogColumnStatistics;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 import org.apache.flink.table.expressions.Expression;
 import org.apache.flink.table.factories.Factory;
+import org.apache.flink.util.function.SupplierWithException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -131,8 +133,12 @@ final class DeltaCatalog extends ReadOnlyCatalog {
     public CatalogBaseTable getTable(ObjectPath path, long timestamp) throws TableNotExistException {
         Found found = ask(() -> tables.find(path)).orElseThrow(() -> new TableNotExistException(getName(), path));
         Map<String, String> options = new HashMap<>(found.options());
-        options.put("scan.timestamp", Instant.ofEpochMilli(timestamp).toString());
-        Snapshot snapshot = NamedSnapshot.of(options, session.zone()).snapshot();
+        options.put(
+                DeltaOptions.TIMESTAMP.key(), Instant.ofEpochMilli(timestamp).toString());
+        Snapshot snapshot = TableOptions.parse(options, List.of(), session.zone())
+                .newScan()
+                .buildSnapshot()
+                .snapshot();
         String versioned = found.name().at(snapshot.version());
         TimeTravelGuard.check(path, versioned);
         return new VersionView(
@@ -142,7 +148,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     private CatalogTable declare(Found found, Snapshot snapshot) {
         Map<String, String> options = new TreeMap<>(found.options());
-        options.put("path", warehouse.declaredPath(found.root()));
+        options.put(DeltaOptions.PATH.key(), warehouse.declaredPath(found.root()));
         SystemTable system = found.name().system();
         if (system != null) {
             options.put(SystemTable.OPTION, system.key());
@@ -177,7 +183,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
             throw new ValidationException("The table %s has no partition columns.".formatted(path));
         }
         // The values are shown as the log spells them, so any zone serves.
-        Partitions partitions = new Partitions(table.found().root(), table.snapshot(), ZoneOffset.UTC);
+        Partitions partitions = new Partitions(table.table(), table.snapshot(), ZoneOffset.UTC);
         try {
             return ask(() -> partitions.list(wanted.getPartitionSpec())).stream()
                     .map(CatalogPartitionSpec::new)
@@ -218,9 +224,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
             Opened table = open(path);
             return table.found().name().system() != null
                     ? CatalogTableStatistics.UNKNOWN
-                    : statistics.get(
-                            table.snapshot(),
-                            snapshot -> ask(() -> estimate(table.found().root(), snapshot)));
+                    : statistics.get(table.snapshot(), snapshot -> ask(() -> estimate(table.table(), snapshot)));
         } catch (DeltaReadException e) {
             // The query may be for an earlier version. If not, its scan reports this.
             LOG.warn("Cannot estimate the rows of {}", path, e);
@@ -228,7 +232,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
         }
     }
 
-    private static CatalogTableStatistics estimate(Location table, Snapshot snapshot) throws IOException {
+    private static CatalogTableStatistics estimate(DeltaTable table, Snapshot snapshot) throws IOException {
         long rows = Objects.requireNonNullElse(RowEstimate.ofTable(table, snapshot), UNKNOWN_ROWS);
         Totals totals = snapshot.totals();
         return totals == null
@@ -252,9 +256,9 @@ final class DeltaCatalog extends ReadOnlyCatalog {
         return CatalogColumnStatistics.UNKNOWN;
     }
 
-    private <T> T ask(Prefetcher.Request<T> request) {
+    private <T> T ask(SupplierWithException<T, IOException> request) {
         try {
-            return request.make();
+            return request.get();
         } catch (IOException e) {
             throw new CatalogException(
                     "The Delta catalog '%s' at %s cannot read its storage. Check that it is reachable and readable."

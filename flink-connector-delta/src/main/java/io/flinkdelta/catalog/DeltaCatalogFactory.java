@@ -1,15 +1,24 @@
 package io.flinkdelta.catalog;
 
-import io.flinkdelta.table.Discretion;
+import io.flinkdelta.storage.FileIO;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.table.CredentialGuard;
+import io.flinkdelta.table.DeltaOptions;
+import io.flinkdelta.table.FlinkVersionCheck;
+import io.flinkdelta.table.PathOption;
 import io.flinkdelta.table.Session;
-import io.flinkdelta.table.TableSources;
+import io.flinkdelta.table.TableOptions;
+import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Catalog;
+import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.factories.CatalogFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
@@ -24,7 +33,7 @@ public final class DeltaCatalogFactory implements CatalogFactory {
 
     @Override
     public String factoryIdentifier() {
-        return "delta";
+        return DeltaOptions.CONNECTOR;
     }
 
     @Override
@@ -39,27 +48,56 @@ public final class DeltaCatalogFactory implements CatalogFactory {
 
     @Override
     public Catalog createCatalog(Context context) {
-        return Discretion.create(context.getOptions(), () -> create(context), Catalog.class);
+        return CredentialGuard.create(
+                context.getOptions(), () -> create(context), failure -> new GenericInMemoryCatalog(context.getName()) {
+                    @Override
+                    public void open() {
+                        throw failure;
+                    }
+                });
     }
 
     private Catalog create(Context context) {
+        FlinkVersionCheck.check(context.getConfiguration());
         FactoryUtil.CatalogFactoryHelper helper = FactoryUtil.createCatalogFactoryHelper(this, context);
         helper.validateExcept(TABLE_DEFAULT);
+        Location root = PathOption.locate(WAREHOUSE, helper.getOptions().get(WAREHOUSE));
+        Map<String, String> defaults = tableDefaults(context.getOptions());
+
+        // Parsing the defaults checks them, and gives the catalog's own requests the retries and timeouts of its
+        // tables.
+        Map<String, String> rootOptions = new HashMap<>(defaults);
+        rootOptions.put(DeltaOptions.PATH.key(), root.toTyped());
+        FileIO io = TableOptions.parse(rootOptions, List.of(), ZoneOffset.UTC)
+                .table()
+                .io();
+
+        return new DeltaCatalog(
+                context.getName(),
+                helper.getOptions().get(DEFAULT_DATABASE),
+                new Warehouse(root, io, helper.getOptions().get(Warehouse.ALLOW_OUTSIDE_PATHS)),
+                defaults,
+                new Session(context.getConfiguration()));
+    }
+
+    /** Returns the options that every table gets. Flink shows them to users, so credentials that only a sink would use are left out. */
+    private static Map<String, String> tableDefaults(Map<String, String> catalogOptions) {
         Map<String, String> defaults = new HashMap<>();
-        context.getOptions().forEach((key, value) -> {
+        catalogOptions.forEach((key, value) -> {
             if (key.startsWith(TABLE_DEFAULT)) {
                 defaults.put(key.substring(TABLE_DEFAULT.length()), value);
             }
         });
-        return new DeltaCatalog(
-                context.getName(),
-                helper.getOptions().get(DEFAULT_DATABASE),
-                new Warehouse(
-                        TableSources.locate(
-                                WAREHOUSE.key(),
-                                helper.getOptions().get(WAREHOUSE).strip()),
-                        helper.getOptions().get(Warehouse.ALLOW_OUTSIDE_PATHS)),
-                TableSources.asDefaults(defaults),
-                new Session(context.getConfiguration()));
+        for (String key : DeltaOptions.spellings(DeltaOptions.PATH)) {
+            if (defaults.containsKey(key)) {
+                throw new ValidationException(
+                        ("The option '%s' cannot be a default, since a table's name gives its path. Remove it. "
+                                        + "For a table outside the warehouse, set 'allow-outside-paths'.")
+                                .formatted(key));
+            }
+        }
+        defaults.entrySet()
+                .removeIf(option -> DeltaOptions.isIgnored(option.getKey()) && CredentialGuard.mayBeSecret(option));
+        return defaults;
     }
 }

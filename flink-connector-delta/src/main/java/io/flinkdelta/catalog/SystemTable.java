@@ -19,7 +19,7 @@ import io.flinkdelta.model.Protocol;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.model.Totals;
 import io.flinkdelta.plan.Partitions;
-import io.flinkdelta.table.NamedSnapshot;
+import io.flinkdelta.table.TableSnapshot;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -50,7 +50,7 @@ enum SystemTable {
         }
 
         @Override
-        void read(NamedSnapshot named, long limit, Consumer<Row> rows) throws IOException {
+        void read(TableSnapshot named, long limit, Consumer<Row> rows) throws IOException {
             CommitHistory history = named.log().history(named.snapshot());
             CommitHistory.Entry commit;
             for (long count = 0; count < limit && (commit = history.next()) != null; count++) {
@@ -82,14 +82,14 @@ enum SystemTable {
         }
 
         @Override
-        void read(NamedSnapshot named, long limit, Consumer<Row> rows) throws IOException {
+        void read(TableSnapshot named, long limit, Consumer<Row> rows) throws IOException {
             // The values are shown as the log spells them, so any zone serves.
             Partitions partitions = new Partitions(named.table(), named.snapshot(), ZoneOffset.UTC);
             try (LiveFiles files = LiveFiles.of(named.table(), named.snapshot(), true, List.of())) {
                 AddFile file;
                 for (long count = 0; count < limit && (file = files.next()) != null; count++) {
                     rows.accept(Row.of(
-                            named.table().resolve(file.path()).toUriString(),
+                            named.table().root().resolve(file.path()).toUriString(),
                             partitions.of(file),
                             file.size(),
                             Instant.ofEpochMilli(file.modificationTime()),
@@ -123,7 +123,7 @@ enum SystemTable {
         }
 
         @Override
-        void read(NamedSnapshot named, long limit, Consumer<Row> rows) throws IOException {
+        void read(TableSnapshot named, long limit, Consumer<Row> rows) throws IOException {
             Snapshot snapshot = named.snapshot();
             Metadata.Label label = snapshot.metadata().label();
             Protocol protocol = snapshot.protocol();
@@ -150,7 +150,7 @@ enum SystemTable {
                             .toArray(String[]::new)));
         }
 
-        private static Totals addUp(NamedSnapshot named) throws IOException {
+        private static Totals addUp(TableSnapshot named) throws IOException {
             Totals totals = Totals.NONE;
             try (LiveFiles files = LiveFiles.of(named.table(), named.snapshot(), false, null)) {
                 for (AddFile file = files.next(); file != null; file = files.next()) {
@@ -175,5 +175,5 @@ enum SystemTable {
     abstract DataType type();
 
     /** It may stop after so many rows. */
-    abstract void read(NamedSnapshot named, long limit, Consumer<Row> rows) throws IOException;
+    abstract void read(TableSnapshot named, long limit, Consumer<Row> rows) throws IOException;
 }

@@ -2,10 +2,12 @@ package io.flinkdelta.catalog;
 
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.source.Failures;
-import io.flinkdelta.table.NamedSnapshot;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.table.Session;
+import io.flinkdelta.table.TableOptions;
+import io.flinkdelta.table.TableSnapshot;
 import java.io.IOException;
-import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -21,6 +23,7 @@ import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.conversion.DataStructureConverter;
 import org.apache.flink.util.Collector;
 
 /**
@@ -39,10 +42,10 @@ final class SystemTableSource implements ScanTableSource, SupportsLimitPushDown 
         this.options = Map.copyOf(options);
     }
 
-    /** Its options name a version, and no time. */
     private record Rows(
             SystemTable table,
-            Map<String, String> options,
+            DeltaTable deltaTable,
+            long version,
             long limit,
             DynamicTableSource.DataStructureConverter converter)
             implements FlatMapFunction<Long, RowData> {
@@ -51,7 +54,7 @@ final class SystemTableSource implements ScanTableSource, SupportsLimitPushDown 
             converter.open(RuntimeConverter.Context.create(getClass().getClassLoader()));
             try {
                 table.read(
-                        NamedSnapshot.of(options, ZoneOffset.UTC),
+                        TableSnapshot.load(deltaTable, version),
                         limit,
                         row -> output.collect((RowData) converter.toInternal(row)));
             } catch (DeltaReadException e) {
@@ -68,8 +71,12 @@ final class SystemTableSource implements ScanTableSource, SupportsLimitPushDown 
             @Override
             public DataStream<RowData> produceDataStream(
                     ProviderContext names, StreamExecutionEnvironment environment) {
-                Rows rows = new Rows(
-                        table, NamedSnapshot.inStatement(options, session).pin(options), limit, converter);
+                TableSnapshot selected = TableOptions.parse(options, List.of(), session.zone())
+                        .newScan()
+                        .inScope(session.statement())
+                        .buildSnapshot();
+                Rows rows =
+                        new Rows(table, selected.table(), selected.snapshot().version(), limit, converter);
                 DataStreamSource<Long> trigger = environment.fromSequence(0, 0).setParallelism(1);
                 SingleOutputStreamOperator<RowData> reader =
                         trigger.flatMap(rows, type).setParallelism(1).name(asSummaryString());

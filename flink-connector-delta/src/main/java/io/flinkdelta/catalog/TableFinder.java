@@ -3,10 +3,11 @@ package io.flinkdelta.catalog;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Prefetcher;
-import io.flinkdelta.table.NamedSnapshot;
-import io.flinkdelta.table.TableSources;
+import io.flinkdelta.table.DeltaOptions;
+import io.flinkdelta.table.TableOptions;
+import io.flinkdelta.table.TableSnapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -17,6 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the table that a name stands for, and its snapshot. */
@@ -34,15 +37,14 @@ final class TableFinder {
     record Found(TableName name, Location root, Map<String, String> options) {}
 
     /** A table with the version that its name stands for. */
-    record Opened(Found found, Snapshot snapshot) {}
+    record Opened(Found found, DeltaTable table, Snapshot snapshot) {}
 
-    private record Sighting(Opened table, ZoneId sessionZone, Prefetcher.Request<Boolean> isCurrent) {}
+    private record Sighting(Opened table, ZoneId sessionZone, SupplierWithException<Boolean, IOException> isCurrent) {}
 
     /** Takes the options that every table gets. */
     TableFinder(Warehouse warehouse, Map<String, String> defaults) {
         this.warehouse = warehouse;
         this.defaults = Map.copyOf(defaults);
-        TableSources.check(optionsOf(warehouse.root(), null));
     }
 
     Optional<Found> find(ObjectPath path) throws IOException {
@@ -65,15 +67,17 @@ final class TableFinder {
         Sighting last = recent.getIfPresent(path);
         if (last != null
                 && last.sessionZone().equals(sessionZone)
-                && last.isCurrent().make()) {
+                && last.isCurrent().get()) {
             return Optional.of(last.table());
         }
         Found found = find(path).orElse(null);
         if (found == null) {
             return Optional.empty();
         }
-        NamedSnapshot named = NamedSnapshot.of(found.options(), sessionZone);
-        Opened table = new Opened(found, named.snapshot());
+        TableSnapshot named = TableOptions.parse(found.options(), List.of(), sessionZone)
+                .newScan()
+                .buildSnapshot();
+        Opened table = new Opened(found, named.table(), named.snapshot());
         recent.put(
                 path,
                 new Sighting(
@@ -83,10 +87,10 @@ final class TableFinder {
 
     private Map<String, String> optionsOf(Location root, @Nullable Long version) {
         Map<String, String> options = new HashMap<>(defaults);
-        options.put("connector", "delta");
-        options.put("path", root.toTyped());
+        options.put(FactoryUtil.CONNECTOR.key(), DeltaOptions.CONNECTOR);
+        options.put(DeltaOptions.PATH.key(), root.toTyped());
         if (version != null) {
-            options.put("scan.version", version.toString());
+            options.put(DeltaOptions.VERSION.key(), version.toString());
         }
         return options;
     }

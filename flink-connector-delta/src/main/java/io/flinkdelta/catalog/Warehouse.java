@@ -1,11 +1,12 @@
 package io.flinkdelta.catalog;
 
-import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.Secrets;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.FileIO;
+import io.flinkdelta.storage.FlinkFileIO;
+import io.flinkdelta.storage.IoFuture;
 import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Pending;
 import io.flinkdelta.storage.Prefetcher;
-import io.flinkdelta.table.TablePaths;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ import org.apache.flink.table.api.ValidationException;
  *
  * @param allowsOutsidePaths whether a name or a hint may lead to a table that is not below the root
  */
-record Warehouse(Location root, boolean allowsOutsidePaths) {
+record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) {
     static final ConfigOption<Boolean> ALLOW_OUTSIDE_PATHS =
             ConfigOptions.key("allow-outside-paths").booleanType().defaultValue(false);
     /** It also has the tables at the top. */
@@ -39,10 +40,10 @@ record Warehouse(Location root, boolean allowsOutsidePaths) {
     private static final Pattern ABSOLUTE = Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*:)?/.*", Pattern.DOTALL);
 
     void check() throws IOException {
-        if (DeltaLog.isTable(root)) {
+        if (isTable(root)) {
             throw new ValidationException(
                     "The warehouse %s is a table. Set 'warehouse' to the folder above it.".formatted(root));
-        } else if (!root.isFolder()) {
+        } else if (!io.isFolder(root)) {
             throw new ValidationException(
                     "There is no folder at %s. Set 'warehouse' to the folder of your databases or tables."
                             .formatted(root));
@@ -60,7 +61,7 @@ record Warehouse(Location root, boolean allowsOutsidePaths) {
             return true;
         }
         for (Location folder : foldersOf(name)) {
-            if (folder.isFolder() && !DeltaLog.isTable(folder)) {
+            if (io.isFolder(folder) && !isTable(folder)) {
                 return true;
             }
         }
@@ -70,7 +71,7 @@ record Warehouse(Location root, boolean allowsOutsidePaths) {
     List<String> tables(String database) throws IOException {
         Set<String> names = new TreeSet<>();
         for (Location folder : foldersOf(database)) {
-            names.addAll(DeltaLog.isTable(folder) ? List.of() : folders(folder, true));
+            names.addAll(isTable(folder) ? List.of() : folders(folder, true));
         }
         return List.copyOf(names);
     }
@@ -78,7 +79,7 @@ record Warehouse(Location root, boolean allowsOutsidePaths) {
     /** The roots of the tables that a name fits. A name with a slash is a path, and if it is relative then to the warehouse. */
     List<Location> find(String database, String name) throws IOException {
         List<Location> candidates = name.contains("/")
-                ? List.of(ABSOLUTE.matcher(name).matches() ? Location.of(name) : root.child(name))
+                ? List.of(ABSOLUTE.matcher(name).matches() ? FlinkFileIO.locate(name) : root.child(name))
                 : foldersOf(database).stream()
                         .filter(folder -> isVisible(name))
                         .map(folder -> folder.child(name))
@@ -86,7 +87,7 @@ record Warehouse(Location root, boolean allowsOutsidePaths) {
         List<Location> tables = new ArrayList<>();
         for (Location candidate : candidates) {
             checkReach(candidate);
-            if (DeltaLog.isTable(candidate)) {
+            if (isTable(candidate)) {
                 tables.add(candidate);
             }
         }
@@ -98,8 +99,8 @@ record Warehouse(Location root, boolean allowsOutsidePaths) {
         if (allowsOutsidePaths) {
             return;
         }
-        String path = TablePaths.canonical(table);
-        if (!path.startsWith(TablePaths.canonical(root)) || path.contains("/../")) {
+        String path = table.canonicalName();
+        if (!path.startsWith(root.canonicalName()) || path.contains("/../")) {
             throw new ValidationException(
                     "The path %s leads outside the warehouse %s. Declare the table with CREATE TABLE, or create the catalog with '%s' = 'true'."
                             .formatted(table, root, ALLOW_OUTSIDE_PATHS.key()));
@@ -132,22 +133,26 @@ record Warehouse(Location root, boolean allowsOutsidePaths) {
     }
 
     /** The names of those below a parent that are tables, or of those that are not. Each takes a request. */
-    private static List<String> folders(Location parent, boolean areTables) throws IOException {
+    private List<String> folders(Location parent, boolean areTables) throws IOException {
         try (Prefetcher prefetcher = Prefetcher.withThreads()) {
-            Map<String, Pending<Boolean>> probes = new TreeMap<>();
-            for (String name : parent.listFolders()) {
+            Map<String, IoFuture<Boolean>> probes = new TreeMap<>();
+            for (String name : io.listFolders(parent)) {
                 if (isVisible(name)) {
-                    probes.put(name, prefetcher.start(() -> DeltaLog.isTable(parent.child(name))));
+                    probes.put(name, prefetcher.start(() -> isTable(parent.child(name))));
                 }
             }
             List<String> names = new ArrayList<>();
-            for (Map.Entry<String, Pending<Boolean>> probe : probes.entrySet()) {
-                if (probe.getValue().get() == areTables) {
+            for (Map.Entry<String, IoFuture<Boolean>> probe : probes.entrySet()) {
+                if (probe.getValue().await() == areTables) {
                     names.add(probe.getKey());
                 }
             }
             return names;
         }
+    }
+
+    private boolean isTable(Location folder) throws IOException {
+        return DeltaTable.existsAt(folder, io);
     }
 
     /** By Hadoop's convention. */

@@ -3,7 +3,10 @@ package io.flinkdelta.log;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flinkdelta.model.FormatException;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.FileIO;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.LogNames;
 import io.flinkdelta.storage.StoredFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -27,9 +30,9 @@ record CheckpointHint(long version, int parts, @Nullable String v2Name, long act
     private static final Logger LOG = LoggerFactory.getLogger(CheckpointHint.class);
 
     /** Returns null when the file is absent or unusable. */
-    static @Nullable CheckpointHint read(Location folder) {
-        Location file = folder.child(LogNames.LAST_CHECKPOINT);
-        try (JsonParser parser = Json.parse(file.openOfAnySize())) {
+    static @Nullable CheckpointHint read(DeltaTable table) {
+        Location file = table.logFolder().child(LogNames.LAST_CHECKPOINT);
+        try (JsonParser parser = Json.parse(table.io().openStream(file, FileIO.UNKNOWN_SIZE))) {
             JsonNode hint = Json.MAPPER.readTree(parser);
             Long version = hint == null ? null : Json.optionalLong(hint, "version");
             if (hint == null || version == null || version < 0) {

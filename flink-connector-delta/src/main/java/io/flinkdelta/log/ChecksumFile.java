@@ -9,7 +9,10 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
 import io.flinkdelta.model.Totals;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.FileIO;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.LogNames;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
@@ -29,9 +32,9 @@ record ChecksumFile(
     private static final int MOST_FILES = 1000;
 
     /** Returns null when the file is missing, incomplete or corrupt. */
-    static @Nullable ChecksumFile read(Location folder, long version) {
-        Location file = folder.child(LogNames.checksum(version));
-        try (JsonParser parser = Json.parse(file.openOfAnySize())) {
+    static @Nullable ChecksumFile read(DeltaTable table, long version) {
+        Location file = table.logFolder().child(LogNames.checksum(version));
+        try (JsonParser parser = Json.parse(table.io().openStream(file, FileIO.UNKNOWN_SIZE))) {
             return parse(parser);
         } catch (FileNotFoundException e) {
             return null;

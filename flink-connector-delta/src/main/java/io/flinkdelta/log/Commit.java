@@ -10,7 +10,7 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
 import io.flinkdelta.model.RemoveFile;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.util.EnumSet;
@@ -64,7 +64,7 @@ public final class Commit {
      */
     public record Counterpart(@Nullable DeletionVector vector) {}
 
-    private Commit(Location table, long version, StoredFile stored) throws IOException {
+    private Commit(DeltaTable table, long version, StoredFile stored) throws IOException {
         this.version = version;
         file = LogFile.commit(table, version, stored);
         fileTime = stored.modificationTime();
@@ -72,7 +72,7 @@ public final class Commit {
         bytes = file.fetchIfSmall();
     }
 
-    static Commit read(Location table, long version, StoredFile stored) throws IOException {
+    static Commit read(DeltaTable table, long version, StoredFile stored) throws IOException {
         Commit commit = new Commit(table, version, stored);
         Reconciler reconciler = new Reconciler(table);
         Set<ActionKind> kinds = EnumSet.complementOf(

@@ -1,6 +1,6 @@
 package io.flinkdelta.log;
 
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.util.Map;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class CommitClock {
     private static final long SECOND = 1000;
 
-    private final Location table;
+    private final DeltaTable table;
 
     /** The listed commits that the clock has not passed yet. It is null before the first listing. */
     private @Nullable NavigableMap<Long, StoredFile> listed;
@@ -24,7 +24,7 @@ public final class CommitClock {
     private long version = -1;
     private long time = Long.MIN_VALUE;
 
-    public CommitClock(Location table) {
+    public CommitClock(DeltaTable table) {
         this.table = table;
     }
 

@@ -38,8 +38,9 @@ public final class CommitTimes {
         try {
             firstStamped = snapshot.hasInCommitTimestamps() ? Long.parseLong(enabledAt) : Long.MAX_VALUE;
         } catch (NumberFormatException e) {
-            throw index.error("In version %d, the property %s is '%s', which is not a version. Repair it."
-                    .formatted(snapshot.version(), ENABLED_AT, enabledAt));
+            throw index.table()
+                    .error("In version %d, the property %s is '%s', which is not a version. Repair it."
+                            .formatted(snapshot.version(), ENABLED_AT, enabledAt));
         }
     }
 
@@ -135,8 +136,9 @@ public final class CommitTimes {
                 ? Collections.emptyNavigableSet()
                 : listing.commits.navigableKeySet().subSet(oldest, true, snapshot.version(), true);
         if (versions.isEmpty()) {
-            throw index.error("The log has no readable commit up to version %d, so it has no times. Use 'scan.version'."
-                    .formatted(snapshot.version()));
+            throw index.table()
+                    .error("The log has no readable commit up to version %d, so it has no times. Use 'scan.version'."
+                            .formatted(snapshot.version()));
         }
         return versions;
     }

@@ -5,8 +5,7 @@ import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
 import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Prefetcher;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,25 +24,19 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class DeltaLog {
     private final LogIndex index;
-    private final boolean useChecksums;
+
     private final Map<Long, Snapshot> loaded = new HashMap<>();
 
-    public DeltaLog(Location table, boolean useChecksums) {
-        this(new LogIndex(table), useChecksums);
+    public DeltaLog(DeltaTable table) {
+        this(new LogIndex(table));
     }
 
-    DeltaLog(LogIndex index, boolean useChecksums) {
+    public DeltaLog(LogIndex index) {
         this.index = index;
-        this.useChecksums = useChecksums;
-    }
-
-    /** Whether a folder is the root of a table, readable or not. */
-    public static boolean isTable(Location folder) throws IOException {
-        return LogFile.folder(folder).isFolder();
     }
 
     /** The log files to replay for a version. */
-    public static LogSegment segment(Location table, long version) throws IOException {
+    public static LogSegment segment(DeltaTable table, long version) throws IOException {
         return new SegmentFinder(new LogIndex(table)).find(version);
     }
 
@@ -91,9 +85,9 @@ public final class DeltaLog {
     }
 
     /** A test, of two requests, of whether a version is still what it was, and the newest. It is for any thread. */
-    public Prefetcher.Request<Boolean> watch(long version) throws IOException {
+    public SupplierWithException<Boolean, IOException> watch(long version) throws IOException {
         StoredFile seen = index.commit(version);
-        Location table = index.table();
+        DeltaTable table = index.table();
         return () -> {
             LogIndex now = new LogIndex(table);
             return seen != null && seen.isUnchangedIn(now.commit(version)) && now.commit(version + 1) == null;
@@ -118,8 +112,8 @@ public final class DeltaLog {
             return loader.byReplay(version);
         }
         try {
-            return SnapshotCache.get(index.table(), commit, useChecksums, () -> {
-                Snapshot snapshot = useChecksums ? loader.fromChecksum(version) : null;
+            return SnapshotCache.get(index.table(), commit, () -> {
+                Snapshot snapshot = index.table().usesChecksums() ? loader.fromChecksum(version) : null;
                 return snapshot != null ? snapshot : loader.byReplay(version);
             });
         } catch (DeltaReadException | IOException e) {

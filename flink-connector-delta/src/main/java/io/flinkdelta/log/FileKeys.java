@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flinkdelta.log.KeySet.Hash;
 import io.flinkdelta.model.DeletionVector;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Hashes what identifies a file in the log. Owned by one thread. */
 final class FileKeys {
-    private final Location table;
+    private final DeltaTable table;
     private final MessageDigest sha256;
 
-    FileKeys(Location table) {
+    FileKeys(DeltaTable table) {
         this.table = table;
         try {
             sha256 = MessageDigest.getInstance("SHA-256");
@@ -26,7 +26,7 @@ final class FileKeys {
 
     /** The same for every spelling of one path. */
     Hash ofPath(String logPath) {
-        return hash(table.identify(logPath));
+        return hash(table.root().identify(logPath));
     }
 
     /** A logical file: a path with its deletion vector. */

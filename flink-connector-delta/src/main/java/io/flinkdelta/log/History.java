@@ -4,7 +4,7 @@ import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.Protocol;
 import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class History {
     private final LogTail tail;
-    private final Location table;
+    private final DeltaTable table;
 
     private long version;
     private @Nullable Metadata metadata;
@@ -26,12 +26,12 @@ public final class History {
     private boolean isExact = true;
     private @Nullable Snapshot parsed;
 
-    History(LogTail tail, LogIndex index, boolean useChecksums, long next) throws IOException {
+    History(LogTail tail, LogIndex index, long next) throws IOException {
         this.tail = tail;
         table = index.table();
         version = next - 1;
         if (next > 0) {
-            start(index, new DeltaLog(index, useChecksums));
+            start(index, new DeltaLog(index));
         }
     }
 

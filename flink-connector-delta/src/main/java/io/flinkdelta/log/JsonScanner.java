@@ -3,6 +3,7 @@ package io.flinkdelta.log;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import io.flinkdelta.encoding.ByteCursor;
 import io.flinkdelta.model.FormatException;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonScanner {
 
+    private static final JsonFactory JSON = new JsonFactory();
     private static final int LONGEST_NUMBER = 1000;
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7F * ONES;
@@ -229,7 +231,7 @@ final class JsonScanner {
 
     /** Jackson takes over for escapes and for all that is not ASCII. */
     private String decode() {
-        try (JsonParser parser = Json.MAPPER.createParser(json, tokenStart, tokenEnd - tokenStart)) {
+        try (JsonParser parser = JSON.createParser(json, tokenStart, tokenEnd - tokenStart)) {
             parser.nextToken();
             return parser.getText();
         } catch (IOException e) {

@@ -1,9 +1,11 @@
 package io.flinkdelta.log;
 
+import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.cursors.LongLongCursor;
 import io.flinkdelta.model.Action;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.RemoveFile;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.util.Map;
 import net.openhft.hashing.LongHashFunction;
@@ -20,28 +22,32 @@ public final class LiveFileIndex {
     private static final long VECTOR_BITS = 0xFFFF_FFFF_0000_0000L;
 
     private static final long PARTITION_BITS = 0xFFFF_FFFCL;
+
+    /** What the maps return for a missing key. */
+    private static final long ABSENT = 0;
+
     private static final long IS_LIVE = 1;
     private static final long IS_DATA_CHANGE = 2;
 
     /** The signature of a path that a log checkpoint lists twice. No action is consistent with it. */
     private static final long AMBIGUOUS = IS_DATA_CHANGE;
 
-    private final Location table;
+    private final DeltaTable table;
 
     /** The signatures, by the hashes of the paths. */
-    private final LongMap files = new LongMap();
+    private final LongLongHashMap files = new LongLongHashMap();
 
     /** The index before the table's first commit. */
-    public LiveFileIndex(Location table) {
+    public LiveFileIndex(DeltaTable table) {
         this.table = table;
     }
 
     /** Takes the files of a version, with their partition values. */
-    public static LiveFileIndex of(Location table, LiveFiles live) throws IOException {
+    public static LiveFileIndex of(DeltaTable table, LiveFiles live) throws IOException {
         LiveFileIndex index = new LiveFileIndex(table);
         for (AddFile file = live.next(); file != null; file = live.next()) {
             long key = index.keyOf(file);
-            index.files.put(key, index.files.get(key) == LongMap.ABSENT ? signature(file) : AMBIGUOUS);
+            index.files.put(key, index.files.get(key) == ABSENT ? signature(file) : AMBIGUOUS);
         }
         return index;
     }
@@ -58,9 +64,15 @@ public final class LiveFileIndex {
     public Outcome apply(Commit commit) throws IOException {
         Changes changes = new Changes();
         commit.forEachFileAction(changes::note);
-        changes.added.forEach(changes::checkAdd);
-        changes.removed.forEach(changes::applyRemove);
-        changes.added.forEach((key, signature) -> files.put(key, signature & ~IS_DATA_CHANGE));
+        for (LongLongCursor add : changes.added) {
+            changes.checkAdd(add.key, add.value);
+        }
+        for (LongLongCursor remove : changes.removed) {
+            changes.applyRemove(remove.key, remove.value);
+        }
+        for (LongLongCursor add : changes.added) {
+            files.put(add.key, add.value & ~IS_DATA_CHANGE);
+        }
         // Rows that a commit only moves must leave some files and enter others.
         return new Outcome(
                 changes.isConsistent && changes.movesRowsIn == changes.movesRowsOut,
@@ -69,10 +81,10 @@ public final class LiveFileIndex {
 
     /** What one commit does to the index. */
     private final class Changes {
-        final LongMap added = new LongMap();
+        final LongLongHashMap added = new LongLongHashMap();
 
         /** Only the removes that cancel a live file. */
-        final LongMap removed = new LongMap();
+        final LongLongHashMap removed = new LongLongHashMap();
 
         boolean isConsistent = true;
         boolean movesRowsIn;
@@ -83,7 +95,7 @@ public final class LiveFileIndex {
             long key = keyOf(file);
             long signature = signature(file) | (file.dataChange() ? IS_DATA_CHANGE : 0);
             if (action instanceof AddFile) {
-                isConsistent &= added.get(key) == LongMap.ABSENT;
+                isConsistent &= added.get(key) == ABSENT;
                 added.put(key, signature);
             } else if (agree(files.get(key), signature, VECTOR_BITS)) {
                 removed.put(key, signature);
@@ -99,7 +111,7 @@ public final class LiveFileIndex {
         void checkAdd(long key, long add) {
             long live = files.get(key);
             long remove = removed.get(key);
-            if (live == LongMap.ABSENT) {
+            if (live == ABSENT) {
                 movesRowsIn |= !isDataChange(add);
             } else if (isDataChange(add) && isDataChange(remove)) {
                 isConsistent &= agree(live, add, PARTITION_BITS);
@@ -110,8 +122,8 @@ public final class LiveFileIndex {
         }
 
         void applyRemove(long key, long remove) {
-            movesRowsOut |= !isDataChange(remove) && added.get(key) == LongMap.ABSENT;
-            files.put(key, LongMap.ABSENT);
+            movesRowsOut |= !isDataChange(remove) && added.get(key) == ABSENT;
+            files.remove(key);
         }
     }
 
@@ -124,7 +136,7 @@ public final class LiveFileIndex {
     }
 
     private long keyOf(AddFile file) {
-        return hash(table.identify(file.path())) | 1;
+        return hash(table.root().identify(file.path()));
     }
 
     private static long signature(AddFile file) {

@@ -3,7 +3,7 @@ package io.flinkdelta.log;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class LiveFiles implements Closeable {
-    private final Location table;
+    private final DeltaTable table;
     private final String tableId;
     private final boolean withPartitionValues;
     private final @Nullable List<StatisticsColumn> statistics;
@@ -39,7 +39,7 @@ public final class LiveFiles implements Closeable {
      * @param statistics the columns that {@link #statistics} is to tell of; null if it will not be called
      */
     public LiveFiles(
-            Location table,
+            DeltaTable table,
             LogSegment segment,
             String tableId,
             boolean withPartitionValues,
@@ -54,10 +54,23 @@ public final class LiveFiles implements Closeable {
 
     /** The files of a snapshot, from the log as it is now. */
     public static LiveFiles of(
-            Location table, Snapshot snapshot, boolean withPartitionValues, @Nullable List<StatisticsColumn> statistics)
+            DeltaTable table,
+            Snapshot snapshot,
+            boolean withPartitionValues,
+            @Nullable List<StatisticsColumn> statistics)
             throws IOException {
-        LogSegment segment = DeltaLog.segment(table, snapshot.version());
-        return new LiveFiles(table, segment, snapshot.metadata().id(), withPartitionValues, statistics);
+        return of(table, snapshot.version(), snapshot.metadata().id(), withPartitionValues, statistics);
+    }
+
+    public static LiveFiles of(
+            DeltaTable table,
+            long version,
+            String tableId,
+            boolean withPartitionValues,
+            @Nullable List<StatisticsColumn> statistics)
+            throws IOException {
+        return new LiveFiles(
+                table, new SegmentFinder(new LogIndex(table)).find(version), tableId, withPartitionValues, statistics);
     }
 
     /** The segment that {@link #cursor} refers to. */
@@ -124,7 +137,7 @@ public final class LiveFiles implements Closeable {
         LogSegment other = new SegmentFinder(index, segment.checkpointsTried()).findInstead(version, failure);
         // A checkpoint also vanishes when the table is dropped, and the commits are then another table's.
         new TableIdentity(version, tableId)
-                .check(table, new DeltaLog(index, false).snapshot(version).metadata());
+                .check(table, new SnapshotLoader(index).byReplay(version).metadata());
 
         replay.close();
         segment = other.replacing(new LogSegment.Replaced(segment, cursor));

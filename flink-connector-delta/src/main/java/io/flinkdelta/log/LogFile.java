@@ -2,8 +2,11 @@ package io.flinkdelta.log;
 
 import com.fasterxml.jackson.core.JsonParser;
 import io.flinkdelta.model.Sidecar;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.FileErrors;
+import io.flinkdelta.storage.FileIO;
 import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.LogNames;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.storage.StoredFile;
 import java.io.FileNotFoundException;
@@ -14,15 +17,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file of actions.
+ * A file of the log that holds actions.
  *
- * @param size {@link #UNKNOWN_SIZE} for a commit or a compaction that has to be looked up
+ * @param name relative to {@code _delta_log}, or for a sidecar its path as the log spells it
+ * @param size {@link FileIO#UNKNOWN_SIZE} for a commit or a compaction that has not been looked up yet
+ * @param commitVersion null unless the file is a commit
  */
-record LogFile(Location table, Role role, String name, long size) {
+record LogFile(
+        DeltaTable table,
+        Role role,
+        String name,
+        long size,
+        @Nullable Long commitVersion) {
     /** Up to this size, a JSON file may be held in memory. */
     static final int SMALL = 1 << 20;
-
-    static final long UNKNOWN_SIZE = -1;
 
     private static final String RESTORE = "Restore it, or read an earlier version with 'scan.version'.";
 
@@ -33,25 +41,27 @@ record LogFile(Location table, Role role, String name, long size) {
         SIDECAR
     }
 
-    static Location folder(Location table) {
-        return table.child("_delta_log");
+    static LogFile commit(DeltaTable table, long version, @Nullable StoredFile seen) {
+        return seen == null
+                ? new LogFile(table, Role.COMMIT, LogNames.commit(version), FileIO.UNKNOWN_SIZE, version)
+                : new LogFile(table, Role.COMMIT, seen.name(), seen.size(), version);
     }
 
-    static LogFile commit(Location table, long version, @Nullable StoredFile seen) {
-        return new LogFile(table, Role.COMMIT, LogNames.commit(version), seen == null ? UNKNOWN_SIZE : seen.size());
+    static LogFile compaction(DeltaTable table, long first, long last, @Nullable StoredFile seen) {
+        return new LogFile(
+                table,
+                Role.COMPACTION,
+                LogNames.compaction(first, last),
+                seen == null ? FileIO.UNKNOWN_SIZE : seen.size(),
+                null);
     }
 
-    static LogFile compaction(Location table, LogSegment.Compaction range, @Nullable StoredFile seen) {
-        String name = LogNames.compaction(range.first(), range.last());
-        return new LogFile(table, Role.COMPACTION, name, seen == null ? UNKNOWN_SIZE : seen.size());
+    static LogFile checkpoint(DeltaTable table, String name, long size) {
+        return new LogFile(table, Role.CHECKPOINT, name, size, null);
     }
 
-    static LogFile checkpoint(Location table, LogSegment.Part part) {
-        return new LogFile(table, Role.CHECKPOINT, part.name(), part.size());
-    }
-
-    static LogFile sidecar(Location table, Sidecar sidecar) {
-        return new LogFile(table, Role.SIDECAR, sidecar.path(), sidecar.size());
+    static LogFile sidecar(DeltaTable table, Sidecar sidecar) {
+        return new LogFile(table, Role.SIDECAR, sidecar.path(), sidecar.size(), null);
     }
 
     /** Whether it comes after the checkpoint, so that its actions can cancel older ones. */
@@ -69,7 +79,7 @@ record LogFile(Location table, Role role, String name, long size) {
         try {
             return isJson()
                     ? new JsonActions(this, openJson(), kinds, columns)
-                    : new ParquetActions(this, location(), kinds, columns, Prefetcher.ofLog(table)).warmUp();
+                    : new ParquetActions(this, location(), kinds, columns, Prefetcher.ofLog(table.root())).warmUp();
         } catch (IOException | RuntimeException e) {
             throw explain(e);
         }
@@ -96,8 +106,8 @@ record LogFile(Location table, Role role, String name, long size) {
     /** Returns null if it has more than {@link #SMALL} bytes. */
     byte @Nullable [] fetchIfSmall() throws IOException {
         try {
-            long bytes = size != UNKNOWN_SIZE ? size : stat().size();
-            try (InputStream stream = bytes > SMALL ? null : location().open(bytes)) {
+            StoredFile file = lookUp();
+            try (InputStream stream = file.size() > SMALL ? null : openStream(file)) {
                 return stream == null ? null : stream.readAllBytes();
             }
         } catch (IOException e) {
@@ -106,11 +116,23 @@ record LogFile(Location table, Role role, String name, long size) {
     }
 
     JsonParser openJson() throws IOException {
-        return Json.parse(new ActionLines(location().open(size != UNKNOWN_SIZE ? size : stat().size())));
+        return Json.parse(new ActionLines(openStream(lookUp())));
+    }
+
+    private InputStream openStream(StoredFile file) throws IOException {
+        return table.io()
+                .openStream(commitVersion != null ? table.logFolder().child(file.name()) : location(), file.size());
+    }
+
+    /** Makes a request only if the size is not known yet. */
+    private StoredFile lookUp() throws IOException {
+        return size != FileIO.UNKNOWN_SIZE ? new StoredFile(name, size, 0) : stat();
     }
 
     StoredFile stat() throws IOException {
-        StoredFile file = location().stat();
+        StoredFile file = commitVersion != null
+                ? table.commits().findCommit(commitVersion)
+                : table.io().status(location());
         if (file == null) {
             throw new FileNotFoundException(location().toString());
         }
@@ -123,13 +145,13 @@ record LogFile(Location table, Role role, String name, long size) {
 
     private Location location() {
         return role == Role.SIDECAR
-                ? folder(table).child(LogNames.SIDECARS).resolve(name)
-                : folder(table).child(name);
+                ? table.logFolder().child(LogNames.SIDECARS).resolve(name)
+                : table.logFolder().child(name);
     }
 
     IOException explain(Exception failure) {
         String description = switch (role) {
-            case COMMIT -> "the commit of version %s (%s)".formatted(Long.parseLong(name, 0, 20, 10), name);
+            case COMMIT -> "the commit of version %s (%s)".formatted(commitVersion, name);
             case COMPACTION -> "the log compaction " + name;
             case CHECKPOINT -> "the log checkpoint " + name;
             case SIDECAR -> "the checkpoint sidecar " + name;

@@ -1,7 +1,7 @@
 package io.flinkdelta.log;
 
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Pending;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.IoFuture;
 import io.flinkdelta.storage.Prefetcher;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -19,7 +19,7 @@ final class LogFileQueue implements AutoCloseable {
     private final Deque<LogFile> waiting;
     private final Deque<Early> early = new ArrayDeque<>();
 
-    private record Early(LogFile file, Pending<Opened> opened) {}
+    private record Early(LogFile file, IoFuture<Opened> opened) {}
 
     /** So that a discarded request closes its file. */
     private record Opened(@Nullable ActionReader actions) implements AutoCloseable {
@@ -30,8 +30,8 @@ final class LogFileQueue implements AutoCloseable {
     }
 
     /** Opens nothing yet. Takes the columns that {@link ActionKind#STATISTICS} is about. */
-    LogFileQueue(Location table, List<LogFile> files, List<StatisticsColumn> columns) {
-        prefetcher = Prefetcher.ofLog(table);
+    LogFileQueue(DeltaTable table, List<LogFile> files, List<StatisticsColumn> columns) {
+        prefetcher = Prefetcher.ofLog(table.root());
         this.columns = columns;
         waiting = new ArrayDeque<>(files);
     }
@@ -57,7 +57,7 @@ final class LogFileQueue implements AutoCloseable {
             LogFile next = waiting.removeFirst();
             early.add(new Early(next, prefetcher.start(() -> new Opened(next.openEarly(asked, columns)))));
         }
-        ActionReader opened = first == null ? null : first.opened().get().actions();
+        ActionReader opened = first == null ? null : first.opened().await().actions();
         return opened != null ? opened : file.open(asked, columns);
     }
 

@@ -2,8 +2,7 @@ package io.flinkdelta.log;
 
 import static java.util.Objects.requireNonNull;
 
-import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
@@ -23,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class LogIndex {
 
-    private final Location table;
-    private final Location folder;
+    private final DeltaTable table;
+
     private final Prefetcher prefetcher;
     private final Map<Long, Optional<StoredFile>> probed = new HashMap<>();
     private boolean hintWasRead;
@@ -32,23 +31,19 @@ final class LogIndex {
     private @Nullable LogListing listing;
     private @Nullable Long newestVersion;
 
-    LogIndex(Location table) {
+    LogIndex(DeltaTable table) {
         this.table = table;
-        this.folder = LogFile.folder(table);
-        prefetcher = Prefetcher.ofLog(table);
+
+        prefetcher = Prefetcher.ofLog(table.root());
     }
 
-    Location table() {
+    DeltaTable table() {
         return table;
-    }
-
-    Location folder() {
-        return folder;
     }
 
     @Nullable CheckpointHint hint() {
         if (!hintWasRead) {
-            hint = CheckpointHint.read(folder);
+            hint = CheckpointHint.read(table);
             hintWasRead = true;
         }
         return hint;
@@ -62,7 +57,7 @@ final class LogIndex {
     /** A listing that has the files of a version and of all later ones. It is empty if the log has none. */
     LogListing listingFrom(long version) throws IOException {
         if (listing == null || listing.firstVersion > version) {
-            listing = new LogListing(folder.list(version == 0 ? "" : LogNames.prefix(version)), version);
+            listing = new LogListing(table.commits().listFrom(version), version);
             // What was absent before the listing may have come since.
             probed.values().removeIf(Optional::isEmpty);
             complete(listing);
@@ -98,7 +93,7 @@ final class LogIndex {
     /** Lists the whole log, and fails if there is none. */
     LogListing listing() throws IOException {
         if (listingFrom(0).isEmpty()) {
-            throw error("There is no _delta_log folder with commits in it. Set 'path' to the table's"
+            throw table.error("There is no _delta_log folder with commits in it. Set 'path' to the table's"
                     + " root, the folder that holds _delta_log.");
         }
         return listingFrom(0);
@@ -119,8 +114,8 @@ final class LogIndex {
     private void probe(LongStream versions) throws IOException {
         List<Long> unknown =
                 versions.boxed().filter(version -> !probed.containsKey(version)).toList();
-        List<Optional<StoredFile>> found =
-                stat(unknown.stream().map(LogNames::commit).toList());
+        List<Optional<StoredFile>> found = prefetcher.all(
+                unknown, version -> () -> Optional.ofNullable(table.commits().findCommit(version)));
         for (int i = 0; i < unknown.size(); i++) {
             probed.put(unknown.get(i), found.get(i));
         }
@@ -129,7 +124,9 @@ final class LogIndex {
     /** Looks for some files of the log side by side. */
     List<Optional<StoredFile>> stat(List<String> names) throws IOException {
         return prefetcher.all(
-                names, name -> () -> Optional.ofNullable(folder.child(name).stat()));
+                names,
+                name -> () ->
+                        Optional.ofNullable(table.io().status(table.logFolder().child(name))));
     }
 
     /** How many names to look for at once. */
@@ -178,9 +175,5 @@ final class LogIndex {
             found++;
         }
         return found;
-    }
-
-    DeltaReadException error(String problem) {
-        return new DeltaReadException(table.toString(), problem);
     }
 }

@@ -3,6 +3,8 @@ package io.flinkdelta.log;
 import io.flinkdelta.log.LogSegment.Checkpoint;
 import io.flinkdelta.log.LogSegment.Compaction;
 import io.flinkdelta.log.LogSegment.Part;
+import io.flinkdelta.storage.CommitSource;
+import io.flinkdelta.storage.LogNames;
 import io.flinkdelta.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,22 +36,22 @@ final class LogListing {
     private record PartSet(long version, long parts) {}
 
     /** Takes the version that the listing was asked to start at. A store that cannot do so has returned earlier files too. */
-    LogListing(List<StoredFile> files, long from) {
-        files.stream().sorted(Comparator.comparing(StoredFile::name)).forEachOrdered(this::add);
+    LogListing(CommitSource.LogFiles files, long from) {
+        commits.putAll(files.commits());
+        files.otherFiles().stream()
+                .sorted(Comparator.comparing(StoredFile::name))
+                .forEachOrdered(this::add);
         firstVersion = commits.headMap(from).isEmpty() ? from : 0;
-        size = files.size();
+        size = commits.size() + files.otherFiles().size();
     }
 
     private void add(StoredFile file) {
-        Matcher name = LogNames.COMMIT.matcher(file.name());
-        if (name.matches()) {
-            commits.put(number(name, 1), file);
-            return;
-        }
+
         if (file.size() == 0) {
             return; // What a failed writer left behind.
         }
-        if (name.usePattern(LogNames.WHOLE_CHECKPOINT).matches()) {
+        Matcher name = LogNames.WHOLE_CHECKPOINT.matcher(file.name());
+        if (name.matches()) {
             addPart(new PartSet(number(name, 1), 1), 1, file);
         } else if (name.usePattern(LogNames.CHECKPOINT_PART).matches()) {
             addPart(new PartSet(number(name, 1), number(name, 3)), number(name, 2), file);

@@ -3,12 +3,11 @@ package io.flinkdelta.log;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.model.AddFile;
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Metadata;
 import io.flinkdelta.model.RemoveFile;
 import io.flinkdelta.model.Sidecar;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.EnumSet;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class LogReplay implements Closeable {
-    private final Location table;
+    private final DeltaTable table;
     private final long version;
     private final TableIdentity identity;
     private final Set<ActionKind> kinds;
@@ -52,7 +51,7 @@ public final class LogReplay implements Closeable {
      * @param statistics the columns that {@link #statistics} is to tell of; null if it will not be called
      */
     LogReplay(
-            Location table,
+            DeltaTable table,
             LogSegment segment,
             String tableId,
             boolean withPartitionValues,
@@ -90,11 +89,9 @@ public final class LogReplay implements Closeable {
             visitor.visit(this);
         }
         if (!cursor().equals(target)) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    ("The log of version %d has been rewritten since the scan began, so the scan"
-                                    + " cannot tell which files it has read. Start the job without its state, into an emptied sink.")
-                            .formatted(version));
+            throw table.error(("The log of version %d has been rewritten since the scan began, so the scan"
+                            + " cannot tell which files it has read. Start the job without its state, into an emptied sink.")
+                    .formatted(version));
         }
     }
 

@@ -1,6 +1,6 @@
 package io.flinkdelta.log;
 
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,7 +46,7 @@ public record LogSegment(
     /** The file of a commit as it was seen, or null if it was not seen or a log compaction stands in for it. */
     public @Nullable StoredFile commit(long commitVersion) {
         StoredFile file = seen.get(commitVersion);
-        return file != null && file.name().equals(LogNames.commit(commitVersion)) ? file : null;
+        return compactions.stream().anyMatch(compaction -> compaction.last() == commitVersion) ? null : file;
     }
 
     public LogSegment replacing(@Nullable Replaced other) {
@@ -77,7 +77,7 @@ public record LogSegment(
     public record Compaction(long first, long last) {}
 
     /** The files in the order of replay: the newest commit first, the checkpoint last. */
-    List<LogFile> files(Location table) {
+    List<LogFile> files(DeltaTable table) {
         Map<Long, Compaction> byLast = new HashMap<>();
         compactions.forEach(compaction -> byLast.put(compaction.last(), compaction));
         List<LogFile> files = new ArrayList<>();
@@ -87,11 +87,11 @@ public record LogSegment(
             files.add(
                     compaction == null
                             ? LogFile.commit(table, next, seen.get(next))
-                            : LogFile.compaction(table, compaction, seen.get(next)));
+                            : LogFile.compaction(table, compaction.first(), compaction.last(), seen.get(next)));
             next = (compaction == null ? next : compaction.first()) - 1;
         }
         if (checkpoint != null) {
-            checkpoint.parts().forEach(part -> files.add(LogFile.checkpoint(table, part)));
+            checkpoint.parts().forEach(part -> files.add(LogFile.checkpoint(table, part.name(), part.size())));
         }
         return files;
     }

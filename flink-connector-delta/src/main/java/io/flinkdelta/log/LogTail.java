@@ -1,7 +1,7 @@
 package io.flinkdelta.log;
 
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.util.NavigableMap;
@@ -22,8 +22,7 @@ public final class LogTail {
     /** Stores list 1,000 files in a request. At this rate, listings add at most half a request to a poll. */
     private static final int LISTED_FILES_PER_POLL = 500;
 
-    private final Location table;
-    private final boolean useChecksums;
+    private final DeltaTable table;
 
     private Sighting newest;
     private Sighting verified;
@@ -44,9 +43,9 @@ public final class LogTail {
     private record Sighting(long version, @Nullable StoredFile commit) {}
 
     /** Finds the newest version, and fails unless the log is that of the table. */
-    public LogTail(Location table, boolean useChecksums, TableIdentity identity) throws IOException {
+    public LogTail(DeltaTable table, TableIdentity identity) throws IOException {
         this.table = table;
-        this.useChecksums = useChecksums;
+
         this.identity = identity;
         latestIdentity = identity;
         highestRead = identity.version();
@@ -138,8 +137,7 @@ public final class LogTail {
     }
 
     private DeltaReadException replaced(long seen, String finding) {
-        return new DeltaReadException(
-                table.toString(),
+        return table.error(
                 ("The stream has seen version %d, but %s: the table was dropped, created again, or put back from a"
                                 + " backup. Restore the table, or start the job without its state, into an emptied sink.")
                         .formatted(seen, finding));
@@ -183,17 +181,18 @@ public final class LogTail {
         Long next = commits.higherKey(version);
         String cause =
                 commits.lowerKey(version) == null ? "was removed by log cleanup" : "is missing, so the log has a gap";
-        return index.error(("The stream needs the commit of version %d, which %s.%s Restore the log, or start the job"
-                        + " without its state: from a snapshot into an emptied sink, or from a later 'scan.starting-version' if the changes"
-                        + " between may be lost. The table property delta.logRetentionDuration says how long commits are kept.")
-                .formatted(
-                        version,
-                        cause,
-                        next == null ? "" : " The earliest commit after it is of version " + next + "."));
+        return index.table()
+                .error(("The stream needs the commit of version %d, which %s.%s Restore the log, or start the job"
+                                + " without its state: from a snapshot into an emptied sink, or from a later 'scan.starting-version' if the changes"
+                                + " between may be lost. The table property delta.logRetentionDuration says how long commits are kept.")
+                        .formatted(
+                                version,
+                                cause,
+                                next == null ? "" : " The earliest commit after it is of version " + next + "."));
     }
 
     /** The table as it was before a commit, which may be the one after the newest. */
     public History historyBefore(long version) throws IOException {
-        return new History(this, new LogIndex(table), useChecksums, version);
+        return new History(this, new LogIndex(table), version);
     }
 }

@@ -77,7 +77,7 @@ final class ParquetActions implements ActionReader {
             Struct wanted = new Struct(
                     Stream.concat(required.stream(), optional.stream()).toList());
             try {
-                return ParquetReader.open(location, file.size(), wanted, Faults.FATAL, prefetcher);
+                return ParquetReader.open(file.table().io(), location, file.size(), wanted, Faults.FATAL, prefetcher);
             } catch (FormatException e) {
                 if (optional.isEmpty()) {
                     throw e;

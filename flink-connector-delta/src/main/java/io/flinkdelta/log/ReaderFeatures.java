@@ -1,8 +1,7 @@
 package io.flinkdelta.log;
 
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Protocol;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -29,10 +28,10 @@ final class ReaderFeatures {
     private ReaderFeatures() {}
 
     /** Fails unless the version can be read. */
-    static void check(Location table, long version, Protocol protocol) {
+    static void check(DeltaTable table, long version, Protocol protocol) {
         String problem = problem(protocol);
         if (problem != null) {
-            throw new DeltaReadException(table.toString(), "Version " + version + " " + problem);
+            throw table.error("Version " + version + " " + problem);
         }
     }
 

@@ -4,7 +4,7 @@ import io.flinkdelta.log.KeySet.Hash;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.RemoveFile;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 
 /**
  * Decides which adds are live, given the commits newest first and then the checkpoint ("Action
@@ -25,7 +25,7 @@ final class Reconciler {
 
     private boolean hasRemoveOfUnknownSize;
 
-    Reconciler(Location table) {
+    Reconciler(DeltaTable table) {
         keys = new FileKeys(table);
     }
 

@@ -110,7 +110,8 @@ final class SegmentFinder {
             LogListing listing, long firstCommit, long last) {
         for (Map.Entry<Compaction, StoredFile> found : listing.compactionsEndingAt(last)) {
             if (found.getKey().first() >= firstCommit
-                    && CompactionCheck.isSound(LogFile.compaction(index.table(), found.getKey(), found.getValue()))) {
+                    && CompactionCheck.isSound(
+                            LogFile.compaction(index.table(), found.getKey().first(), last, found.getValue()))) {
                 return found;
             }
         }
@@ -121,14 +122,15 @@ final class SegmentFinder {
         Long oldest = listing.oldestVersion();
         long newest = listing.newestVersion();
         if (oldest == null) {
-            return index.error(("Version %d cannot be built: the log has neither the commit of version %d nor a"
-                            + " complete checkpoint after it. Restore the missing files.")
-                    .formatted(version, commit));
+            return index.table()
+                    .error(("Version %d cannot be built: the log has neither the commit of version %d nor a"
+                                    + " complete checkpoint after it. Restore the missing files.")
+                            .formatted(version, commit));
         }
         if (version < oldest || version > newest) {
             String fate = version > newest ? "does not exist" : "was removed by log cleanup";
-            return index.error(
-                    "Version %d %s. Choose a version from %d to %d.".formatted(version, fate, oldest, newest));
+            return index.table()
+                    .error("Version %d %s. Choose a version from %d to %d.".formatted(version, fate, oldest, newest));
         }
 
         Long before = listing.commits.lowerKey(commit);
@@ -137,8 +139,9 @@ final class SegmentFinder {
         String gap = firstMissing == commit
                 ? "the commit of version %d is missing".formatted(commit)
                 : "the commits of versions %d to %d are missing".formatted(firstMissing, commit);
-        return index.error(("Version %d cannot be built, because the log has a gap: %s. Restore the log, or read"
-                        + " a version before the gap with 'scan.version'.")
-                .formatted(version, gap));
+        return index.table()
+                .error(("Version %d cannot be built, because the log has a gap: %s. Restore the log, or read"
+                                + " a version before the gap with 'scan.version'.")
+                        .formatted(version, gap));
     }
 }

@@ -3,10 +3,12 @@ package io.flinkdelta.log;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.flinkdelta.model.Snapshot;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.time.Duration;
+import org.apache.flink.util.function.SupplierWithException;
 
 /**
  * Snapshots, shared by the queries of a JVM.
@@ -31,20 +33,17 @@ final class SnapshotCache {
             .executor(Runnable::run)
             .build();
 
-    private record Key(Location table, StoredFile commit, boolean trustsChecksums) {}
-
-    interface Loader {
-        Snapshot load() throws IOException;
-    }
+    private record Key(Location root, StoredFile commit, boolean trustsChecksums) {}
 
     private SnapshotCache() {}
 
-    static Snapshot get(Location table, StoredFile commit, boolean trustsChecksums, Loader loader) throws IOException {
-        Key key = new Key(table, commit, trustsChecksums);
+    static Snapshot get(DeltaTable table, StoredFile commit, SupplierWithException<Snapshot, IOException> loader)
+            throws IOException {
+        Key key = new Key(table.root(), commit, table.usesChecksums());
         Snapshot snapshot = SNAPSHOTS.getIfPresent(key);
         if (snapshot == null) {
             long age = System.currentTimeMillis() - commit.modificationTime();
-            snapshot = loader.load();
+            snapshot = loader.get();
             // A file system that keeps no times reports 0.
             if (commit.modificationTime() > 0 && age > SETTLING_TIME.toMillis()) {
                 SNAPSHOTS.put(key, snapshot);

@@ -31,11 +31,11 @@ final class SnapshotLoader {
 
     /** Returns null when the checksum file does not serve. */
     @Nullable Snapshot fromChecksum(long version) {
-        ChecksumFile checksum = ChecksumFile.read(index.folder(), version);
+        ChecksumFile checksum = ChecksumFile.read(index.table(), version);
         try {
             return checksum == null ? null : snapshot(version, checksum.metadata(), checksum.protocol(), checksum);
         } catch (FormatException e) {
-            LOG.info("Replaying {}, because in checksum {} {}", index.folder(), version, e.getMessage());
+            LOG.info("Replaying {}, because in checksum {} {}", index.table().logFolder(), version, e.getMessage());
             return null;
         }
     }
@@ -101,11 +101,11 @@ final class SnapshotLoader {
             }
             return snapshot(version, metadata, protocol, null);
         } catch (FormatException e) {
-            throw new DeltaReadException(
-                    index.table().toString(),
-                    "In version %d, %s. Repair the log, or read another version with 'scan.version'."
-                            .formatted(version, e.getMessage()),
-                    e);
+            throw index.table()
+                    .error(
+                            "In version %d, %s. Repair the log, or read another version with 'scan.version'."
+                                    .formatted(version, e.getMessage()),
+                            e);
         }
     }
 

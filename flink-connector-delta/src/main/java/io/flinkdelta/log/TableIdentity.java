@@ -1,8 +1,7 @@
 package io.flinkdelta.log;
 
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Metadata;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.StoredFile;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +26,9 @@ public record TableIdentity(
     }
 
     /** Takes the commit that the log now has for the version, and fails if it is not the one that was read. */
-    public void checkCommit(Location table, @Nullable StoredFile found) {
+    public void checkCommit(DeltaTable table, @Nullable StoredFile found) {
         if (commitSize != null && found != null && found.size() != commitSize) {
-            throw new DeltaReadException(
-                    table.toString(),
+            throw table.error(
                     ("The commit of version %d had %d bytes when the job read it, and has been rewritten to %d. Its writer had not"
                                     + " finished it, or the table was created again, so the job's rows are not the table's. Start the job"
                                     + " without its state, into an emptied sink.")
@@ -39,14 +37,12 @@ public record TableIdentity(
     }
 
     /** Takes the metadata that the log now has for the version that a query was planned on. */
-    public void check(Location table, Metadata found) {
+    public void check(DeltaTable table, Metadata found) {
         if (!found.id().equals(tableId)) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    ("The query was planned for table id %s, but version %d has id %s: the table was"
-                                    + " dropped and created again. Submit the query again. If this recurs, the checksum"
-                                    + " file is a leftover: set 'log.checksum.enabled' to 'false'.")
-                            .formatted(tableId, version, found.id()));
+            throw table.error(("The query was planned for table id %s, but version %d has id %s: the table was"
+                            + " dropped and created again. Submit the query again. If this recurs, the checksum"
+                            + " file is a leftover: set 'log.checksum.enabled' to 'false'.")
+                    .formatted(tableId, version, found.id()));
         }
     }
 }

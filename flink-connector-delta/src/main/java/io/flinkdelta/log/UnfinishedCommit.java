@@ -7,8 +7,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.LimitException;
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Requests;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.IoFuture;
 import io.flinkdelta.storage.StoredFile;
 import io.flinkdelta.storage.WrongSizeException;
 import java.io.CharConversionException;
@@ -34,7 +34,7 @@ final class UnfinishedCommit {
     private UnfinishedCommit() {}
 
     /** Takes why a commit could not be read. Returns its file once that is another and whole, and fails if it will not be. */
-    static StoredFile awaitOrRethrow(Exception failure, Location table, long version, StoredFile seen)
+    static StoredFile awaitOrRethrow(Exception failure, DeltaTable table, long version, StoredFile seen)
             throws IOException {
         boolean mayBeUnfinished =
                 failure instanceof DeltaReadException || failure.getCause() instanceof WrongSizeException;
@@ -45,9 +45,9 @@ final class UnfinishedCommit {
         return requireNonNull(whole);
     }
 
-    private static @Nullable StoredFile await(Location table, long version, StoredFile seen) throws IOException {
-        StoredFile file = new LogIndex(table).commit(version);
-        while (file != null && new LogIndex(table).commit(version + 1) == null) {
+    private static @Nullable StoredFile await(DeltaTable table, long version, StoredFile seen) throws IOException {
+        StoredFile file = table.commits().findCommit(version);
+        while (file != null && table.commits().findCommit(version + 1) == null) {
             boolean isWhole = isWhole(LogFile.commit(table, version, file));
             if (isWhole && isAsLong(seen, file)) {
                 return null;
@@ -62,13 +62,18 @@ final class UnfinishedCommit {
     }
 
     /** The storage's clock may be ahead of ours, so the time that has passed counts as well as the file's age. */
-    private static @Nullable StoredFile awaitChange(Location table, long version, StoredFile file, Duration most)
+    private static @Nullable StoredFile awaitChange(DeltaTable table, long version, StoredFile file, Duration most)
             throws IOException {
         long deadline = Math.min(file.modificationTime(), System.currentTimeMillis()) + most.toMillis();
-        StoredFile now = new LogIndex(table).commit(version);
+        StoredFile now = table.commits().findCommit(version);
         while (isAsLong(file, now) && System.currentTimeMillis() < deadline) {
-            Requests.pause(LOOK_INTERVAL);
-            now = new LogIndex(table).commit(version);
+            try {
+                Thread.sleep(LOOK_INTERVAL.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw IoFuture.interrupted();
+            }
+            now = table.commits().findCommit(version);
         }
         return now;
     }

@@ -6,7 +6,8 @@ import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.source.Failures;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.ScanSpec;
-import io.flinkdelta.storage.Prefetcher;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.RetryPolicy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Queue;
@@ -16,6 +17,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.connector.source.lookup.cache.trigger.CacheReloadTrigger;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.FlinkRuntimeException;
+import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,15 +30,13 @@ import org.slf4j.LoggerFactory;
 public final class Reloader implements CacheReloadTrigger {
     private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
-    private static final long FIRST_PAUSE_MILLIS = 200;
-    private static final long LONGEST_PAUSE_MILLIS = 10_000;
 
     private final CacheIdentity identity = CacheIdentity.unique();
     private final CacheInput input = new CacheInput();
     private final Versions versions;
     private final VersionReader reader;
     private final CacheReloadTrigger schedule;
-    private final int retries;
+    private final RetryPolicy retries;
 
     private transient volatile @Nullable HeapShare share;
     private transient volatile long loadedSize;
@@ -44,7 +44,7 @@ public final class Reloader implements CacheReloadTrigger {
     private transient volatile @Nullable ScanSpec found;
     private transient volatile @Nullable RuntimeException failure;
 
-    public Reloader(Versions versions, VersionReader reader, CacheReloadTrigger schedule, int retries) {
+    public Reloader(Versions versions, VersionReader reader, CacheReloadTrigger schedule, RetryPolicy retries) {
         this.versions = versions;
         this.reader = reader;
         this.schedule = schedule;
@@ -115,36 +115,17 @@ public final class Reloader implements CacheReloadTrigger {
         }
     }
 
-    private <T> T retry(Prefetcher.Request<T> request) {
-        for (int attempt = 0; ; attempt++) {
-            try {
-                return request.make();
-            } catch (DeltaReadException e) {
-                throw Failures.toJobFailure(e);
-            } catch (IOException e) {
-                if (attempt == retries
-                        || !pause(Math.min(FIRST_PAUSE_MILLIS << Math.min(attempt, 16), LONGEST_PAUSE_MILLIS))) {
-                    throw new UncheckedIOException(
-                            "Loading the Delta table at %s for a lookup failed %d times. Check the storage, or raise 'lookup.max-retries'."
-                                    .formatted(versions.planned().table(), attempt + 1),
-                            e);
-                }
-                LOG.warn(
-                        "Trying again to load the Delta table at {}",
-                        versions.planned().table(),
-                        e);
-            }
-        }
-    }
-
-    /** Returns false if the lookup has been closed. */
-    private static boolean pause(long millis) {
+    private <T> T retry(SupplierWithException<T, IOException> request) {
+        DeltaTable table = versions.planned().table();
         try {
-            Thread.sleep(millis);
-            return true;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
+            return retries.call(table.root(), storageFailure -> true, request);
+        } catch (DeltaReadException e) {
+            throw Failures.toJobFailure(e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "Loading the Delta table at %s for a lookup failed, with 'lookup.max-retries' = '%d'. Check the storage, or raise that option."
+                            .formatted(table, retries.maxRetries()),
+                    e);
         }
     }
 

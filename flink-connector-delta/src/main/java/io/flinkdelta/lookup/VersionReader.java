@@ -97,11 +97,11 @@ public record VersionReader(RowType type, @Nullable Long largestSize, List<Integ
         private void checkZero(BinaryRowData row, int key) {
             double value = type.getTypeAt(key).is(LogicalTypeRoot.FLOAT) ? row.getFloat(key) : row.getDouble(key);
             if (Double.compare(value, -0.0) == 0) {
-                throw new DeltaReadException(
-                        spec.table().toString(),
-                        ("Version %d has -0.0 in a floating-point key of the lookup, where a filter on zero would miss it."
-                                        + " Use an ordinary join, or write such a filter as ABS(x) = 0.")
-                                .formatted(spec.snapshot().version()));
+                throw spec.table()
+                        .error(
+                                ("Version %d has -0.0 in a floating-point key of the lookup, where a filter on zero would miss it."
+                                                + " Use an ordinary join, or write such a filter as ABS(x) = 0.")
+                                        .formatted(spec.snapshot().version()));
             }
         }
 
@@ -120,10 +120,10 @@ public record VersionReader(RowType type, @Nullable Long largestSize, List<Integ
                     : ("The caches of a TaskManager share %s, a quarter of its heap, and others hold %s of that. Give it"
                                     + " more heap, give this cache its own 'lookup.full-cache.max-size'")
                             .formatted(readable(HeapShare.BUDGET), readable(share.ofOthers()));
-            return new DeltaReadException(
-                    spec.table().toString(),
-                    "Version %d does not fit the lookup cache, which is full after %d rows. %s, look up fewer columns or rows, or use a temporal join."
-                            .formatted(spec.snapshot().version(), copies.size(), limit));
+            return spec.table()
+                    .error(
+                            "Version %d does not fit the lookup cache, which is full after %d rows. %s, look up fewer columns or rows, or use a temporal join."
+                                    .formatted(spec.snapshot().version(), copies.size(), limit));
         }
     }
 

@@ -17,21 +17,20 @@ import org.apache.flink.annotation.Internal;
  * @param follows whether later versions take its place
  */
 @Internal
-public record Versions(ScanSpec planned, Declaration declaration, boolean useChecksums, boolean follows)
-        implements Serializable {
+public record Versions(ScanSpec planned, Declaration declaration, boolean follows) implements Serializable {
     /** The scan of the newest version. Takes one that has been seen, and fails if the log is no longer its table's. */
-    ScanSpec after(BoundVersion seen) throws IOException {
+    public ScanSpec after(BoundVersion seen) throws IOException {
         if (!follows) {
             return planned;
         }
-        DeltaLog log = new DeltaLog(planned.table(), useChecksums);
+        DeltaLog log = new DeltaLog(planned.table());
         long version = log.newestVersion();
         if (version < seen.version() || isOfAnotherTable(log, seen)) {
-            throw new DeltaReadException(
-                    planned.table().toString(),
-                    ("The lookup has seen version %d of table id %s, which the log no longer has: the table was dropped"
-                                    + " and created again, or put back from a backup. Submit the job again.")
-                            .formatted(seen.version(), seen.tableId()));
+            throw planned.table()
+                    .error(
+                            ("The lookup has seen version %d of table id %s, which the log no longer has: the table was dropped"
+                                            + " and created again, or put back from a backup. Submit the job again.")
+                                    .formatted(seen.version(), seen.tableId()));
         } else if (version == seen.version()) {
             return planned.ofSnapshot(seen);
         }

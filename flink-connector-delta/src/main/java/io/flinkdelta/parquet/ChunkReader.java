@@ -140,7 +140,7 @@ final class ChunkReader {
             if (aheadStart == aheadEnd) {
                 aheadStart = 0;
                 aheadEnd = Math.min(leftInPage, LOOKAHEAD);
-                current.repetitions.read(ahead, 0, aheadEnd);
+                current.repetitions().read(ahead, 0, aheadEnd);
             }
             if (begun == 0 && ahead[aheadStart] != 0) {
                 throw new FormatException("a column chunk begins in the middle of a row");
@@ -169,7 +169,7 @@ final class ChunkReader {
                 return null;
             }
             page = pages.next();
-            leftInPage = page.entries;
+            leftInPage = page.entries();
         }
         return page;
     }
@@ -177,11 +177,11 @@ final class ChunkReader {
     private void passEntries(DataPage current, int count, @Nullable ValueVector into, boolean isWanted) {
         leftInPage -= count;
         if (!isWanted) {
-            current.skipValues(current.definitions.skip(count));
+            current.skipValues(current.definitions().skip(count));
             return;
         }
         levels.reserve(levels.size + count);
-        int values = current.definitions.read(levels.definitions, levels.size, count);
+        int values = current.definitions().read(levels.definitions, levels.size, count);
         if (into != null && values > 0) {
             into.reserve(levels.values + values);
             current.values().read(into, levels.values, values);

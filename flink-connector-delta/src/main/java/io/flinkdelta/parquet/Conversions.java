@@ -42,7 +42,7 @@ final class Conversions {
         };
         if (conversion == null) {
             String meaning = annotation.meaning() == Meaning.NONE ? "" : " (" + annotation.meaning() + ")";
-            throw SchemaMatcher.mismatch(leaf, type + meaning, wanted);
+            throw leaf.mismatch(type + meaning, wanted);
         }
         return conversion;
     }

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One data page, decompressed. It is valid until its column's next page is read. */
 final class DataPage {
-    final int entries;
-    final LevelDecoder repetitions;
-    final LevelDecoder definitions;
+    private final int entries;
+    private final LevelDecoder repetitions;
+    private final LevelDecoder definitions;
     private final Supplier<ValueDecoder> opener;
     private @Nullable ValueDecoder values;
     private int skipped;
@@ -19,6 +19,18 @@ final class DataPage {
         this.repetitions = repetitions;
         this.definitions = definitions;
         this.opener = opener;
+    }
+
+    int entries() {
+        return entries;
+    }
+
+    LevelDecoder repetitions() {
+        return repetitions;
+    }
+
+    LevelDecoder definitions() {
+        return definitions;
     }
 
     /** The values are stepped over only if later ones are read. */

@@ -38,7 +38,7 @@ final class PageOffsets {
 
     /** The pages must follow each other to the end of the chunk, and each must have a row. */
     private boolean fit(List<PageLocation> pages, ColumnMetaData chunk) {
-        long start = PageReader.start(chunk);
+        long start = ParquetFile.firstPageOffset(chunk);
         boolean fits = firstRows[0] == 0 && count() > 0 && positions[0] >= start;
         for (int page = 0; fits && page < count(); page++) {
             long next = page + 1 < count() ? positions[page + 1] : start + chunk.getTotal_compressed_size();

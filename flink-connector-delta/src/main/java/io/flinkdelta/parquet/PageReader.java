@@ -57,19 +57,12 @@ final class PageReader {
         dictionaryShare = workspace.newShare("a dictionary");
     }
 
-    /** Where a chunk's first page is. Some writers put 0 for a dictionary that they do not have. */
-    static long start(ColumnMetaData chunk) {
-        long dictionary = chunk.getDictionary_page_offset();
-        long data = chunk.getData_page_offset();
-        return dictionary > 0 && dictionary < data ? dictionary : data;
-    }
-
     void moveTo(RowGroup group, int windowSize) {
         ColumnMetaData chunk = ParquetFile.chunk(group, leaf.column());
         if (chunk.getType() != physical.type()) {
             throw new FormatException("a column chunk has another type than its column");
         }
-        input.moveTo(start(chunk), chunk.getTotal_compressed_size(), windowSize);
+        input.moveTo(ParquetFile.firstPageOffset(chunk), chunk.getTotal_compressed_size(), windowSize);
         codec = chunk.getCodec();
         largestPage = Math.max(PLAUSIBLE_PAGE, chunk.getTotal_uncompressed_size());
         entriesLeft = chunk.getNum_values();

@@ -7,6 +7,7 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.LimitException;
 import io.flinkdelta.model.Limits;
 import io.flinkdelta.model.UnsupportedException;
+import io.flinkdelta.storage.FileIO;
 import io.flinkdelta.storage.InputFile;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
@@ -95,32 +96,31 @@ final class ParquetFile implements Closeable {
         return isRemote ? (int) Math.max(SMALL_FILE, Math.min(size / 256, LARGEST_FOOTER_GUESS)) : FOOTER_GUESS;
     }
 
-    /** Opens a file that must have this size. Knowing it spares a request. */
-    static ParquetFile open(Location location, long size) throws IOException {
-        try {
-            return openAs(location, size);
-        } catch (FormatException | LimitException | WrongSizeException e) {
-            long actual = actualSize(location);
-            if (actual != size) {
-                throw wrongSize(actual, size, e);
-            }
-            throw e;
-        }
+    /** Opens a file that must have this size. Knowing the size saves a request. */
+    static ParquetFile open(FileIO io, Location location, long size) throws IOException {
+        return open(io, location, size, false);
     }
 
-    /** Opens a file that is likely to have this size. Some writers log another, which shows when no footer ends there. */
-    static ParquetFile openOfAnySize(Location location, long loggedSize) throws IOException {
+    /** Opens a file that probably has this size. Some writers log a wrong size, which shows when no footer ends there. */
+    static ParquetFile openOfAnySize(FileIO io, Location location, long loggedSize) throws IOException {
+        return open(io, location, loggedSize, true);
+    }
+
+    private static ParquetFile open(FileIO io, Location location, long loggedSize, boolean allowsOtherSize)
+            throws IOException {
         long actual;
         try {
-            return openAs(location, loggedSize);
+            return openAs(io, location, loggedSize);
         } catch (FormatException | LimitException | WrongSizeException e) {
-            actual = actualSize(location);
+            actual = actualSize(io, location);
             if (actual == loggedSize) {
                 throw e;
+            } else if (!allowsOtherSize) {
+                throw wrongSize(actual, loggedSize, e);
             }
         }
         try {
-            return openAs(location, actual);
+            return openAs(io, location, actual);
         } catch (UnsupportedException e) {
             throw e;
         } catch (FormatException e) {
@@ -128,8 +128,8 @@ final class ParquetFile implements Closeable {
         }
     }
 
-    private static ParquetFile openAs(Location location, long size) throws IOException {
-        InputFile input = new InputFile(location, size);
+    private static ParquetFile openAs(FileIO io, Location location, long size) throws IOException {
+        InputFile input = io.openRanges(location, size);
         try {
             return new ParquetFile(input, size, !location.isLocal());
         } catch (IOException | RuntimeException e) {
@@ -138,8 +138,8 @@ final class ParquetFile implements Closeable {
         }
     }
 
-    private static long actualSize(Location location) throws IOException {
-        StoredFile actual = location.stat();
+    private static long actualSize(FileIO io, Location location) throws IOException {
+        StoredFile actual = io.status(location);
         if (actual == null) {
             throw new FileNotFoundException(location.toString());
         }
@@ -181,6 +181,13 @@ final class ParquetFile implements Closeable {
             throw new FormatException("a column chunk has no metadata");
         }
         return chunk.getMeta_data();
+    }
+
+    /** Returns where a chunk's first page begins. Some writers put 0 as the offset of a dictionary that they did not write. */
+    static long firstPageOffset(ColumnMetaData chunk) {
+        long dictionary = chunk.getDictionary_page_offset();
+        long data = chunk.getData_page_offset();
+        return dictionary > 0 && dictionary < data ? dictionary : data;
     }
 
     /** Parses a structure that only speeds reading up, and so is null if it is absent or damaged. Takes at least its length. */

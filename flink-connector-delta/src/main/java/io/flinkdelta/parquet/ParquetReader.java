@@ -6,6 +6,7 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.LimitException;
 import io.flinkdelta.model.Limits;
 import io.flinkdelta.shredding.Faults;
+import io.flinkdelta.storage.FileIO;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.vector.Vector;
@@ -102,9 +103,10 @@ public final class ParquetReader implements Closeable {
      *
      * @param faults hears of the Variant values that a view cannot give
      */
-    public static ParquetReader open(Location location, long size, Struct wanted, Faults faults, Prefetcher prefetcher)
+    public static ParquetReader open(
+            FileIO io, Location location, long size, Struct wanted, Faults faults, Prefetcher prefetcher)
             throws IOException {
-        return of(ParquetFile.open(location, size), wanted, null, faults, prefetcher);
+        return of(ParquetFile.open(io, location, size), wanted, null, faults, prefetcher);
     }
 
     /**
@@ -113,6 +115,7 @@ public final class ParquetReader implements Closeable {
      * @param writerZone for a file in the Julian calendar that names none; null if it is unknown
      */
     public static ParquetReader openData(
+            FileIO io,
             Location location,
             long loggedSize,
             Struct wanted,
@@ -120,7 +123,7 @@ public final class ParquetReader implements Closeable {
             Faults faults,
             Prefetcher prefetcher)
             throws IOException {
-        return of(ParquetFile.openOfAnySize(location, loggedSize), wanted, writerZone, faults, prefetcher);
+        return of(ParquetFile.openOfAnySize(io, location, loggedSize), wanted, writerZone, faults, prefetcher);
     }
 
     private static ParquetReader of(

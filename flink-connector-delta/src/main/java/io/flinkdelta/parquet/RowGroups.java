@@ -121,7 +121,7 @@ final class RowGroups {
         long first = group.getColumns().stream()
                 .filter(ColumnChunk::isSetMeta_data)
                 .findFirst()
-                .map(chunk -> PageReader.start(chunk.getMeta_data()))
+                .map(chunk -> ParquetFile.firstPageOffset(chunk.getMeta_data()))
                 .orElse(0L);
         // Whatever the footer claims, exactly one of the ranges that cover the file must take it.
         long clamped = Math.max(0, Math.min(first, file.size() - 1));
@@ -151,7 +151,7 @@ final class RowGroups {
 
     /** The dictionary and the pages of some rows, or without an index the whole chunk. */
     private List<ReadAhead.Span> spans(ColumnMetaData chunk, @Nullable PageOffsets pages, List<Pruner.Range> ranges) {
-        long start = PageReader.start(chunk);
+        long start = ParquetFile.firstPageOffset(chunk);
         long end = start + chunk.getTotal_compressed_size();
         if (pages == null) {
             return file.unfetched(start, end).toList();

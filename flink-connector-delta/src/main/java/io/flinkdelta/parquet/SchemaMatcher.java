@@ -7,7 +7,6 @@ import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.ColumnType.View;
 import io.flinkdelta.model.Field;
-import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Names;
 import io.flinkdelta.model.UnsupportedException;
@@ -92,7 +91,7 @@ final class SchemaMatcher {
         }
         // A bare repeated field is a required list of required elements.
         if (!(wanted instanceof ListOf list)) {
-            throw mismatch(node, "a repeated field", wanted);
+            throw node.mismatch("a repeated field", wanted);
         }
         ColumnReader element = value(list.element(), node, Slots.of(node));
         return group(node, slots, node.definition() - 1, Slots.of(node), List.of(element));
@@ -125,7 +124,7 @@ final class SchemaMatcher {
         if (wanted instanceof Struct struct && !node.isLeaf() && !node.isList() && !node.isMap()) {
             return group(node, slots, node.definition(), null, fields(struct, node, slots));
         }
-        throw mismatch(node, node.isLeaf() ? "a primitive" : "a group of another kind", wanted);
+        throw node.mismatch(node.isLeaf() ? "a primitive" : "a group of another kind", wanted);
     }
 
     private ColumnReader list(ListOf wanted, SchemaNode node, Slots slots) {
@@ -143,7 +142,7 @@ final class SchemaMatcher {
         SchemaNode repeated = node.children().get(0);
         List<SchemaNode> entry = repeated.children();
         if (entry.isEmpty() || entry.size() > 2) {
-            throw mismatch(node, "a map without a key and a value", wanted);
+            throw node.mismatch("a map without a key and a value", wanted);
         }
         Slots entries = Slots.of(repeated);
         ColumnReader keys = field(wanted.key(), entry.get(0), entries);
@@ -168,10 +167,5 @@ final class SchemaMatcher {
 
     private static boolean wrapsRepeated(SchemaNode node) {
         return node.children().size() == 1 && node.children().get(0).isRepeated();
-    }
-
-    static FormatException mismatch(SchemaNode node, String stored, ColumnType wanted) {
-        return UnsupportedException.schemaMismatch(
-                "its column `%s` is %s, which cannot be read as %s".formatted(node.path(), stored, wanted.describe()));
     }
 }

@@ -1,8 +1,10 @@
 package io.flinkdelta.parquet;
 
+import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.LimitException;
 import io.flinkdelta.model.Limits;
+import io.flinkdelta.model.UnsupportedException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -68,6 +70,12 @@ record SchemaNode(
     /** The leaves at and below this node. */
     Stream<SchemaNode> leaves() {
         return isLeaf() ? Stream.of(this) : children.stream().flatMap(SchemaNode::leaves);
+    }
+
+    /** The error for a field that cannot be read as the wanted type. The text says what the file stores instead. */
+    FormatException mismatch(String stored, ColumnType wanted) {
+        return UnsupportedException.schemaMismatch(
+                "its column `%s` is %s, which cannot be read as %s".formatted(path(), stored, wanted.describe()));
     }
 
     private static final class Parser {

@@ -21,10 +21,10 @@ final class ShreddedProbe implements Probe {
     private final LeafProbe typed;
     private final @Nullable LeafProbe others;
 
-    ShreddedProbe(ViewReader.Scalar scalar, ParquetFile file) {
+    ShreddedProbe(ViewReader.Scalar scalar, LeafProbe typed, @Nullable LeafProbe others) {
         this.scalar = scalar;
-        typed = ((LazyColumn) scalar.typed().column()).probe(file);
-        others = scalar.others() == null ? null : ((LazyColumn) scalar.others()).probe(file);
+        this.typed = typed;
+        this.others = others;
     }
 
     @Override

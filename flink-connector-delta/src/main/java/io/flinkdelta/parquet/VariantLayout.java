@@ -65,7 +65,7 @@ final class VariantLayout {
 
     private Column bytes(SchemaNode leaf, LazyGroup parent) {
         if (!leaf.isLeaf() || leaf.isRepeated()) {
-            throw SchemaMatcher.mismatch(leaf, "a group or a repeated field", BYTES);
+            throw leaf.mismatch("a group or a repeated field", BYTES);
         }
         return column(leaf, BYTES, conversions.between(leaf, BYTES), parent);
     }

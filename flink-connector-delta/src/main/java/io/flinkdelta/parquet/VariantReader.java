@@ -14,7 +14,13 @@ record VariantReader(ViewReader view, LazyGroup variant) implements ColumnReader
     @Override
     public Probe probe(List<Integer> path, ParquetFile file) {
         ViewReader.Scalar scalar = view.shreddedScalar();
-        return scalar == null ? Probe.UNKNOWN : new ShreddedProbe(scalar, file);
+        if (scalar == null) {
+            return Probe.UNKNOWN;
+        }
+        return new ShreddedProbe(
+                scalar,
+                ((LazyColumn) scalar.typed().column()).probe(file),
+                scalar.others() == null ? null : ((LazyColumn) scalar.others()).probe(file));
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.flinkdelta.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.model.ColumnType.Struct;
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Names;
@@ -16,7 +15,7 @@ import io.flinkdelta.split.Binding.FromPartition;
 import io.flinkdelta.split.Binding.Output;
 import io.flinkdelta.split.Binding.PartitionColumn;
 import io.flinkdelta.split.MetadataColumn;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** A DDL that has been checked against a version, ready to bind any projection of it. */
 @Internal
 public final class Binder {
-    private final Location table;
+    private final DeltaTable table;
     private final Snapshot snapshot;
     private final List<DeclaredColumn> declared;
     private final Map<String, Field> partitionColumns = new HashMap<>();
@@ -41,7 +40,7 @@ public final class Binder {
      *
      * @param sources the paths that feed declared columns, by their names
      */
-    public Binder(Location table, Snapshot snapshot, RowType ddl, Map<String, VariantPath> sources) {
+    public Binder(DeltaTable table, Snapshot snapshot, RowType ddl, Map<String, VariantPath> sources) {
         this.table = table;
         this.snapshot = snapshot;
         DeclaredTypes types = new DeclaredTypes(table, snapshot.version());
@@ -154,15 +153,12 @@ public final class Binder {
 
     private PartitionColumn partitionColumn(Field field) {
         Field inTable = requireNonNull(partitionColumns.get(field.physicalName()));
-        if (Partitions.hasValues(inTable)) {
+        if (PartitionColumn.hasValues(inTable)) {
             return PartitionColumn.of(field, inTable);
         }
-        throw new DeltaReadException(
-                table.toString(),
-                ("In version %d, the partition column `%s` is %s, for which the protocol defines no"
-                                + " values. Leave it out of the DDL.")
-                        .formatted(
-                                snapshot.version(), field.name(), inTable.type().describe()));
+        throw table.error(("In version %d, the partition column `%s` is %s, for which the protocol defines no"
+                        + " values. Leave it out of the DDL.")
+                .formatted(snapshot.version(), field.name(), inTable.type().describe()));
     }
 
     /** The hidden file column in which rewritten rows keep their id or commit version. */
@@ -173,11 +169,9 @@ public final class Binder {
             default -> null;
         };
         if (property != null && !snapshot.tracksRows()) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    ("The metadata column '%s' needs row tracking, which is off in version %d. Set the"
-                                    + " table property delta.enableRowTracking, or leave the column out.")
-                            .formatted(column.key(), snapshot.version()));
+            throw table.error(("The metadata column '%s' needs row tracking, which is off in version %d. Set the"
+                            + " table property delta.enableRowTracking, or leave the column out.")
+                    .formatted(column.key(), snapshot.version()));
         }
         return property == null ? null : snapshot.metadata().configuration().get(property);
     }

@@ -10,7 +10,7 @@ import io.flinkdelta.model.Names;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Declaration;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.TreeMap;
  * the column is followed back through each change of the schema.
  */
 final class ColumnTracer {
-    private final Location table;
+    private final DeltaTable table;
     private final long plannedVersion;
     private final String plannedId;
     private final Declaration declaration;
@@ -36,7 +36,7 @@ final class ColumnTracer {
 
     private long loadedAfter;
 
-    ColumnTracer(Location table, BoundVersion planned, Declaration declaration) {
+    ColumnTracer(DeltaTable table, BoundVersion planned, Declaration declaration) {
         this.table = table;
         this.declaration = declaration;
         plannedVersion = planned.version();
@@ -57,7 +57,7 @@ final class ColumnTracer {
             return new Step(false).back(columns, declaration.schema(), earlier.schema());
         }
         if (earlier.version() < loadedAfter) {
-            new DeltaLog(table, false)
+            new DeltaLog(table)
                     .metadataChanges(earlier, loadedAfter)
                     .forEach(change -> changes.put(change.version(), change));
             loadedAfter = earlier.version();

@@ -7,7 +7,7 @@ import io.flinkdelta.log.LiveFileIndex;
 import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.log.LogSegment;
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +22,13 @@ final class CommitChecker {
     private static final Logger LOG = LoggerFactory.getLogger(CommitChecker.class);
     private static final LiveFileIndex.Outcome UNCHECKED = new LiveFileIndex.Outcome(true, false);
 
-    private final Location table;
+    private final DeltaTable table;
     private @Nullable LiveFileIndex index;
 
     /** The files of earlier versions cannot be listed, because of log cleanup. */
     private long oldestVersion;
 
-    CommitChecker(Location table) {
+    CommitChecker(DeltaTable table) {
         this.table = table;
     }
 
@@ -48,7 +48,7 @@ final class CommitChecker {
         try {
             segment = DeltaLog.segment(table, version);
         } catch (DeltaReadException e) {
-            oldestVersion = Objects.requireNonNullElse(new DeltaLog(table, false).oldestVersion(), 0L);
+            oldestVersion = Objects.requireNonNullElse(new DeltaLog(table).oldestVersion(), 0L);
             if (oldestVersion <= version) {
                 throw e;
             }

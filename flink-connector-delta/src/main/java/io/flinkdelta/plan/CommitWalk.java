@@ -166,7 +166,7 @@ final class CommitWalk {
                 .formatted(
                         commit.version(),
                         effect == Effect.DELETES ? "deletes" : "updates or rewrites",
-                        mode.key(),
+                        mode,
                         effect == Effect.DELETES ? "'ignore-deletes' or " : ""));
     }
 
@@ -316,6 +316,6 @@ final class CommitWalk {
     }
 
     private DeltaReadException error(String problem) {
-        return new DeltaReadException(spec.table().toString(), problem);
+        return spec.table().error(problem);
     }
 }

@@ -14,7 +14,7 @@ import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Names;
 import io.flinkdelta.model.NearMatches;
 import io.flinkdelta.model.VariantPath;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches the types in a DDL against a table's, and gives the types in which to read them. */
 final class DeclaredTypes {
-    private final Location table;
+    private final DeltaTable table;
     private final long version;
 
-    DeclaredTypes(Location table, long version) {
+    DeclaredTypes(DeltaTable table, long version) {
         this.table = table;
         this.version = version;
     }
@@ -167,6 +167,6 @@ final class DeclaredTypes {
     }
 
     private DeltaReadException error(String problem) {
-        return new DeltaReadException(table.toString(), problem);
+        return table.error(problem);
     }
 }

@@ -223,7 +223,7 @@ public final class FilePlanner implements Closeable {
         BoundVersion snapshot = bound.version() == position.version() ? bound : rebind(position.version());
         FileJudge judge = new FileJudge(spec, snapshot.binding(), skippers, joinKeys);
         if (follower == null && identity.commitSize() != null) {
-            identity.checkCommit(spec.table(), new DeltaLog(spec.table(), false).commitFile(identity.version()));
+            identity.checkCommit(spec.table(), spec.table().commits().findCommit(identity.version()));
         }
         if (position.progress() instanceof Progress.Replaying resumed) {
             return new SnapshotListing(spec.table(), snapshot, resumed.segment(), judge, resumed.cursor());
@@ -242,7 +242,7 @@ public final class FilePlanner implements Closeable {
     private void checkTable(BoundVersion snapshot, LogSegment segment) throws IOException {
         StoredFile planned = spec.commit();
         if (planned != null && !planned.isUnchangedIn(segment.seen().get(snapshot.version()))) {
-            DeltaLog log = new DeltaLog(spec.table(), false);
+            DeltaLog log = new DeltaLog(spec.table().withChecksums(false));
             if (!planned.isUnchangedIn(log.commitFile(snapshot.version()))) {
                 identityOf(snapshot)
                         .check(spec.table(), log.snapshot(snapshot.version()).metadata());
@@ -252,8 +252,7 @@ public final class FilePlanner implements Closeable {
 
     private BoundVersion rebind(long version) throws IOException {
         Course course = requireNonNull(spec.course());
-        return new Rebinder(spec, course.declaration())
-                .bindSnapshot(new DeltaLog(spec.table(), course.useChecksums()), version);
+        return new Rebinder(spec, course.declaration()).bindSnapshot(new DeltaLog(spec.table()), version);
     }
 
     private Listing inOrder(@Nullable LogSegment segment, ListingByTime.Opener files) throws IOException {

@@ -7,6 +7,7 @@ import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -81,6 +82,18 @@ public final class FlinkTypes {
             case TIMESTAMP_WITHOUT_TIME_ZONE -> time(Kind.TIMESTAMP_NTZ, type, Primitive.MICROS_PRECISION);
             default -> null;
         };
+    }
+
+    /** Returns the type of the nested field at a path of positions. */
+    public static LogicalType typeAt(RowType root, List<Integer> path) {
+        LogicalType type = root;
+        for (int position : path) {
+            // RowType.getChildren() copies all the fields on each call.
+            type = type instanceof RowType row
+                    ? row.getTypeAt(position)
+                    : type.getChildren().get(position);
+        }
+        return type;
     }
 
     private static Primitive time(Kind kind, LogicalType type, int mostDigits) {

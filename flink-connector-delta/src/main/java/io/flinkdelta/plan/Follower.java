@@ -30,7 +30,7 @@ final class Follower {
         this.course = course;
         this.skippers = skippers;
         this.lastVersion = lastVersion;
-        tail = new LogTail(spec.table(), course.useChecksums(), identity);
+        tail = new LogTail(spec.table(), identity);
     }
 
     LogTail tail() {

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.log.LogSegment;
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.split.DataFile;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -40,7 +39,7 @@ final class ListingByTime implements Listing {
      *
      * @param segment the log files of a snapshot; null for a commit
      */
-    record Source(Location table, long version, @Nullable LogSegment segment, Opener opener) {}
+    record Source(DeltaTable table, long version, @Nullable LogSegment segment, Opener opener) {}
 
     interface Opener {
         Listing open() throws IOException;
@@ -103,12 +102,12 @@ final class ListingByTime implements Listing {
     private void finish(Pass done) throws IOException {
         close();
         if (last != null && done.fingerprint != last.fingerprint()) {
-            throw new DeltaReadException(
-                    source.table().toString(),
-                    ("The files of version %d were being read in the order of their event time, and that order has"
-                                    + " changed, so the scan cannot tell which it has read. Restore the job with its"
-                                    + " earlier filter, watermark and options, or start it without its state, into an emptied sink.")
-                            .formatted(source.version()));
+            throw source.table()
+                    .error(
+                            ("The files of version %d were being read in the order of their event time, and that order has"
+                                            + " changed, so the scan cannot tell which it has read. Restore the job with its"
+                                            + " earlier filter, watermark and options, or start it without its state, into an emptied sink.")
+                                    .formatted(source.version()));
         }
         while (!done.latestFirst.isEmpty()) {
             ready.addFirst(done.latestFirst.remove());

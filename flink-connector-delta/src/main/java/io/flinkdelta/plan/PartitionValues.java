@@ -3,7 +3,6 @@ package io.flinkdelta.plan;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.IntervalText;
@@ -12,7 +11,7 @@ import io.flinkdelta.model.Micros;
 import io.flinkdelta.model.Names;
 import io.flinkdelta.model.TimeText;
 import io.flinkdelta.split.Binding.PartitionColumn;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -59,18 +58,16 @@ final class PartitionValues {
     }
 
     /** Its errors name the file. */
-    List<Constant> parse(Location table, long version, AddFile file) {
+    List<Constant> parse(DeltaTable table, long version, AddFile file) {
         try {
             return parse(file.partitionValues());
         } catch (FormatException e) {
-            throw new DeltaReadException(
-                    table.toString(),
+            throw table.error(
                     "For the file %s of version %d, %s. Repair the log, or leave the column out of the query."
                             .formatted(file.path(), version, e.getMessage()),
                     e);
         } catch (UnknownZoneException e) {
-            throw new DeltaReadException(
-                    table.toString(),
+            throw table.error(
                     ("For the file %s of version %d, %s has no offset. Spark wrote such values in its session's zone, and other"
                                     + " writers in UTC. Set 'partition.time-zone' to the writer's zone.")
                             .formatted(file.path(), version, e.getMessage()));

@@ -5,15 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.flinkdelta.filter.Order;
 import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.model.AddFile;
-import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
-import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Names;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.Binding.PartitionColumn;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -27,27 +25,23 @@ import org.jspecify.annotations.Nullable;
 /** The partitions of a snapshot, for people to see. A value is spelled as in the log, and a NULL is null. */
 @Internal
 public final class Partitions {
-    private final Location table;
+    private final DeltaTable table;
     private final Snapshot snapshot;
     private final ZoneId zone;
     private final List<PartitionColumn> columns;
     private final PartitionValues parser;
 
     /** Columns for which the protocol defines no values are left out. */
-    public Partitions(Location table, Snapshot snapshot, ZoneId zone) {
+    public Partitions(DeltaTable table, Snapshot snapshot, ZoneId zone) {
         this.table = table;
         this.snapshot = snapshot;
         this.zone = zone;
         columns = snapshot.partitionColumns().stream()
-                .filter(Partitions::hasValues)
+                .filter(PartitionColumn::hasValues)
                 .map(field -> PartitionColumn.of(
                         new Field(field.name(), field.physicalName(), field.id(), field.type(), true), field))
                 .toList();
         parser = new PartitionValues(columns, zone);
-    }
-
-    public static boolean hasValues(Field partitionColumn) {
-        return partitionColumn.type() instanceof Primitive type && !type.is(Kind.VARIANT);
     }
 
     /** That of a file, by the columns' names. */

@@ -1,6 +1,5 @@
 package io.flinkdelta.plan;
 
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Start;
 import org.apache.flink.annotation.Internal;
@@ -38,7 +37,7 @@ public record Position(
         } else if (start instanceof Start.AtCommit commit) {
             return new Position(commit.version(), false, new Progress.NotStarted(), commit.notBefore());
         }
-        throw new DeltaReadException(spec.table().toString(), ((Start.Gone) start).problem());
+        throw spec.table().error(((Start.Gone) start).problem());
     }
 
     Position with(Progress other) {

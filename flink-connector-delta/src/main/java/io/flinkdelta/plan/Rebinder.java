@@ -14,7 +14,7 @@ import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Declaration;
 import io.flinkdelta.split.ScanSpec;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public final class Rebinder {
-    private final Location table;
+    private final DeltaTable table;
     private final long plannedVersion;
 
     private final boolean readsCommitTime;
@@ -76,8 +76,7 @@ public final class Rebinder {
             String advice = isLater
                     ? "A column that was dropped and added again is another column. Restore the job with a DDL that fits."
                     : "Or start at a later version.";
-            throw new DeltaReadException(
-                    table.toString(),
+            throw table.error(
                     "The schema of version %d differs from that of version %d, which the query was planned on. %s %s"
                             .formatted(version, plannedVersion, e.problem(), advice));
         }

@@ -2,14 +2,13 @@ package io.flinkdelta.plan;
 
 import io.flinkdelta.log.Commit;
 import io.flinkdelta.log.CommitFiles;
-import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.model.Action;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.RemoveFile;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Binding.FromMetadata;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * version before, once for the whole commit.
  */
 final class RemovedFiles {
-    private final Location table;
+    private final DeltaTable table;
     private final String tableId;
     private final Commit commit;
     private final Binding binding;
@@ -32,7 +31,7 @@ final class RemovedFiles {
     private @Nullable Map<String, AddFile> lookedUp;
 
     /** Takes the table id and the binding of the version before the commit. */
-    RemovedFiles(Location table, String tableId, Commit commit, Binding binding) {
+    RemovedFiles(DeltaTable table, String tableId, Commit commit, Binding binding) {
         this.table = table;
         this.tableId = tableId;
         this.commit = commit;
@@ -52,7 +51,7 @@ final class RemovedFiles {
             return remove.file();
         }
         lookedUp = lookedUp != null ? lookedUp : lookUp();
-        return lookedUp.get(table.identify(remove.path()));
+        return lookedUp.get(table.root().identify(remove.path()));
     }
 
     private boolean isComplete(AddFile file) {
@@ -68,15 +67,14 @@ final class RemovedFiles {
         try (CommitFiles files = commit.files(List.of())) {
             for (Action action = files.next(); action != null; action = files.next()) {
                 if (action instanceof RemoveFile remove && !isComplete(remove.file())) {
-                    wanted.add(table.identify(remove.path()));
+                    wanted.add(table.root().identify(remove.path()));
                 }
             }
         }
         Map<String, AddFile> found = new HashMap<>();
-        try (LiveFiles files =
-                new LiveFiles(table, DeltaLog.segment(table, commit.version() - 1), tableId, true, null)) {
+        try (LiveFiles files = LiveFiles.of(table, commit.version() - 1, tableId, true, null)) {
             for (AddFile add = files.next(); add != null && found.size() < wanted.size(); add = files.next()) {
-                String path = table.identify(add.path());
+                String path = table.root().identify(add.path());
                 if (wanted.contains(path)) {
                     found.put(path, add);
                 }

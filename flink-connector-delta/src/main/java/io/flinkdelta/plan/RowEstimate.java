@@ -10,7 +10,7 @@ import io.flinkdelta.model.ColumnType.Primitive;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.model.Totals;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +26,7 @@ public final class RowEstimate {
     private RowEstimate() {}
 
     /** The rows of a version, or null if it is too large to tell quickly. */
-    public static @Nullable Long ofTable(Location table, Snapshot snapshot) throws IOException {
+    public static @Nullable Long ofTable(DeltaTable table, Snapshot snapshot) throws IOException {
         long bytesPerRow = Math.max(
                 1,
                 snapshot.schema().fields().stream()
@@ -47,7 +47,7 @@ public final class RowEstimate {
                 rows += Objects.requireNonNullElse(files.statistics().liveRows(file), file.size() / bytesPerRow);
             }
         }
-        long allFiles = new DeltaLog(table, false).checkpointedFiles();
+        long allFiles = new DeltaLog(table).checkpointedFiles();
         return allFiles < SAMPLE ? null : (long) ((double) rows / SAMPLE * allFiles);
     }
 

@@ -1,14 +1,13 @@
 package io.flinkdelta.plan;
 
 import io.flinkdelta.log.Commit;
-import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.RemoveFile;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Change;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Such a file is retracted whole and inserted whole. The sequencer cancels the rows that are the same.
  */
 final class SnapshotDiff {
-    private final Location table;
+    private final DeltaTable table;
     private final Commit commit;
     private final Side before;
     private final Side after;
@@ -45,7 +44,7 @@ final class SnapshotDiff {
 
     private record Changed(Side side, AddFile file, Change change) {}
 
-    SnapshotDiff(Location table, Commit commit, Side before, Side after) {
+    SnapshotDiff(DeltaTable table, Commit commit, Side before, Side after) {
         this.table = table;
         this.commit = commit;
         this.before = before;
@@ -65,8 +64,8 @@ final class SnapshotDiff {
 
     /** Takes how many of the files have been planned before. Their order does not depend on the log's checkpoints. */
     Listing list(long resumeAfter) throws IOException {
-        commit.forEachFileAction(action -> namedPaths.add(
-                table.identify(action instanceof RemoveFile remove ? remove.path() : ((AddFile) action).path())));
+        commit.forEachFileAction(action -> namedPaths.add(table.root()
+                .identify(action instanceof RemoveFile remove ? remove.path() : ((AddFile) action).path())));
         Map<Key, AddFile> removed = candidates(before, commit.version() - 1);
         Map<Key, AddFile> added = candidates(after, commit.version());
 
@@ -82,9 +81,9 @@ final class SnapshotDiff {
         if (version < 0) {
             return found;
         }
-        try (LiveFiles files = new LiveFiles(table, DeltaLog.segment(table, version), side.tableId(), true, null)) {
+        try (LiveFiles files = LiveFiles.of(table, version, side.tableId(), true, null)) {
             for (AddFile file = files.next(); file != null; file = files.next()) {
-                String path = table.identify(file.path());
+                String path = table.root().identify(file.path());
                 if (hasOtherColumns
                         || namedPaths.contains(path)
                         || !before.partitionOf(file).equals(after.partitionOf(file))) {

@@ -4,7 +4,7 @@ import io.flinkdelta.log.Cursor;
 import io.flinkdelta.log.LiveFiles;
 import io.flinkdelta.log.LogSegment;
 import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ final class SnapshotListing implements Listing {
 
     /** Opens nothing yet. Takes null to begin with the first file. */
     SnapshotListing(
-            Location table, BoundVersion snapshot, LogSegment segment, FileJudge judge, @Nullable Cursor resumeAt) {
+            DeltaTable table, BoundVersion snapshot, LogSegment segment, FileJudge judge, @Nullable Cursor resumeAt) {
         visitor = replay -> judge.judge(snapshot, replay);
         this.resumeAt = resumeAt;
         files = new LiveFiles(

@@ -3,6 +3,7 @@ package io.flinkdelta.read;
 import io.flinkdelta.model.DeletionVector;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.split.DataFile;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.FileErrors;
 import io.flinkdelta.storage.Location;
 import java.io.IOException;
@@ -32,7 +33,7 @@ final class DeletedRows {
     }
 
     /** Loads one of a file's vectors, and checks it against the log. */
-    static DeletedRows load(Location table, DataFile file, DeletionVector vector) throws IOException {
+    static DeletedRows load(DeltaTable table, DataFile file, DeletionVector vector) throws IOException {
         Location location = null;
         try {
             location = DeletionVectorStore.locate(table, vector);
@@ -40,7 +41,7 @@ final class DeletedRows {
             rows.parse(
                     location == null
                             ? DeletionVectorStore.inline(vector)
-                            : DeletionVectorStore.fetch(location, vector));
+                            : DeletionVectorStore.fetch(table.io(), location, vector));
             rows.checkCardinality(vector.cardinality());
             return rows;
         } catch (IOException | RuntimeException e) {
@@ -48,7 +49,7 @@ final class DeletedRows {
         }
     }
 
-    private static FileErrors errors(Location table, DataFile file, @Nullable Location location) {
+    private static FileErrors errors(DeltaTable table, DataFile file, @Nullable Location location) {
         String name = location == null ? "" : location + " ";
         return new FileErrors(
                 table,

@@ -5,9 +5,10 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Limits;
 import io.flinkdelta.model.UnsupportedException;
 import io.flinkdelta.model.Z85;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.FileIO;
 import io.flinkdelta.storage.InputFile;
 import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.LoggedPath;
 import io.flinkdelta.storage.WrongSizeException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,11 +25,11 @@ final class DeletionVectorStore {
     private DeletionVectorStore() {}
 
     /** Returns null for an inline vector. */
-    static @Nullable Location locate(Location table, DeletionVector vector) {
+    static @Nullable Location locate(DeltaTable table, DeletionVector vector) {
         String text = vector.pathOrInlineDv();
         return switch (vector.storageType()) {
             case "i" -> null;
-            case "p" -> LoggedPath.resolve(table, text);
+            case "p" -> table.resolve(text);
             case "u" -> {
                 int prefixLength = text.length() - UUID_CHARS;
                 if (prefixLength < 0) {
@@ -36,7 +37,7 @@ final class DeletionVectorStore {
                 }
                 ByteBuffer bits = Z85.decode(text.substring(prefixLength));
                 UUID id = new UUID(bits.getLong(), bits.getLong());
-                yield table.child(text.substring(0, prefixLength) + "/deletion_vector_" + id + ".bin");
+                yield table.root().child(text.substring(0, prefixLength) + "/deletion_vector_" + id + ".bin");
             }
             default -> throw UnsupportedException.feature("its storage type '" + vector.storageType() + "' is unknown");
         };
@@ -51,11 +52,11 @@ final class DeletionVectorStore {
     }
 
     /** In a file, a vector lies between its length and its CRC-32. */
-    static ByteBuffer fetch(Location file, DeletionVector vector) throws IOException {
+    static ByteBuffer fetch(FileIO io, Location file, DeletionVector vector) throws IOException {
         long offset = Objects.requireNonNullElse(vector.offset(), 0);
         int size = vector.sizeInBytes();
         byte[] bytes;
-        try (InputFile input = new InputFile(file, Math.max(1, offset) + size + 2 * Integer.BYTES)) {
+        try (InputFile input = io.openRanges(file, Math.max(1, offset) + size + 2 * Integer.BYTES)) {
             if (offset == 0 && intAt(input, 0) != size) {
                 offset = 1; // Without an offset, the vector follows the file's version byte.
             }

@@ -3,7 +3,6 @@ package io.flinkdelta.read;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.model.Constant;
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Micros;
 import io.flinkdelta.split.Binding;
 import io.flinkdelta.split.Binding.FromMetadata;
@@ -13,14 +12,14 @@ import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
 import io.flinkdelta.split.MetadataColumn;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.ValueVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fills the outputs that come from the log and not from a data file. */
-record LogColumns(Location table, BoundVersion snapshot, DataFile file) {
+record LogColumns(DeltaTable table, BoundVersion snapshot, DataFile file) {
 
     void fillPartitions(Batch batch) {
         List<Output> outputs = snapshot.binding().outputs();
@@ -58,9 +57,9 @@ record LogColumns(Location table, BoundVersion snapshot, DataFile file) {
     private void fill(FromMetadata output, ValueVector into, Batch batch) {
         switch (output.column()) {
             case FILE_PATH ->
-                into.setConstant(Constant.utf8(table.resolve(file.path()).toUriString()));
+                into.setConstant(Constant.utf8(table.root().resolve(file.path()).toUriString()));
             case FILE_NAME ->
-                into.setConstant(Constant.utf8(table.resolve(file.path()).name()));
+                into.setConstant(Constant.utf8(table.root().resolve(file.path()).name()));
             case FILE_SIZE -> into.setConstant(new Constant.OfLong(file.size()));
             case FILE_MODIFICATION_TIME -> into.setConstant(timestamp(file.modificationTime()));
             case COMMIT_VERSION -> into.setConstant(new Constant.OfLong(snapshot.version()));
@@ -97,8 +96,7 @@ record LogColumns(Location table, BoundVersion snapshot, DataFile file) {
 
     private long tracked(@Nullable Long value, String field) {
         if (value == null) {
-            throw new DeltaReadException(
-                    table.toString(),
+            throw table.error(
                     "Row tracking is on, but the log has no %s for %s. Backfill the row ids, or leave the column out."
                             .formatted(field, describe()));
         }

@@ -1,14 +1,14 @@
 package io.flinkdelta.read;
 
 import io.flinkdelta.split.DataFile;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a file that its deletion vectors leave to be read. */
 record RowMask(DeletedRows rows, boolean keepsThose) {
     /** Returns null if every row is read. */
-    static @Nullable RowMask load(Location table, DataFile file) throws IOException {
+    static @Nullable RowMask load(DeltaTable table, DataFile file) throws IOException {
         DeletedRows without =
                 file.deletionVector() == null ? null : DeletedRows.load(table, file, file.deletionVector());
         if (file.within() == null) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.flinkdelta.filter.Bounds;
 import io.flinkdelta.filter.EvaluationException;
 import io.flinkdelta.filter.RowFilter;
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.parquet.ParquetReader;
 import io.flinkdelta.parquet.Probe;
@@ -18,10 +17,9 @@ import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
 import io.flinkdelta.split.Slice;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.FileErrors;
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.LoggedPath;
-import io.flinkdelta.storage.Pending;
+import io.flinkdelta.storage.IoFuture;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.vector.BytesVector;
 import java.io.Closeable;
@@ -41,7 +39,7 @@ public final class SliceReader implements Closeable {
     static final String IF_DAMAGED = "Restore it from a backup, or read a version without it.";
 
     private final ReadContext context;
-    private final Location table;
+    private final DeltaTable table;
     private final BoundVersion snapshot;
     private final Slice slice;
     private final LogColumns logColumns;
@@ -53,8 +51,8 @@ public final class SliceReader implements Closeable {
 
     private boolean isCounted;
     private @Nullable ParquetReader parquet;
-    private @Nullable Pending<ParquetReader> opening;
-    private @Nullable Pending<Optional<RowMask>> mask;
+    private @Nullable IoFuture<ParquetReader> opening;
+    private @Nullable IoFuture<Optional<RowMask>> mask;
     private @Nullable Exception earlyFailure;
     private long bytesCounted;
 
@@ -76,7 +74,7 @@ public final class SliceReader implements Closeable {
     /** Begins to fetch the footer and the deletion vectors of a remote file. A failure waits until the slice is read. */
     void prepare() {
         DataFile file = slice.file();
-        if (file.countedRows() != null || table.isLocal()) {
+        if (file.countedRows() != null || table.root().isLocal()) {
             return;
         }
         mask = context.prefetcher.start(this::loadMask);
@@ -166,7 +164,7 @@ public final class SliceReader implements Closeable {
 
     private @Nullable RowMask mask() throws IOException {
         mask = mask != null ? mask : Prefetcher.NONE.start(this::loadMask);
-        return mask.get().orElse(null);
+        return mask.await().orElse(null);
     }
 
     private Optional<RowMask> loadMask() throws IOException {
@@ -219,8 +217,7 @@ public final class SliceReader implements Closeable {
         try {
             passed = filter.apply(batch.filterInputs, batch.size(), positions);
         } catch (EvaluationException e) {
-            throw new DeltaReadException(
-                    table.toString(),
+            throw table.error(
                     "The filter %s failed on row %d of %s: %s. Change the filter so that it takes every value."
                             .formatted(e.getMessage(), batch.rowIndex(e.slot()), logColumns.describe(), e.getCause()),
                     e.getCause());
@@ -250,16 +247,15 @@ public final class SliceReader implements Closeable {
         NotNullCheck check = batch.notNullChecks[column];
         String violation = check == null ? null : check.violation(batch);
         if (violation != null) {
-            throw new DeltaReadException(
-                    table.toString(),
-                    "Column %s of %s, but it is declared NOT NULL. Declare it nullable."
-                            .formatted(violation, logColumns.describe()));
+            throw table.error("Column %s of %s, but it is declared NOT NULL. Declare it nullable."
+                    .formatted(violation, logColumns.describe()));
         }
     }
 
     private ParquetReader openFile() throws IOException {
         return ParquetReader.openData(
-                LoggedPath.resolve(table, slice.file().path()),
+                table.io(),
+                table.resolve(slice.file().path()),
                 slice.file().size(),
                 snapshot.binding().fileColumns(),
                 context.spec.writerZone(),
@@ -269,7 +265,7 @@ public final class SliceReader implements Closeable {
 
     private ParquetReader open(boolean warmsUp) throws IOException {
         try {
-            ParquetReader reader = opening != null ? opening.get() : openFile();
+            ParquetReader reader = opening != null ? opening.await() : openFile();
             parquet = reader;
             reader.restrictTo(slice.start(), slice.openEnd());
             reader.skipTo(firstRow);

@@ -126,6 +126,6 @@ final class VariantFaults implements Faults {
     }
 
     private DeltaReadException error(String problem, @Nullable Throwable cause) {
-        return new DeltaReadException(context.spec.table().toString(), problem, cause);
+        return context.spec.table().error(problem, cause);
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public record Delivery(
         Execution execution,
-        @Nullable Long rowsPerSecond,
+        @Nullable Integer rowsPerSecond,
         @Nullable WatermarkStrategy<RowData> watermarks,
         @Nullable Layout changelog)
         implements Serializable {

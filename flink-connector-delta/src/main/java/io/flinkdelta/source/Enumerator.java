@@ -101,9 +101,9 @@ final class Enumerator
 
     @Override
     public void handleSourceEvent(int subtask, SourceEvent event) {
-        if (event instanceof Handovers.Received) {
+        if (event instanceof SplitAckEvent) {
             handovers.confirm(subtask);
-        } else if (event instanceof Handovers.Restored reader) {
+        } else if (event instanceof RestoredSplitsEvent reader) {
             queue.addReturned(handovers.report(subtask, reader.ids(), context.currentParallelism()));
             serveReaders();
         } else if (event instanceof SeenWatermark seen) {

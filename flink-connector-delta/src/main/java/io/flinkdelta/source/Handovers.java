@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.flink.api.connector.source.SourceEvent;
 
 /**
  * Finds the splits that a Flink checkpoint has lost on their way to a reader.
@@ -21,11 +20,6 @@ import org.apache.flink.api.connector.source.SourceEvent;
  * stores a receipt for its last one, and after a restore reports what it has. The coordinator thread owns this.
  */
 final class Handovers {
-    /** Sent by a reader that has been given a split. */
-    record Received() implements SourceEvent {}
-
-    /** Sent by a reader at its start: the ids of the splits and receipts in its state. */
-    record Restored(List<Long> ids) implements SourceEvent {}
 
     private final Map<Integer, Split> last = new HashMap<>();
     private final Map<Integer, Split> unconfirmed = new HashMap<>();

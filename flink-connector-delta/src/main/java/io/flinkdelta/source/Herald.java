@@ -79,7 +79,7 @@ final class Herald {
             enter(Phase.IDLE);
         } else if (phase == Phase.ACTIVE || isTimeUp) {
             output.emitWatermark(new Watermark(frontier.watermark()));
-            enter(frontier.isQuiet() && idleTimeoutNanos != RowWatermarks.NEVER ? Phase.QUIET : Phase.ACTIVE);
+            enter(frontier.isQuiet() && idleTimeoutNanos != IdleTimeoutProbe.NEVER ? Phase.QUIET : Phase.ACTIVE);
         }
     }
 

@@ -1,8 +1,8 @@
 package io.flinkdelta.source;
 
-import io.flinkdelta.storage.Prefetcher;
 import java.io.IOException;
 import java.util.Optional;
+import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
 /** Work on one of Flink's threads, which Flink does not interrupt when it ends the job. It may be waiting for the storage. */
@@ -11,12 +11,12 @@ final class Interruptible {
     private boolean isStopped;
 
     /** Returns nothing once it has been stopped, whatever became of the work. */
-    <T> Optional<T> run(Prefetcher.Request<T> work) throws IOException {
+    <T> Optional<T> run(SupplierWithException<T, IOException> work) throws IOException {
         if (!enter()) {
             return Optional.empty();
         }
         try {
-            return Optional.of(work.make());
+            return Optional.of(work.get());
         } catch (IOException | RuntimeException e) {
             if (isStopped()) {
                 return Optional.empty();

@@ -32,9 +32,10 @@ record Lineage(List<LineageDataset> datasets, Boundedness boundedness) implement
         facet.put("location", spec.table().toString());
         facet.put("tableId", spec.snapshot().tableId());
         facet.put("version", Long.toString(spec.snapshot().version()));
-        String name = spec.table().isLocal()
-                ? spec.table().path()
-                : spec.table().path().substring(1);
-        return new Lineage(List.of(new Dataset(spec.table().store(), name, Map.of(facet.name(), facet))), boundedness);
+        String name = spec.table().root().isLocal()
+                ? spec.table().root().path()
+                : spec.table().root().path().substring(1);
+        return new Lineage(
+                List.of(new Dataset(spec.table().root().store(), name, Map.of(facet.name(), facet))), boundedness);
     }
 }

@@ -30,12 +30,12 @@ final class Receipts {
     }
 
     void report() {
-        context.sendSourceEventToCoordinator(new Handovers.Restored(List.copyOf(restored)));
+        context.sendSourceEventToCoordinator(new RestoredSplitsEvent(List.copyOf(restored)));
     }
 
     void receive(Split split) {
         last = split.id();
-        context.sendSourceEventToCoordinator(new Handovers.Received());
+        context.sendSourceEventToCoordinator(new SplitAckEvent());
     }
 
     /** A split that is not finished is its own receipt. */

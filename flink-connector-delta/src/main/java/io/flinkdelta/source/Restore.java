@@ -2,7 +2,6 @@ package io.flinkdelta.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.plan.Position;
 import io.flinkdelta.plan.Progress;
@@ -67,7 +66,7 @@ final class Restore {
                 && before != course.onChange()
                 && (before.readsDeletes() || course.onChange().readsDeletes())) {
             return "The restored state is of a job whose 'scan.on-change' was '%s', and '%s' gives other rows."
-                    .formatted(before.key(), course.onChange().key());
+                    .formatted(before, course.onChange());
         }
         return null;
     }
@@ -181,6 +180,6 @@ final class Restore {
     }
 
     private static RuntimeException refusal(ScanSpec job, String problem) {
-        return Failures.toJobFailure(new DeltaReadException(job.table().toString(), problem));
+        return Failures.toJobFailure(job.table().error(problem));
     }
 }

@@ -63,7 +63,7 @@ final class RowEmitter implements RecordEmitter<FetchedRows, RowData, RowEmitter
     public void emitRecord(FetchedRows rows, SourceOutput<RowData> output, Position position) {
         RowData row = rows.row();
         if (watermarks != null) {
-            watermarks.see(row);
+            watermarks.onRow(row, position.timestamp);
         }
         output.collect(
                 tagger == null ? row : tagger.tag(row, rows.isRetraction(), position.version), position.timestamp);

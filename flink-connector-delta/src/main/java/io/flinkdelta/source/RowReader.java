@@ -66,7 +66,7 @@ final class RowReader extends SingleThreadMultiplexSourceReaderBase<FetchedRows,
         herald = delivery.needsFrontier()
                 ? new Herald(
                         spec.isChangelog() ? version -> context.emitWatermark(VersionMark.of(version)) : null,
-                        watermarks == null ? RowWatermarks.NEVER : watermarks.idleTimeoutNanos(),
+                        watermarks == null ? IdleTimeoutProbe.NEVER : watermarks.idleTimeoutNanos(),
                         System::nanoTime)
                 : null;
         pace = delivery.rowsPerSecond() == null

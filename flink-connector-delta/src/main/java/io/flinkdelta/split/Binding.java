@@ -51,6 +51,11 @@ public record Binding(Struct fileColumns, List<PartitionColumn> partitionColumns
                     field, (Primitive) inTable.type(), inTable.type().is(Kind.STRING) && !inTable.nullable());
         }
 
+        /** Whether the protocol defines partition values for a column's type. */
+        public static boolean hasValues(Field partitionColumn) {
+            return partitionColumn.type() instanceof Primitive type && !type.is(Kind.VARIANT);
+        }
+
         public Primitive type() {
             return (Primitive) field.type();
         }

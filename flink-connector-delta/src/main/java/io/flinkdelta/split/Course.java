@@ -6,6 +6,5 @@ import org.apache.flink.annotation.Internal;
 
 /** The commits that a scan reads, and how. */
 @Internal
-public record Course(
-        Start start, End end, OnChange onChange, Duration pollInterval, boolean useChecksums, Declaration declaration)
+public record Course(Start start, End end, OnChange onChange, Duration pollInterval, Declaration declaration)
         implements Serializable {}

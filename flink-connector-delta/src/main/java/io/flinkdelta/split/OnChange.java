@@ -14,7 +14,8 @@ public enum OnChange {
     CHANGE_FEED;
 
     /** As the option spells it. */
-    public String key() {
+    @Override
+    public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 

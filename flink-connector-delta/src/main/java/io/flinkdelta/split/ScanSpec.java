@@ -1,6 +1,6 @@
 package io.flinkdelta.split;
 
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.StoredFile;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public record ScanSpec(
-        Location table,
+        DeltaTable table,
         BoundVersion snapshot,
         @Nullable ZoneId writerZone,
         long splitSize,

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param ifDamaged sentences on what to do
  */
 @Internal
-public record FileErrors(Location table, String file, String ifMissing, String ifDamaged) {
+public record FileErrors(DeltaTable table, String file, String ifMissing, String ifDamaged) {
     private static final String IF_TOO_LARGE =
             "Raise the heap if that is the limit. Otherwise restore the file if it is damaged, or rewrite it in smaller parts.";
 
@@ -63,6 +63,6 @@ public record FileErrors(Location table, String file, String ifMissing, String i
 
     private DeltaReadException fault(String predicate, Exception cause) {
         String subject = Character.toUpperCase(file.charAt(0)) + file.substring(1);
-        return new DeltaReadException(table.toString(), subject + " " + predicate, cause);
+        return table.error(subject + " " + predicate, cause);
     }
 }

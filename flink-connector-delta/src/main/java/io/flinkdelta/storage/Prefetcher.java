@@ -5,12 +5,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes requests in the background, a few at a time. Its threads exist only while they have work. */
@@ -19,26 +19,12 @@ public final class Prefetcher implements AutoCloseable {
     /** Each request waits until its result is wanted. */
     public static final Prefetcher NONE = new Prefetcher(null);
 
-    /** Each request gets a thread. It must not be closed. */
-    static final Prefetcher AT_ONCE = new Prefetcher(new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            2,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            new ExecutorThreadFactory("delta-request")));
-
     private static final int READER_THREADS = 8;
 
     /** Nobody waits in its queue, since a request that has not begun is made by whoever wants it. */
-    private static final Prefetcher OF_LOGS = withThreads(16, Duration.ofSeconds(1), "delta-log-prefetch");
+    private static final Prefetcher OF_LOGS = create(16, Duration.ofSeconds(1), "delta-log-prefetch");
 
     private final @Nullable ThreadPoolExecutor threads;
-
-    /** Something that takes requests to get. */
-    public interface Request<T> {
-        T make() throws IOException;
-    }
 
     private Prefetcher(@Nullable ThreadPoolExecutor threads) {
         this.threads = threads;
@@ -46,7 +32,7 @@ public final class Prefetcher implements AutoCloseable {
 
     /** For one reader of data files. */
     public static Prefetcher withThreads() {
-        return withThreads(READER_THREADS, Duration.ofSeconds(10), "delta-prefetch");
+        return create(READER_THREADS, Duration.ofSeconds(10), "delta-prefetch");
     }
 
     /** The one that the logs of all remote tables share. It must not be closed. */
@@ -54,7 +40,7 @@ public final class Prefetcher implements AutoCloseable {
         return table.isLocal() ? NONE : OF_LOGS;
     }
 
-    private static Prefetcher withThreads(int count, Duration idleLife, String name) {
+    private static Prefetcher create(int count, Duration idleLife, String name) {
         ThreadPoolExecutor threads = new ThreadPoolExecutor(
                 count,
                 count,
@@ -72,24 +58,26 @@ public final class Prefetcher implements AutoCloseable {
     }
 
     /** Makes a request for each key, side by side, and returns the results in their order. */
-    public <K, T> List<T> all(List<K> keys, Function<K, Request<T>> request) throws IOException {
+    public <K, T> List<T> all(List<K> keys, Function<K, SupplierWithException<T, IOException>> request)
+            throws IOException {
         Prefetcher runner = keys.size() > 1 ? this : NONE;
-        List<Pending<T>> started = keys.stream().map(request).map(runner::start).toList();
+        List<IoFuture<T>> started =
+                keys.stream().map(request).map(runner::start).toList();
         List<T> results = new ArrayList<>();
         try {
-            for (Pending<T> pending : started) {
-                results.add(pending.get());
+            for (IoFuture<T> pending : started) {
+                results.add(pending.await());
             }
         } finally {
-            started.subList(results.size(), started.size()).forEach(Pending::discard);
+            started.subList(results.size(), started.size()).forEach(IoFuture::discard);
         }
         return results;
     }
 
-    public <T> Pending<T> start(Request<T> request) {
-        Pending<T> pending = new Pending<>(request);
+    public <T> IoFuture<T> start(SupplierWithException<T, IOException> request) {
+        IoFuture<T> pending = new IoFuture<>(request);
         if (threads != null) {
-            pending.startOn(threads);
+            threads.execute(pending);
         }
         return pending;
     }

@@ -61,14 +61,14 @@ public final class ReadAhead {
 
         @Nullable Block next;
 
-        @Nullable Pending<byte[]> bytes;
+        @Nullable IoFuture<byte[]> bytes;
 
         Block(Span span) {
             this.span = span;
             blocks.put(span.start(), this);
         }
 
-        Pending<byte[]> request() {
+        IoFuture<byte[]> request() {
             if (bytes == null) {
                 bytes = prefetcher.start(() -> input.read(span.start(), (int) span.length()));
             }
@@ -159,12 +159,12 @@ public final class ReadAhead {
             blocks.remove(passed.span.start());
         }
         block.previous = null;
-        Pending<byte[]> bytes = block.request();
+        IoFuture<byte[]> bytes = block.request();
         if (block.next != null) {
             block.next.request();
         }
         int count = (int) Math.min(most, block.span.end() - from);
-        System.arraycopy(bytes.get(), (int) (from - block.span.start()), into, offset, count);
+        System.arraycopy(bytes.await(), (int) (from - block.span.start()), into, offset, count);
         return count;
     }
 

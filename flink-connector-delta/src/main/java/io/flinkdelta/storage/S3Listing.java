@@ -2,7 +2,6 @@ package io.flinkdelta.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import io.flinkdelta.model.Secrets;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.net.URI;
@@ -13,15 +12,13 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Lists a folder on S3 from a name onward. Flink can only list a whole folder, which takes a request for every 1,000 files of a
  * log. Its Hadoop and Presto plugins both hold a client of the AWS SDK 1, which can start at a name.
  */
 final class S3Listing {
-    private static final Logger LOG = LoggerFactory.getLogger(S3Listing.class);
+
     private static final String SDK = "com.amazonaws.services.s3.";
 
     private S3Listing() {}
@@ -32,7 +29,7 @@ final class S3Listing {
             Object hadoop = S3Plugins.hadoopOf(fileSystem);
             return hadoop == null ? null : list(hadoop, folder.toUri(), after);
         } catch (ReflectiveOperationException | RuntimeException e) {
-            LOG.debug("Listing a whole folder through Flink, after {}", Secrets.hide(e.toString()));
+            S3Plugins.logFallback("Listing whole folders", e);
             return null;
         }
     }

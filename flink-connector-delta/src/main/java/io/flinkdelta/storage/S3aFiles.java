@@ -1,6 +1,5 @@
 package io.flinkdelta.storage;
 
-import io.flinkdelta.model.Secrets;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.flink.core.fs.FSDataInputStream;
@@ -8,8 +7,6 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Opens a file of a known size on Hadoop's S3A. Through Flink's {@code open}, S3A first asks for the size with a HEAD
@@ -17,7 +14,6 @@ import org.slf4j.LoggerFactory;
  * classes are in a plugin's class loader, hence the reflection.
  */
 final class S3aFiles {
-    private static final Logger LOG = LoggerFactory.getLogger(S3aFiles.class);
 
     private S3aFiles() {}
 
@@ -29,7 +25,7 @@ final class S3aFiles {
                     ? open(S3Plugins.unwrap(wrapped), hadoop, file, size)
                     : null;
         } catch (ReflectiveOperationException | CompletionException | IllegalArgumentException e) {
-            LOG.debug("Opening a file through Flink, at the cost of a request, after {}", Secrets.hide(e.toString()));
+            S3Plugins.logFallback("Opening files", e);
             return null;
         }
     }

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A stream that ends early looks like a shorter file, and half a commit is a valid one. So the size is checked.
  */
 final class WholeFile extends InputStream {
-    static final long ANY_SIZE = -1;
 
     private static final int PIECE = 256 << 10;
 
-    private final Location location;
+    private final RequestRunner requests;
+    private final FlinkFile file;
     private final long size;
     private Piece piece = new Piece(new byte[0], 0, new AtomicReference<>(), false);
     private int taken;
@@ -35,8 +35,9 @@ final class WholeFile extends InputStream {
     }
 
     /** Fails if there is no such file. */
-    WholeFile(Location location, long size) throws IOException {
-        this.location = location;
+    WholeFile(RequestRunner requests, FlinkFile file, long size) throws IOException {
+        this.requests = requests;
+        this.file = file;
         this.size = size;
         advance();
     }
@@ -44,7 +45,7 @@ final class WholeFile extends InputStream {
     private void advance() throws IOException {
         Piece last = piece;
         long from = fetched;
-        piece = location.request(() -> fetch(last.rest().getAndSet(null), from));
+        piece = requests.run(file.location(), () -> fetch(last.rest().getAndSet(null), from));
         fetched += piece.length();
         taken = 0;
     }
@@ -53,23 +54,23 @@ final class WholeFile extends InputStream {
         FSDataInputStream stream = open;
         try {
             if (stream == null) {
-                stream = location.calls().open();
+                stream = file.open();
                 if (from > 0) {
                     stream.seek(from);
                 }
             }
             // One byte more than is left shows a file that has grown.
-            byte[] bytes = new byte[(int) (size == ANY_SIZE ? PIECE / 8 : Math.min(PIECE, size - from + 1))];
+            byte[] bytes = new byte[(int) (size == FileIO.UNKNOWN_SIZE ? PIECE / 8 : Math.min(PIECE, size - from + 1))];
             int length = stream.readNBytes(bytes, 0, bytes.length);
             boolean isLast = length < bytes.length;
-            if (size != ANY_SIZE && (isLast ? from + length != size : from + length > size)) {
+            if (size != FileIO.UNKNOWN_SIZE && (isLast ? from + length != size : from + length > size)) {
                 throw new EOFException();
             }
             Piece next = new Piece(bytes, length, new AtomicReference<>(isLast ? null : stream), isLast);
             stream = isLast ? stream : null;
             return next;
         } catch (IOException e) {
-            throw location.calls().diagnose(e, Math.max(0, size), size == ANY_SIZE ? Long.MAX_VALUE : size);
+            throw file.diagnose(e, Math.max(0, size), size == FileIO.UNKNOWN_SIZE ? Long.MAX_VALUE : size);
         } finally {
             IOUtils.closeQuietly(stream);
         }

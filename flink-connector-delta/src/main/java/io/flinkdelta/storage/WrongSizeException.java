@@ -8,7 +8,7 @@ import org.apache.flink.annotation.Internal;
 public final class WrongSizeException extends IOException {
     private static final long serialVersionUID = 1L;
 
-    WrongSizeException(long actual, long expected) {
+    public WrongSizeException(long actual, long expected) {
         super("the file has %d bytes, and %d were expected".formatted(actual, expected));
     }
 }

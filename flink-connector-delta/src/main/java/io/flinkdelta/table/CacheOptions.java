@@ -1,13 +1,15 @@
 package io.flinkdelta.table;
 
-import io.flinkdelta.table.OptionValues.Syntax;
+import io.flinkdelta.storage.RetryPolicy;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.OffsetTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
-import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.connector.source.lookup.LookupOptions;
 import org.apache.flink.table.connector.source.lookup.cache.trigger.CacheReloadTrigger;
 import org.apache.flink.table.connector.source.lookup.cache.trigger.PeriodicCacheReloadTrigger;
 import org.apache.flink.table.connector.source.lookup.cache.trigger.PeriodicCacheReloadTrigger.ScheduleMode;
@@ -15,48 +17,59 @@ import org.apache.flink.table.connector.source.lookup.cache.trigger.TimedCacheRe
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code lookup.*} options. All but the size are Flink's own.
+ * The {@code lookup.*} options. Flink defines all of them except the size.
  *
- * @param largestSize null for the default
+ * @param retries for a whole load of the cache, after its requests have used up their own retries
+ * @param largestSize the heap that the cache may take, or null to share the default budget
  */
-record CacheOptions(
-        CacheReloadTrigger schedule, int retries, @Nullable Long largestSize) {
-    private static final Syntax<Boolean> CACHE = new Syntax<>(
-            "FULL, since a Delta table has no index by which to look one key up",
-            OptionValues.choice(Map.of("full", true)).parser());
-    private static final Syntax<Boolean> IS_TIMED = OptionValues.choice(Map.of("periodic", false, "timed", true));
-    private static final Syntax<ScheduleMode> MODE =
-            OptionValues.choice(Map.of("fixed_delay", ScheduleMode.FIXED_DELAY, "fixed_rate", ScheduleMode.FIXED_RATE));
-    private static final Syntax<TemporalAccessor> TIME = new Syntax<>(
-            "a time of day in ISO 8601, such as 03:30 or 03:30+01:00",
-            text -> DateTimeFormatter.ISO_TIME.parseBest(text, OffsetTime::from, LocalTime::from));
+@Internal
+public record CacheOptions(
+        CacheReloadTrigger schedule,
+        RetryPolicy retries,
+        @Nullable Long largestSize) {
+    private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(1);
+    private static final Duration FIRST_RETRY_DELAY = Duration.ofMillis(200);
 
-    static CacheOptions parse(OptionValues values) {
-        values.find(Option.LOOKUP_CACHE, CACHE);
-        Setting<Long> size = values.find(Option.LOOKUP_SIZE, OptionValues.SIZE);
+    static CacheOptions parse(OptionReader options) {
+        if (options.isSet(LookupOptions.CACHE_TYPE)) {
+            options.check(
+                    LookupOptions.CACHE_TYPE,
+                    "FULL, since a Delta table has no index by which to look one key up",
+                    LookupOptions.LookupCacheType.FULL::equals);
+        }
         return new CacheOptions(
-                schedule(values),
-                values.get(Option.LOOKUP_RETRIES, OptionValues.COUNT, 3L).intValue(),
-                size == null ? null : size.value());
+                schedule(options),
+                new RetryPolicy(
+                        options.atLeast(0, LookupOptions.MAX_RETRIES).orElseThrow(), FIRST_RETRY_DELAY, 2, null),
+                options.bytes(DeltaOptions.LOOKUP_MAX_SIZE).orElse(null));
     }
 
-    private static CacheReloadTrigger schedule(OptionValues values) {
-        Setting<Boolean> strategy = values.find(Option.RELOAD_STRATEGY, IS_TIMED);
-        Setting<Duration> interval = values.find(Option.RELOAD_INTERVAL, OptionValues.INTERVAL);
-        Setting<TemporalAccessor> time = values.find(Option.RELOAD_TIME, TIME);
-        ScheduleMode mode = values.get(Option.RELOAD_SCHEDULE, MODE, ScheduleMode.FIXED_DELAY);
-        int days = values.get(Option.RELOAD_DAYS, OptionValues.POSITIVE, 1L).intValue();
-        // As in Flink, the other strategy's options are left alone, so that a hint can switch.
-        if (strategy == null ? time == null : !strategy.value()) {
-            return new PeriodicCacheReloadTrigger(interval == null ? Duration.ofMinutes(1) : interval.value(), mode);
+    private static CacheReloadTrigger schedule(OptionReader options) {
+        ConfigOption<LookupOptions.ReloadStrategy> strategyOption = LookupOptions.FULL_CACHE_RELOAD_STRATEGY;
+        ConfigOption<Duration> intervalOption = LookupOptions.FULL_CACHE_PERIODIC_RELOAD_INTERVAL;
+        ConfigOption<String> timeOption = LookupOptions.FULL_CACHE_TIMED_RELOAD_ISO_TIME;
+        boolean hasStrategy = options.isSet(strategyOption);
+        boolean isTimed = options.choice(strategyOption) == LookupOptions.ReloadStrategy.TIMED;
+        Duration interval = options.duration(intervalOption).orElse(DEFAULT_INTERVAL);
+        ScheduleMode mode = options.choice(LookupOptions.FULL_CACHE_PERIODIC_RELOAD_SCHEDULE_MODE);
+        TemporalAccessor time = options.parse(
+                        timeOption,
+                        "a time of day in ISO 8601, such as 03:30 or 03:30+01:00",
+                        text -> DateTimeFormatter.ISO_TIME.parseBest(text, OffsetTime::from, LocalTime::from))
+                .orElse(null);
+        int days = options.atLeast(1, LookupOptions.FULL_CACHE_TIMED_RELOAD_INTERVAL_IN_DAYS)
+                .orElseThrow();
+        // As in Flink, the other strategy's options are ignored, so that a hint can switch the strategy.
+        if (hasStrategy ? !isTimed : time == null) {
+            return new PeriodicCacheReloadTrigger(interval, mode);
         } else if (time == null) {
             throw new ValidationException(
-                    "The option %s needs a time. Set '%s'.".formatted(strategy, Option.RELOAD_TIME.key()));
-        } else if (strategy == null && interval != null) {
-            throw interval.contradicts(time);
+                    "The option %s needs a time. Set '%s'.".formatted(options.quote(strategyOption), timeOption.key()));
+        } else if (!hasStrategy && options.isSet(intervalOption)) {
+            throw options.contradiction(intervalOption, timeOption);
         }
-        return time.value() instanceof OffsetTime zoned
+        return time instanceof OffsetTime zoned
                 ? new TimedCacheReloadTrigger(zoned, days)
-                : new TimedCacheReloadTrigger((LocalTime) time.value(), days);
+                : new TimedCacheReloadTrigger((LocalTime) time, days);
     }
 }

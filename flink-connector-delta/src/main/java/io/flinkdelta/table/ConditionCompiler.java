@@ -1,25 +1,15 @@
 package io.flinkdelta.table;
 
-import static java.util.Objects.requireNonNull;
-
 import io.flinkdelta.filter.CompiledCondition;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.DataTypes;
-import org.apache.flink.table.api.EnvironmentSettings;
-import org.apache.flink.table.api.Expressions;
-import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.expressions.ApiExpressionUtils;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.expressions.ValueLiteralExpression;
 import org.apache.flink.table.functions.FunctionContext;
-import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.table.functions.SpecializedFunction;
 import org.apache.flink.table.functions.SpecializedFunction.ExpressionEvaluator;
-import org.apache.flink.table.functions.SpecializedFunction.ExpressionEvaluatorFactory;
-import org.apache.flink.table.functions.UserDefinedFunction;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.utils.DataTypeUtils;
@@ -36,14 +26,12 @@ final class ConditionCompiler {
 
     private final Session session;
     private final ClassLoader classLoader;
-    private @Nullable Generator generator;
-
-    /** Flink's code generator, and the private session's settings, which it reads at each call. */
-    private record Generator(ExpressionEvaluatorFactory factory, Configuration settings) {}
+    private final ExpressionCodeGenerator generator;
 
     ConditionCompiler(Session session, ClassLoader classLoader) {
         this.session = session;
         this.classLoader = classLoader;
+        generator = new ExpressionCodeGenerator(session.config(), classLoader);
     }
 
     Session session() {
@@ -73,7 +61,7 @@ final class ConditionCompiler {
                 .toArray(DataTypes.Field[]::new);
         try {
             return new CompiledCondition(
-                    generator().createEvaluator(onArguments(condition, inputs), DataTypes.BOOLEAN(), arguments),
+                    generator.factory().createEvaluator(onArguments(condition, inputs), DataTypes.BOOLEAN(), arguments),
                     used,
                     used.stream().map(inputs::type).toList(),
                     condition.asSummaryString());
@@ -101,7 +89,7 @@ final class ConditionCompiler {
     @Nullable ValueLiteralExpression evaluate(ResolvedExpression constant) {
         DataType type = DataTypes.of(Calls.typeOf(constant));
         try {
-            ExpressionEvaluator code = generator().createEvaluator(constant, type.nullable());
+            ExpressionEvaluator code = generator.factory().createEvaluator(constant, type.nullable());
             Object value =
                     code.open(new FunctionContext(null, classLoader, null)).invoke();
             code.close();
@@ -143,45 +131,5 @@ final class ConditionCompiler {
 
     private static String name(int input) {
         return "input" + input;
-    }
-
-    /** Any setting may change what an expression gives, and may itself change between two runs of one {@code Table}. */
-    private ExpressionEvaluatorFactory generator() {
-        if (generator == null) {
-            generator = newGenerator();
-        }
-        Configuration settings = generator.settings();
-        settings.keySet().forEach(settings::removeKey);
-        settings.addAll(Configuration.fromMap(session.config().toMap()));
-        return generator.factory();
-    }
-
-    /** The query's settings come only afterwards, so that the private session opens none of its catalog stores or listeners. */
-    private Generator newGenerator() {
-        EnvironmentSettings.Builder settings = EnvironmentSettings.newInstance().withClassLoader(classLoader);
-        TableEnvironment environment =
-                TableEnvironment.create((session.isBatch() ? settings.inBatchMode() : settings).build());
-        Probe probe = new Probe();
-        environment.fromValues(1).select(Expressions.call(probe)).explain();
-        return new Generator(
-                requireNonNull(probe.generator, "Flink planned a function without specializing it"),
-                environment.getConfig().getConfiguration());
-    }
-
-    /** Keeps what Flink hands it. Flink demands that a function be public. */
-    public static final class Probe extends ScalarFunction implements SpecializedFunction {
-        private static final long serialVersionUID = 1L;
-
-        private transient @Nullable ExpressionEvaluatorFactory generator;
-
-        @Override
-        public UserDefinedFunction specialize(SpecializedContext context) {
-            generator = context;
-            return this;
-        }
-
-        public boolean eval() {
-            return true;
-        }
     }
 }

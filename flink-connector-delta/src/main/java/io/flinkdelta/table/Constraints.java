@@ -2,6 +2,7 @@ package io.flinkdelta.table;
 
 import io.flinkdelta.changelog.CommitColumns;
 import io.flinkdelta.changelog.Layout;
+import io.flinkdelta.plan.FlinkTypes;
 import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.MetadataColumn;
 import java.util.ArrayList;
@@ -38,20 +39,9 @@ record Constraints(
         return time == null ? EventTime.OPAQUE : time.in(projection, metadata);
     }
 
-    static LogicalType typeAt(RowType physical, List<Integer> path) {
-        LogicalType type = physical;
-        for (int position : path) {
-            // A row's list of children is made anew for each call.
-            type = type instanceof RowType row
-                    ? row.getTypeAt(position)
-                    : type.getChildren().get(position);
-        }
-        return type;
-    }
-
     Layout layout(RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
         List<LogicalType> fields = new ArrayList<>();
-        projection.forEach(path -> fields.add(typeAt(physical, path)));
+        projection.forEach(path -> fields.add(FlinkTypes.typeAt(physical, path)));
         metadata.forEach(column -> fields.add(column.type().toFlink().getLogicalType()));
         List<Integer> key = primaryKey.stream()
                 .map(column -> projection.indexOf(List.of(column)))
@@ -105,7 +95,7 @@ record Constraints(
                         && metadata.contains(MetadataColumn.COMMIT_TIMESTAMP)
                         && (time == null || time.path().isEmpty()),
                 comparedColumns(physical, projection, metadata).stream()
-                        .map(column -> typeAt(physical, column))
+                        .map(column -> FlinkTypes.typeAt(physical, column))
                         .toList());
     }
 }

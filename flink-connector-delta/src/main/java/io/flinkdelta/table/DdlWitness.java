@@ -33,7 +33,7 @@ public final class DdlWitness implements TableSourceFactory<Row> {
 
     @Override
     public Map<String, String> requiredContext() {
-        return Map.of("connector", DeltaTableSourceFactory.IDENTIFIER);
+        return Map.of("connector", "delta");
     }
 
     @Override

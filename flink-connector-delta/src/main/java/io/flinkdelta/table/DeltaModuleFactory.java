@@ -13,7 +13,7 @@ import org.apache.flink.table.module.Module;
 public final class DeltaModuleFactory implements ModuleFactory {
     @Override
     public String factoryIdentifier() {
-        return DeltaTableSourceFactory.IDENTIFIER;
+        return DeltaOptions.CONNECTOR;
     }
 
     @Override

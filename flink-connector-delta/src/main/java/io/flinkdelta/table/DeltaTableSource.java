@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.runtime.topology.Result;
 import org.apache.flink.table.api.ValidationException;
@@ -36,6 +37,7 @@ import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDo
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.AggregateExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.plan.stats.TableStats;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
@@ -43,7 +45,8 @@ import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what the planner pushes into a scan. The planner's thread owns it. */
-final class DeltaTableSource
+@Internal
+public final class DeltaTableSource
         implements ScanTableSource,
                 LookupTableSource,
                 SupportsProjectionPushDown,
@@ -54,8 +57,11 @@ final class DeltaTableSource
                 SupportsStatisticReport,
                 SupportsReadingMetadata,
                 SupportsWatermarkPushDown {
-    /** It answers the optimizer. What is read is the version that {@link PinnedTable#inStatement} gives. */
-    private final PinnedTable table;
+    private final TableOptions options;
+    private final ScanBuilder scan;
+
+    /** The table as the factory saw it, which answers the optimizer. The job reads the statement's version, which may be a later one. */
+    private final ResolvedTable table;
 
     private final Constraints constraints;
 
@@ -78,8 +84,24 @@ final class DeltaTableSource
         REFUSED
     }
 
-    DeltaTableSource(
-            PinnedTable table,
+    /** Creates the source of one reference to a table, for the connector's factory or the catalog's. */
+    public static DeltaTableSource create(DynamicTableFactory.Context context, Hints hints, boolean isFromCatalog) {
+        FlinkVersionCheck.check(context.getConfiguration());
+        Session session = new Session(context.getConfiguration());
+        RowType columns = (RowType) context.getPhysicalRowDataType().getLogicalType();
+        TableOptions options = TableOptions.parse(hints.options(), columns.getFieldNames(), session.zone());
+        return new DeltaTableSource(
+                options,
+                options.newScan().withSchema(new DeclaredSchema(columns, isFromCatalog), !session.isBatch()),
+                Constraints.of(context.getCatalogTable().getResolvedSchema(), columns),
+                session,
+                new DroppedClauses(context, session.isBatch(), hints.arePresent()),
+                new ConditionCompiler(session, context.getClassLoader()));
+    }
+
+    private DeltaTableSource(
+            TableOptions options,
+            ScanBuilder scan,
             Constraints constraints,
             Session session,
             DroppedClauses clauses,
@@ -88,7 +110,9 @@ final class DeltaTableSource
         this.constraints = constraints;
         this.session = session;
         this.compiler = compiler;
-        this.table = table;
+        this.options = options;
+        this.scan = scan;
+        table = scan.resolved();
         projection = IntStream.range(0, table.columns().getFieldCount())
                 .mapToObj(List::of)
                 .toList();
@@ -118,24 +142,22 @@ final class DeltaTableSource
 
         Layout layout = constraints.layout(table.columns(), projection, metadata);
         Delivery delivery = new Delivery(
-                session.execution(), table.options().rowsPerSecond(), watermarks, table.isChangelog() ? layout : null);
+                session.execution(), options.rowsPerSecond(), watermarks, table.isChangelog() ? layout : null);
         return delivery.needsFrontier()
                 ? new StreamProvider(
-                        table.name(),
+                        options.table().root().name(),
                         source(delivery),
                         delivery,
                         layout.producedType(),
-                        table.options().parallelism())
-                : new LazySourceProvider(
-                        () -> source(delivery),
-                        table.isBounded(),
-                        table.options().parallelism());
+                        options.parallelism())
+                : new LazySourceProvider(() -> source(delivery), table.isBounded(), options.parallelism());
     }
 
     /** Flink must be translating the statement, since that fixes its versions and its clock. */
     private DeltaSource source(Delivery delivery) {
         clauses.checkScan();
-        PinnedTable current = table.inStatement(session);
+        ScanBuilder builder = scan.inScope(session.statement());
+        ResolvedTable current = builder.resolved();
         boolean isAggregated = aggregation == Aggregation.ACCEPTED;
         if (isAggregated && !projection.stream().allMatch(path -> path.isEmpty() || current.isPartitionColumn(path))) {
             throw partitionedOtherwise(current);
@@ -152,19 +174,17 @@ final class DeltaTableSource
             inputs.addAll(0, Constraints.comparedColumns(table.columns(), projection, metadata));
         }
         FilterIdentity identity = FilterIdentities.of(filters, session.zone(), enough);
-        ScanSpec scan = current.scan(
-                projection,
-                metadata,
-                inputs,
-                new Request(filters.atQueryStart(compiler), table.options().skipping(), enough, isAggregated, identity),
+        ScanSpec spec = builder.buildScan(
+                new ScanColumns(projection, metadata, inputs),
+                new Request(filters.atQueryStart(compiler), options.scan().skipping(), enough, isAggregated, identity),
                 watermarks == null ? null : constraints.eventTime(projection, metadata));
         JoinPruning join = joins.size() == 1
-                ? PartitionJoin.of(joins.iterator().next(), scan.snapshot().binding())
+                ? PartitionJoin.of(joins.iterator().next(), spec.snapshot().binding())
                 : null;
-        return new DeltaSource(scan, delivery, join);
+        return new DeltaSource(spec, delivery, join);
     }
 
-    private static ValidationException partitionedOtherwise(PinnedTable table) {
+    private static ValidationException partitionedOtherwise(ResolvedTable table) {
         return new ValidationException(
                 "The plan takes MIN or MAX from the partitions of the %s, which is partitioned in another way now. Compile the plan again."
                         .formatted(table.describe()));
@@ -175,11 +195,11 @@ final class DeltaTableSource
         clauses.checkPlan();
         clauses.noteLookup();
         Request request =
-                new Request(filters.atQueryStart(compiler), table.options().skipping(), Request.NO_LIMIT, false);
+                new Request(filters.atQueryStart(compiler), options.scan().skipping(), Request.NO_LIMIT, false);
         return LookupProvider.of(
-                table.inStatement(session)
-                        .versions(projection, metadata, filters.inputs(), request, !session.isBatch()),
-                table.options().cache(),
+                scan.inScope(session.statement())
+                        .buildLookup(new ScanColumns(projection, metadata, filters.inputs()), request),
+                options.lookup(),
                 constraints
                         .layout(table.columns(), projection, metadata)
                         .producedType()
@@ -231,14 +251,10 @@ final class DeltaTableSource
 
     /** The partition column of a MIN or a MAX, an empty path for COUNT(*), and otherwise null. */
     private @Nullable List<Integer> argumentOf(AggregateExpression call) {
-        // The classes are the planner's own.
-        String function = call.getFunctionDefinition().getClass().getName();
-        if (function.endsWith(".Count1AggFunction")) {
+        if (PlannerClasses.isCountStar(call)) {
             return List.of();
         }
-        int position = function.matches(".*\\.(Min|Max)AggFunction\\$.*")
-                ? call.getArgs().get(0).getFieldIndex()
-                : projection.size();
+        int position = PlannerClasses.isMinOrMax(call) ? call.getArgs().get(0).getFieldIndex() : projection.size();
         // In another version, it may be no partition column.
         return position < projection.size()
                         && table.isOneSnapshot()
@@ -249,9 +265,9 @@ final class DeltaTableSource
 
     @Override
     public List<String> listAcceptedFilterFields() {
-        if (table.options().skipping() == Skipping.OFF
+        if (options.scan().skipping() == Skipping.OFF
                 || !table.isOneSnapshot()
-                || !PartitionJoin.canRun(compiler.classLoader())) {
+                || !PlannerClasses.supportsDynamicFiltering(compiler.classLoader())) {
             return List.of();
         }
         List<RowType.RowField> columns = table.columns().getFields();
@@ -297,7 +313,7 @@ final class DeltaTableSource
 
     @Override
     public DynamicTableSource copy() {
-        DeltaTableSource copy = new DeltaTableSource(table, constraints, session, clauses, compiler);
+        DeltaTableSource copy = new DeltaTableSource(options, scan, constraints, session, clauses, compiler);
         copy.watermarks = watermarks;
         copy.filters = filters;
         copy.projection = projection;

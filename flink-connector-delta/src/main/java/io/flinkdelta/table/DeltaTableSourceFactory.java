@@ -1,10 +1,8 @@
 package io.flinkdelta.table;
 
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 
@@ -14,11 +12,10 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
  */
 @PublicEvolving
 public final class DeltaTableSourceFactory implements DynamicTableSourceFactory {
-    static final String IDENTIFIER = "delta";
 
     @Override
     public String factoryIdentifier() {
-        return IDENTIFIER;
+        return DeltaOptions.CONNECTOR;
     }
 
     @Override
@@ -29,15 +26,15 @@ public final class DeltaTableSourceFactory implements DynamicTableSourceFactory 
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return TableSources.spellings()
-                .map(key -> ConfigOptions.key(key).stringType().noDefaultValue())
-                .collect(Collectors.toUnmodifiableSet());
+        return Set.copyOf(DeltaOptions.ALL);
     }
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
         Hints hints = Hints.resolve(context);
-        return Discretion.createSource(
-                context, () -> TableSources.create(context, hints.options(), hints.arePresent(), false));
+        return CredentialGuard.create(
+                context.getCatalogTable().getOptions(),
+                () -> DeltaTableSource.create(context, hints, false),
+                FailedTable::new);
     }
 }

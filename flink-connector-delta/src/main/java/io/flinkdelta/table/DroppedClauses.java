@@ -2,6 +2,7 @@ package io.flinkdelta.table;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.catalog.ObjectIdentifier;
@@ -18,7 +19,7 @@ final class DroppedClauses {
             Pattern.compile("convertIdentifier (convertFrom )*convertTemporalTable ");
 
     private final ObjectIdentifier table;
-    private final Session session;
+    private final ReadableConfig session;
     private final boolean isTemporary;
     private final boolean hasHint;
 
@@ -26,9 +27,9 @@ final class DroppedClauses {
     private boolean awaitsLookup;
 
     /** Call it from the factory, while Flink converts the reference. */
-    DroppedClauses(DynamicTableFactory.Context context, Session session, boolean hasHint) {
+    DroppedClauses(DynamicTableFactory.Context context, boolean isBatch, boolean hasHint) {
         table = context.getObjectIdentifier();
-        this.session = session;
+        session = context.getConfiguration();
         isTemporary = context.isTemporary();
         this.hasHint = hasHint;
 
@@ -40,7 +41,7 @@ final class DroppedClauses {
                 throw droppedTime();
             }
             ResolvedSchema schema = context.getCatalogTable().getResolvedSchema();
-            boolean mayBeTemporalJoin = !session.isBatch()
+            boolean mayBeTemporalJoin = !isBatch
                     && schema.getPrimaryKey().isPresent()
                     && !schema.getWatermarkSpecs().isEmpty()
                     && callers.contains(" convertJoin ");
@@ -63,7 +64,7 @@ final class DroppedClauses {
     /** Call it while Flink optimizes, which is the only time that it calls a source when it compiles a plan. */
     void checkPlan() {
         boolean storesOptions = !isTemporary
-                && session.config().get(TableConfigOptions.PLAN_COMPILE_CATALOG_OBJECTS)
+                && session.get(TableConfigOptions.PLAN_COMPILE_CATALOG_OBJECTS)
                         == TableConfigOptions.CatalogPlanCompilation.ALL;
         if (hasHint && !storesOptions && PlannerCalls.methods().contains(" compilePlan ")) {
             throw new ValidationException(

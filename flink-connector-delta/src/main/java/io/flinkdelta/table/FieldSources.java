@@ -2,56 +2,60 @@ package io.flinkdelta.table;
 
 import io.flinkdelta.model.NearMatches;
 import io.flinkdelta.model.VariantPath;
-import io.flinkdelta.table.OptionValues.Syntax;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.table.api.ValidationException;
+import org.jspecify.annotations.Nullable;
 
-/** The options {@code fields.<column>.source}. */
+/** Parses the options {@code fields.<column>.source}. */
 final class FieldSources {
     static final Pattern KEY = Pattern.compile("fields\\.(.+)\\.source");
 
-    private static final Syntax<VariantPath> PATH =
-            new Syntax<>("a column or a path in one, such as payload.contacts[0]['first name']", text -> {
-                VariantPath path = VariantPath.parse(text.startsWith("[") ? text : "." + text);
-                if (!(path.first() instanceof VariantPath.Key)) {
-                    throw new IllegalArgumentException("No column");
-                }
-                return path;
-            });
-
     private FieldSources() {}
 
-    /** By the declared column that each feeds. A path's first step is a column of the table. */
-    static Map<String, VariantPath> parse(Map<String, String> typed, List<String> declared) {
-        Map<String, Setting<VariantPath>> settings = new TreeMap<>();
-        new TreeMap<>(typed).forEach((key, text) -> {
+    /** Returns the paths by the name of the declared column. A path's first step is a column of the table. */
+    static Map<String, VariantPath> parse(OptionReader options, List<String> declared) {
+        Map<String, VariantPath> sources = new HashMap<>();
+        Map<String, ConfigOption<String>> optionByColumn = new HashMap<>();
+        for (String key : options.keys()) {
             Matcher matcher = KEY.matcher(key);
             if (matcher.matches()) {
-                Setting<VariantPath> setting = OptionValues.parse(key, text, PATH);
-                Setting<VariantPath> other = settings.put(column(setting, matcher.group(1), declared), setting);
-                if (other != null && !other.value().equals(setting.value())) {
-                    throw other.contradicts(setting);
+                ConfigOption<String> option =
+                        ConfigOptions.key(key).stringType().noDefaultValue();
+                VariantPath path = options.parse(
+                                option,
+                                "a column or a path in one, such as payload.contacts[0]['first name']",
+                                FieldSources::parsePath)
+                        .orElseThrow();
+                String column = findColumn(options.quote(option), matcher.group(1), declared);
+                ConfigOption<String> other = optionByColumn.put(column, option);
+                if (other != null && !path.equals(sources.get(column))) {
+                    throw options.contradiction(other, option);
                 }
+                sources.put(column, path);
             }
-        });
-        Map<String, VariantPath> sources = new HashMap<>();
-        settings.forEach((column, setting) -> sources.put(column, setting.value()));
+        }
         return sources;
     }
 
-    private static String column(Setting<?> setting, String name, List<String> declared) {
+    private static @Nullable VariantPath parsePath(String text) {
+        VariantPath path = VariantPath.parse(text.startsWith("[") ? text : "." + text);
+        return path.first() instanceof VariantPath.Key ? path : null;
+    }
+
+    private static String findColumn(String option, String name, List<String> declared) {
         List<String> matches = declared.contains(name)
                 ? List.of(name)
                 : declared.stream().filter(name::equalsIgnoreCase).toList();
         if (matches.size() != 1) {
             throw new ValidationException(
                     "The option %s feeds `%s`, which is not a physical column of the DDL. The nearest are %s."
-                            .formatted(setting, name, NearMatches.of(name, declared)));
+                            .formatted(option, name, NearMatches.of(name, declared)));
         }
         return matches.get(0);
     }

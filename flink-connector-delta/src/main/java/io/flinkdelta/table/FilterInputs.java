@@ -1,5 +1,6 @@
 package io.flinkdelta.table;
 
+import io.flinkdelta.plan.FlinkTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -62,7 +63,7 @@ final class FilterInputs {
 
     /** Nullable even if declared otherwise, as a ROW around it may be NULL. */
     LogicalType type(int input) {
-        return Constraints.typeAt(ddl, paths.get(input)).copy(true);
+        return FlinkTypes.typeAt(ddl, paths.get(input)).copy(true);
     }
 
     /** Each input as a path of positions in the DDL. */

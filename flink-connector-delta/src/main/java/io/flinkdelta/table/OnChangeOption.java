@@ -4,48 +4,46 @@ import io.flinkdelta.split.OnChange;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
 
-/** The option {@code scan.on-change}, and Spark's switches for the same behaviours. */
+/** Reads {@code scan.on-change} together with Spark's boolean switches for the same behaviours. */
 final class OnChangeOption {
-    private static final Map<OnChange, Option> SWITCHES = new EnumMap<>(Map.of(
-            OnChange.IGNORE_DELETES, Option.IGNORE_DELETES,
-            OnChange.SKIP_COMMIT, Option.SKIP_CHANGE_COMMITS,
-            OnChange.RE_EMIT, Option.IGNORE_CHANGES,
-            OnChange.CHANGE_FEED, Option.READ_CHANGE_FEED));
+    private static final Map<OnChange, ConfigOption<Boolean>> SWITCHES = new EnumMap<>(Map.of(
+            OnChange.IGNORE_DELETES, DeltaOptions.IGNORE_DELETES,
+            OnChange.SKIP_COMMIT, DeltaOptions.SKIP_CHANGE_COMMITS,
+            OnChange.RE_EMIT, DeltaOptions.IGNORE_CHANGES,
+            OnChange.CHANGE_FEED, DeltaOptions.READ_CHANGE_FEED));
 
     private OnChangeOption() {}
 
-    /** The keys that a hint takes out of the DDL. A switch that is turned off overrides only the choice of its own behaviour. */
+    /** Returns the DDL's keys that a hint overrides. A switch that a hint turns off overrides only a choice of that same behaviour. */
     static Stream<String> overriddenBy(String key, String value, Map<String, String> ddl) {
-        List<String> keys = Stream.concat(Stream.of(Option.ON_CHANGE), SWITCHES.values().stream())
-                .map(Option::key)
+        List<String> keys = Stream.concat(Stream.of(DeltaOptions.ON_CHANGE), SWITCHES.values().stream())
+                .map(ConfigOption::key)
                 .toList();
         if (!value.strip().equalsIgnoreCase("false")) {
             return keys.contains(key) ? keys.stream() : Stream.empty();
         }
-        String chosen = ddl.getOrDefault(Option.ON_CHANGE.key(), "").strip();
+        String chosen = ddl.getOrDefault(DeltaOptions.ON_CHANGE.key(), "").strip();
         return SWITCHES.entrySet().stream()
                 .filter(entry -> entry.getValue().key().equals(key)
-                        && entry.getKey().key().equalsIgnoreCase(chosen))
-                .map(entry -> Option.ON_CHANGE.key());
+                        && entry.getKey().toString().equalsIgnoreCase(chosen))
+                .map(entry -> DeltaOptions.ON_CHANGE.key());
     }
 
-    static OnChange parse(OptionValues values) {
-        Map<String, OnChange> byName =
-                Stream.of(OnChange.values()).collect(Collectors.toMap(OnChange::key, mode -> mode));
-        Setting<OnChange> chosen = values.find(Option.ON_CHANGE, OptionValues.choice(byName));
-        for (Map.Entry<OnChange, Option> entry : SWITCHES.entrySet()) {
-            Setting<Boolean> flag = values.find(entry.getValue(), OptionValues.SWITCH);
-            if (flag == null) {
-                continue;
+    static OnChange parse(OptionReader options) {
+        OnChange chosen = options.choice(DeltaOptions.ON_CHANGE);
+        ConfigOption<?> chosenBy = options.isSet(DeltaOptions.ON_CHANGE) ? DeltaOptions.ON_CHANGE : null;
+        for (Map.Entry<OnChange, ConfigOption<Boolean>> entry : SWITCHES.entrySet()) {
+            Boolean isOn = options.flag(entry.getValue()).orElse(null);
+            if (isOn != null && chosenBy != null && isOn != (chosen == entry.getKey())) {
+                throw options.contradiction(entry.getValue(), chosenBy);
+            } else if (isOn != null && isOn) {
+                chosen = entry.getKey();
+                chosenBy = entry.getValue();
             }
-            if (chosen != null && flag.value() != (chosen.value() == entry.getKey())) {
-                throw flag.contradicts(chosen);
-            }
-            chosen = flag.value() ? flag.withValue(entry.getKey()) : chosen;
         }
-        return chosen == null ? OnChange.FAIL : chosen.value();
+        return chosen;
     }
 }

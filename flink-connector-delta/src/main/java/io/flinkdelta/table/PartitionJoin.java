@@ -23,18 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param types theirs
  */
 record PartitionJoin(List<Integer> positions, List<Primitive> types) implements JoinPruning {
-    /**
-     * Flink's operator that collects the keys holds a Scala list. So the job fails at its start unless the cluster has
-     * Scala, as a distribution does until {@code flink-scala} is taken out of its lib folder.
-     */
-    static boolean canRun(ClassLoader classLoader) {
-        try {
-            Class.forName("scala.collection.convert.Wrappers$SeqWrapper", false, classLoader);
-            return true;
-        } catch (ClassNotFoundException e) {
-            return false;
-        }
-    }
 
     /** Flink looks keys up by Java's equality, which is not SQL's for floats and bytes. */
     static boolean supports(LogicalType column) {

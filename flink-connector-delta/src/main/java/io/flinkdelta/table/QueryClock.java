@@ -33,7 +33,7 @@ record QueryClock(ConditionCompiler compiler) {
     /** Whether the clock stands still for the statement, and one of the conditions reads it. */
     boolean canFix(List<ResolvedExpression> conditions) {
         return compiler.session().isBatch()
-                && compiler.session().queryStart() != null
+                && compiler.session().statement().isBeingTranslated()
                 && conditions.stream().anyMatch(QueryClock::isIn);
     }
 

@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.model.ColumnType;
 import io.flinkdelta.model.ColumnType.Struct;
-import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Names;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.plan.LaterColumns;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * reads them, so the rest is bound without them.
  */
 final class ReadableColumns {
-    private final Location table;
+    private final DeltaTable table;
     private final long version;
 
     /** Why a part cannot be read, by its path of positions in the DDL. No path enters an array or a map, which is read whole. */
@@ -38,7 +37,7 @@ final class ReadableColumns {
     private final RowType type;
 
     /** Anything else that is wrong with the DDL is left for the binder to report. */
-    ReadableColumns(Location table, Snapshot snapshot, RowType ddl, Map<String, VariantPath> sources) {
+    ReadableColumns(DeltaTable table, Snapshot snapshot, RowType ddl, Map<String, VariantPath> sources) {
         this.table = table;
         version = snapshot.version();
         Names<Field> columns = new Names<>(snapshot.schema().fields(), Field::name);
@@ -157,8 +156,7 @@ final class ReadableColumns {
             problem = problemWithin(path);
         }
         if (problem != null) {
-            throw new DeltaReadException(
-                    table.toString(),
+            throw table.error(
                     path.equals(List.of(0))
                             ? problem
                                     + " Flink also reads the first column for a query that uses none, so such a query must use another."

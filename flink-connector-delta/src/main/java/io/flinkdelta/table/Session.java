@@ -5,20 +5,13 @@ import java.time.ZoneId;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.config.TableConfigOptions;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the settings of the SQL session that plans a query. They are live, so an answer may change between two calls. */
+/** Reads the settings of the SQL session that plans a query. The settings are live, so an answer may change between two calls. */
 @Internal
 public record Session(ReadableConfig config) {
-    /** Flink's planner sets this while it translates a statement. It is what {@code CURRENT_TIMESTAMP} gives in batch. */
-    private static final ConfigOption<Long> QUERY_START =
-            ConfigOptions.key("__table.query-start.epoch-time__").longType().noDefaultValue();
-
     public ZoneId zone() {
         String zone = config.get(TableConfigOptions.LOCAL_TIME_ZONE);
         return zone.equals(TableConfigOptions.LOCAL_TIME_ZONE.defaultValue())
@@ -26,11 +19,11 @@ public record Session(ReadableConfig config) {
                 : ZoneId.of(zone);
     }
 
-    boolean isBatch() {
+    public boolean isBatch() {
         return config.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH;
     }
 
-    Delivery.Execution execution() {
+    public Delivery.Execution execution() {
         if (isBatch()) {
             return Delivery.Execution.BATCH;
         }
@@ -41,8 +34,8 @@ public record Session(ReadableConfig config) {
                 : Delivery.Execution.STREAMING;
     }
 
-    /** When Flink began to translate the current statement, in epoch milliseconds. It is null between statements. */
-    @Nullable Long queryStart() {
-        return config.getOptional(QUERY_START).orElse(null);
+    /** The statement that Flink is translating in this session, if any. */
+    public CurrentStatement statement() {
+        return new CurrentStatement(config);
     }
 }

@@ -1,5 +1,6 @@
 package io.flinkdelta.table;
 
+import io.flinkdelta.plan.FlinkTypes;
 import io.flinkdelta.split.EventTime;
 import io.flinkdelta.split.MetadataColumn;
 import java.util.ArrayList;
@@ -72,7 +73,7 @@ record TimeColumn(List<Integer> path, @Nullable Integer millisPerUnit) {
             // Between a wall time and an instant, the session's zone comes in.
             LogicalTypeRoot root =
                     expression.getOutputDataType().getLogicalType().getTypeRoot();
-            return column != null && Constraints.typeAt(physical, column.path()).is(root) ? column : null;
+            return column != null && FlinkTypes.typeAt(physical, column.path()).is(root) ? column : null;
         }
         return ALIAS.matcher(sql).matches() ? find(sql, physical, null) : null;
     }

@@ -8,7 +8,7 @@ import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.End;
 import io.flinkdelta.split.Start;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.storage.StoredFile;
 import java.io.IOException;
 import java.time.Instant;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * here needs more of the log than the newest version that the read covers.
  */
 final class VersionResolver {
-    private final Location table;
+    private final DeltaTable table;
     private final DeltaLog log;
-    private final ScanOptions options;
+    private final VersionOptions options;
     private final boolean isStreamingRuntime;
     private @Nullable Long newestVersion;
 
@@ -44,9 +44,9 @@ final class VersionResolver {
 
     /** Takes the version that counts as the newest, or null for the log's. */
     VersionResolver(
-            Location table,
+            DeltaTable table,
             DeltaLog log,
-            ScanOptions options,
+            VersionOptions options,
             boolean isStreamingRuntime,
             @Nullable Long newestVersion) {
         this.newestVersion = newestVersion;
@@ -57,7 +57,7 @@ final class VersionResolver {
     }
 
     Extent resolve() throws IOException {
-        Setting<Point> named = options.snapshot();
+        VersionSelector named = options.snapshot();
         if (options.start() == null && options.end() == null && !options.followsLog(isStreamingRuntime)) {
             return extent(namedSnapshot(), null);
         }
@@ -90,7 +90,7 @@ final class VersionResolver {
     }
 
     private End end() throws IOException {
-        Setting<Point> end = options.end();
+        VersionSelector end = options.end();
         if (end == null) {
             if (!options.followsLog(isStreamingRuntime)) {
                 return End.atNewest(newestVersion());
@@ -100,9 +100,9 @@ final class VersionResolver {
             throw new ValidationException(
                     ("The option %s follows the log for ever, which a batch job cannot do. Name an"
                                     + " end with 'scan.ending-version', remove the option, or use the streaming runtime.")
-                            .formatted(options.mode()));
+                            .formatted(options.modeOption()));
         }
-        if (isStreamingRuntime && end.value() instanceof Point.Time time && isInFuture(time.instant())) {
+        if (isStreamingRuntime && end instanceof VersionSelector.Time time && isInFuture(time.instant())) {
             return End.atTime(time.instant().toEpochMilli());
         }
         long version = version(end);
@@ -112,8 +112,8 @@ final class VersionResolver {
         return End.atVersion(version);
     }
 
-    private Start firstSnapshot(Setting<Point> named, Snapshot newest) throws IOException {
-        if (named.value() instanceof Point.Time time
+    private Start firstSnapshot(VersionSelector named, Snapshot newest) throws IOException {
+        if (named instanceof VersionSelector.Time time
                 && !log.hasCommit(0)
                 && time.instant().isBefore(times().first())) {
             return new Start.Gone(outsideHistory(named));
@@ -125,11 +125,11 @@ final class VersionResolver {
         return new Start.WithSnapshot(version);
     }
 
-    private Start firstCommit(Setting<Point> start, Snapshot newest) throws IOException {
+    private Start firstCommit(VersionSelector start, Snapshot newest) throws IOException {
         long next = newestVersion() + 1;
-        if (start.value() instanceof Point.Time time) {
+        if (start instanceof VersionSelector.Time time) {
             return firstCommitAt(start, time.instant(), next);
-        } else if (start.value() instanceof Point.Version version) {
+        } else if (start instanceof VersionSelector.Version version) {
             if (version.number() > next) {
                 throw pastNewest(start);
             } else if (version.number() > newest.version() && newest.version() < next - 1) {
@@ -140,7 +140,7 @@ final class VersionResolver {
         return new Start.AtCommit(next, null);
     }
 
-    private Start firstCommitAt(Setting<Point> start, Instant time, long next) throws IOException {
+    private Start firstCommitAt(VersionSelector start, Instant time, long next) throws IOException {
         Long version = times().firstAtOrAfter(time);
         if (version == null) {
             return new Start.AtCommit(next, time.plusNanos(999_999).toEpochMilli());
@@ -149,19 +149,19 @@ final class VersionResolver {
             return new Start.Gone(
                     ("The option %s may ask for commits that log cleanup has removed: the earliest that is"
                                     + " left is of version %d, at %s. Start there, or from a snapshot.")
-                            .formatted(start, version, times().of(version)));
+                            .formatted(start.option(), version, times().of(version)));
         }
         return new Start.AtCommit(version, null);
     }
 
-    private long version(Setting<Point> setting) throws IOException {
-        if (setting.value() instanceof Point.Version version) {
+    private long version(VersionSelector selector) throws IOException {
+        if (selector instanceof VersionSelector.Version version) {
             return version.number();
         }
-        Instant time = ((Point.Time) setting.value()).instant();
+        Instant time = ((VersionSelector.Time) selector).instant();
         Long version = isInFuture(time) ? null : times().lastAtOrBefore(time);
         if (version == null) {
-            throw new DeltaReadException(table.toString(), outsideHistory(setting));
+            throw table.error(outsideHistory(selector));
         }
         return version;
     }
@@ -171,9 +171,9 @@ final class VersionResolver {
         return time.isAfter(Instant.now()) && time.isAfter(times().last());
     }
 
-    private boolean isAfterLastCommit(@Nullable Setting<Point> setting) throws IOException {
-        return setting != null
-                && setting.value() instanceof Point.Time time
+    private boolean isAfterLastCommit(@Nullable VersionSelector selector) throws IOException {
+        return selector != null
+                && selector instanceof VersionSelector.Time time
                 && time.instant().isAfter(times().last());
     }
 
@@ -181,15 +181,13 @@ final class VersionResolver {
         return log.times(log.snapshot(newestVersion()));
     }
 
-    private String outsideHistory(Setting<Point> setting) throws IOException {
+    private String outsideHistory(VersionSelector selector) throws IOException {
         return "The option %s is outside the table's history, whose commits are from %s to %s. Choose a time from the first commit until now."
-                .formatted(setting, times().first(), times().last());
+                .formatted(selector.option(), times().first(), times().last());
     }
 
-    private DeltaReadException pastNewest(Setting<Point> setting) throws IOException {
-        return new DeltaReadException(
-                table.toString(),
-                "The option %s is past the newest version, %d. Choose that or an earlier one."
-                        .formatted(setting, newestVersion()));
+    private DeltaReadException pastNewest(VersionSelector selector) throws IOException {
+        return table.error("The option %s is past the newest version, %d. Choose that or an earlier one."
+                .formatted(selector.option(), newestVersion()));
     }
 }

@@ -3,7 +3,6 @@ package io.flinkdelta.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.EventTable;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.RecordingFileSystem;
@@ -117,7 +116,7 @@ class CatalogTablesTest {
     @Test
     void statisticsComeFromTheChecksumFile() throws Exception {
         Tables.copy("spark-deletion-vectors", folder.resolve("t"));
-        long newest = new DeltaLog(Location.of(folder + "/t"), true).newestVersion();
+        long newest = new DeltaLog(Tables.open(folder + "/t")).newestVersion();
         Sql lake = Sql.batch().catalog(RecordingFileSystem.watch(folder)).run("USE CATALOG lake");
 
         CatalogTableStatistics statistics =

@@ -6,6 +6,7 @@ import io.flinkdelta.function.VariantModule;
 import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.table.DeltaModuleFactory;
+import io.flinkdelta.table.DeltaOptions;
 import io.flinkdelta.table.DeltaTableSourceFactory;
 import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.Sql;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Holds all that SQL and dashboards can name against the list of what has been promised. {@code .ci/run} lets no line leave that. */
+/** Holds all that SQL and dashboards can name against the list of what has been promised. A line may change only with an upgrade step in the changelog. */
 class SurfaceTest {
     @RegisterExtension
     static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
@@ -35,7 +36,8 @@ class SurfaceTest {
 
     private static Stream<String> options(String kind, Factory factory) {
         Stream<String> keys = Stream.concat(factory.requiredOptions().stream(), factory.optionalOptions().stream())
-                .map(option -> " option " + option.key());
+                .flatMap(option -> DeltaOptions.spellings(option).stream())
+                .map(key -> " option " + key);
         return Stream.concat(Stream.of(""), keys).map(rest -> kind + " " + factory.factoryIdentifier() + rest);
     }
 
@@ -74,7 +76,7 @@ class SurfaceTest {
                         options("connector", new DeltaTableSourceFactory()),
                         options("catalog", new DeltaCatalogFactory()),
                         options("module", new DeltaModuleFactory()),
-                        Stream.of(OnChange.values()).map(mode -> "scan.on-change " + mode.key()),
+                        Stream.of(OnChange.values()).map(mode -> "scan.on-change " + mode),
                         Stream.of(MetadataColumn.values())
                                 .map(column -> "metadata column " + column.key() + " "
                                         + column.type().toFlink()),

@@ -3,6 +3,7 @@ package io.flinkdelta.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.table.TimeTravelGuard;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Sql;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -115,12 +116,13 @@ class WarehouseTest {
     @Test
     void aTableIsDeclaredWithoutThePasswordAndReadWithIt() throws IOException {
         Location root =
-                Location.of(RecordingFileSystem.watch(folder).toString().replaceFirst(":/+", "://me:secret@host/"));
-        Warehouse warehouse = new Warehouse(root, false);
+                Tables.locate(RecordingFileSystem.watch(folder).toString().replaceFirst(":/+", "://me:secret@host/"));
+        Warehouse warehouse = new Warehouse(root, Tables.IO, false);
         Location table = root.child("a b%");
 
         assertThat(warehouse.declaredPath(table)).doesNotContain("secret");
-        assertThat(warehouse.admit(Location.of(warehouse.declaredPath(table)))).isEqualTo(table);
+        assertThat(warehouse.admit(Tables.locate(warehouse.declaredPath(table))))
+                .isEqualTo(table);
     }
 
     @Test

@@ -9,7 +9,7 @@ import io.flinkdelta.split.End;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Start;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.LocalJob;
 import io.flinkdelta.testing.Scans;
@@ -59,11 +59,11 @@ class DifferentialTest {
                     .as("version %d, as the newest", history.version())
                     .isEqualTo(expected.get(expected.size() - 1));
         }
-        Location table = Location.of(folder.toString());
+        DeltaTable table = Tables.open(folder);
         ScanSpec changes = Scans.stream(
                 table, new Start.WithSnapshot(random.nextInt(LAST)), End.atVersion(LAST), OnChange.CHANGELOG, false);
         LocalJob stream =
-                new LocalJob(changes, new DeltaLog(table, true).snapshot(LAST).schema());
+                new LocalJob(changes, new DeltaLog(table).snapshot(LAST).schema());
 
         assertThat(expected.get(0)).isNotEmpty();
         assertThat(stream.resume(Assertions::fail).net())
@@ -82,8 +82,8 @@ class DifferentialTest {
     }
 
     /** Each commit counts as made at its file's time, but at least 1 ms after its predecessor. */
-    private void assertTimesRise(Location table) throws IOException {
-        DeltaLog log = new DeltaLog(table, true);
+    private void assertTimesRise(DeltaTable table) throws IOException {
+        DeltaLog log = new DeltaLog(table);
         CommitTimes times = log.times(log.snapshot(LAST));
         Instant time = Instant.MIN;
         for (long version = 0; version <= LAST; version++) {
@@ -117,8 +117,7 @@ class DifferentialTest {
             Files.write(hint, oldHint);
         }
 
-        assertThat(new DeltaLog(Location.of(folder.toString()), true).newestVersion())
-                .isEqualTo(history.version());
+        assertThat(new DeltaLog(Tables.open(folder)).newestVersion()).isEqualTo(history.version());
         if (history.checkpoint() >= last) {
             assertThat(read(history.version())).isEqualTo(expected);
         } else {

@@ -3,7 +3,6 @@ package io.flinkdelta.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.Documents;
 import io.flinkdelta.testing.KernelOracle;
@@ -299,7 +298,7 @@ class FieldReportsTest {
     void anEmptyDescriptorInACheckpointIsNoVector() throws IOException {
         Path table = Tables.named("pyarrow-absent-vector-in-checkpoint");
 
-        assertThat(Scans.ids(table, new DeltaLog(Location.of(table.toString()), true).newestVersion()))
+        assertThat(Scans.ids(table, new DeltaLog(Tables.open(table)).newestVersion()))
                 .containsExactlyInAnyOrder(3L, 4L);
     }
 
@@ -321,7 +320,7 @@ class FieldReportsTest {
         Files.delete(Tables.logFile(folder, 0, "json"));
         TestTable.write(folder.resolve("_delta_log/_last_checkpoint"), hint);
 
-        assertThat(Scans.ids(folder, new DeltaLog(table.location(), true).newestVersion()))
+        assertThat(Scans.ids(folder, new DeltaLog(table.open()).newestVersion()))
                 .containsExactlyInAnyOrder(1L, 2L, 3L, 4L);
     }
 
@@ -410,7 +409,7 @@ class FieldReportsTest {
         List<Object> rows = Arrays.asList(Documents.json("{\"a\":1}"), null, Documents.json("{\"a\":2}"));
         VariantTable table = VariantTable.create(folder).add(VariantTable.UNSHREDDED, rows);
         List<Object> before = Scans.column(folder, "STRING");
-        String original = Scans.files(Scans.spec(table.log().location(), 1, Long.MAX_VALUE))
+        String original = Scans.files(Scans.spec(table.log().open(), 1, Long.MAX_VALUE))
                 .get(0)
                 .file()
                 .path();

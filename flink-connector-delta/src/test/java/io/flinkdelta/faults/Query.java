@@ -9,8 +9,7 @@ import io.flinkdelta.split.End;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Start;
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Patience;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.FaultyStore;
 import io.flinkdelta.testing.LocalJob;
 import io.flinkdelta.testing.Scans;
@@ -22,7 +21,7 @@ import java.util.Map;
 final class Query {
     private final Kind kind;
     private final FaultyStore store;
-    private final Location table;
+    private final DeltaTable table;
     private final long lastVersion;
     private long shown;
     private LocalJob job;
@@ -36,11 +35,11 @@ final class Query {
         STREAM
     }
 
-    Query(Kind kind, FaultyStore store, Patience patience, long lastVersion) throws IOException {
+    Query(Kind kind, FaultyStore store, DeltaTable table, long lastVersion) throws IOException {
         this.kind = kind;
         this.store = store;
         this.lastVersion = lastVersion;
-        table = store.location().with(patience);
+        this.table = table;
         shown = kind == Kind.STREAM ? 1 : Long.MAX_VALUE;
         store.showUpTo(shown);
     }
@@ -68,7 +67,7 @@ final class Query {
     }
 
     private LocalJob plan() throws IOException {
-        DeltaLog log = new DeltaLog(table, true);
+        DeltaLog log = new DeltaLog(table);
         Snapshot snapshot = log.snapshot(log.newestVersion());
         if (kind == Kind.STREAM) {
             ScanSpec spec = Scans.stream(

@@ -3,7 +3,6 @@ package io.flinkdelta.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.storage.Patience;
 import io.flinkdelta.testing.FaultyStore;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.LocalJob;
@@ -34,7 +33,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Changes the table before the nth operation of a query, for every n. */
 @Timeout(300)
 class RacesTest {
-    private static final Patience QUICK = new Patience(0, Duration.ZERO, Duration.ofMinutes(1));
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final long LAST = 6;
     private static final AtomicInteger RACES = new AtomicInteger();
 
@@ -138,7 +137,9 @@ class RacesTest {
         List<LocalJob.Emitted> old;
         int operations;
         try (FaultyStore store = new FaultyStore(before)) {
-            old = new Query(kind, store, QUICK, LAST).run(Assertions::fail).rows();
+            old = new Query(kind, store, store.open(0, TIMEOUT), LAST)
+                    .run(Assertions::fail)
+                    .rows();
             operations = store.operations();
         }
         Map<List<Object>, Long> replacement = isReplaced ? KernelOracle.counts(after, LAST) : null;
@@ -153,7 +154,7 @@ class RacesTest {
                     }
                     return FaultyStore.Fault.NONE;
                 });
-                Query query = new Query(kind, store, QUICK, LAST);
+                Query query = new Query(kind, store, store.open(0, TIMEOUT), LAST);
                 try {
                     if (!query.run(() -> {}).net().equals(replacement)) {
                         assertThat(query.rows()).containsExactlyInAnyOrderElementsOf(old);

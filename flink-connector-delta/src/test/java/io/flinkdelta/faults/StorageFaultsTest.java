@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Patience;
 import io.flinkdelta.testing.Await;
 import io.flinkdelta.testing.FaultyStore;
 import io.flinkdelta.testing.FaultyStore.Fault;
@@ -32,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Lets the nth operation of a query on a real writer's table go wrong, for every n and in every way. */
 @Timeout(300)
 class StorageFaultsTest {
-    private static final Patience QUICK = new Patience(3, Duration.ofNanos(1000), Duration.ofMinutes(1));
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final AtomicInteger INJECTED = new AtomicInteger();
 
     @TempDir
@@ -62,23 +60,23 @@ class StorageFaultsTest {
     void theRowsAreExact(String name, Query.Kind chosen) throws Exception {
         Tables.copy(name, folder);
         kind = chosen;
-        last = new DeltaLog(Location.of(folder.toString()), true).newestVersion();
+        last = new DeltaLog(Tables.open(folder)).newestVersion();
         int operations = runWithoutFaults(name);
 
         EveryOperation.of(operations, operation -> {
             for (Fault fault : List.of(Fault.FAIL, Fault.CRASH, Fault.CUT)) {
-                assertThat(suffer(fault, operation, false, QUICK))
+                assertThat(suffer(fault, operation, false, TIMEOUT))
                         .as("failures after one %s", fault)
                         .isZero();
             }
-            suffer(Fault.STALL, operation, false, new Patience(3, QUICK.firstPause(), Duration.ofMillis(100)));
-            suffer(Fault.FAIL, operation, true, QUICK);
+            suffer(Fault.STALL, operation, false, Duration.ofMillis(100));
+            suffer(Fault.FAIL, operation, true, TIMEOUT);
         });
     }
 
     private int runWithoutFaults(String name) throws IOException {
         try (FaultyStore store = new FaultyStore(folder)) {
-            Query query = new Query(kind, store, QUICK, last).run(Assertions::fail);
+            Query query = new Query(kind, store, store.open(3, TIMEOUT), last).run(Assertions::fail);
             expected = query.rows();
             assertThat(query.net()).isNotEmpty().isEqualTo(KernelOracle.counts(Tables.named(name), last));
             return store.operations();
@@ -86,15 +84,15 @@ class StorageFaultsTest {
     }
 
     /** Returns how often the query failed. An outage lasts until it does. */
-    private int suffer(Fault fault, int operation, boolean isOutage, Patience patience) throws Exception {
+    private int suffer(Fault fault, int operation, boolean isOutage, Duration timeout) throws Exception {
         try (FaultyStore store = new FaultyStore(folder)) {
             store.follow((number, unused) -> {
                 INJECTED.addAndGet(number == operation ? 1 : 0);
                 return number == operation || (isOutage && number > operation) ? fault : Fault.NONE;
             });
 
-            Query query =
-                    new Query(kind, store, patience, last).run(() -> store.follow((number, unused) -> Fault.NONE));
+            Query query = new Query(kind, store, store.open(3, timeout), last)
+                    .run(() -> store.follow((number, unused) -> Fault.NONE));
 
             assertThat(query.rows()).as("the rows after %s", fault).isEqualTo(expected);
             Await.until(() -> store.openStreams() == 0 && store.stalledThreads() == 0);
@@ -105,7 +103,7 @@ class StorageFaultsTest {
     @Test
     void anOutageTakesFourAttemptsAndIsNoFaultOfTheTable() throws IOException {
         try (FaultyStore store = new FaultyStore(folder).follow((number, operation) -> Fault.CRASH)) {
-            assertThatThrownBy(() -> store.location().with(QUICK).stat())
+            assertThatThrownBy(() -> store.open(3, TIMEOUT).commits().findCommit(0))
                     .isExactlyInstanceOf(IOException.class)
                     .hasMessageContaining("crashed");
             assertThat(store.operations()).isEqualTo(4);
@@ -115,7 +113,8 @@ class StorageFaultsTest {
     @Test
     void aMissingFileIsNotAskedForAgain() throws IOException {
         try (FaultyStore store = new FaultyStore(folder)) {
-            assertThatThrownBy(() -> store.location().child("gone").open(1)).isInstanceOf(FileNotFoundException.class);
+            assertThatThrownBy(() -> Tables.IO.openStream(store.open().root().child("gone"), 1))
+                    .isInstanceOf(FileNotFoundException.class);
             assertThat(store.operations()).isEqualTo(1);
         }
     }
@@ -130,8 +129,9 @@ class StorageFaultsTest {
             EveryOperation.of(6, operation -> {
                 try (FaultyStore store = new FaultyStore(folder)
                                 .follow((number, unused) -> number == operation ? fault : Fault.NONE);
-                        InputStream file =
-                                store.location().with(QUICK).child("large").open(bytes.length)) {
+                        InputStream file = store.open(3, TIMEOUT)
+                                .io()
+                                .openStream(store.open().root().child("large"), bytes.length)) {
                     assertThat(file.readAllBytes()).isEqualTo(bytes);
                 }
             });

@@ -17,7 +17,7 @@ import io.flinkdelta.split.End;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Start;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.FaultyStore;
 import io.flinkdelta.testing.LocalJob;
 import io.flinkdelta.testing.Scans;
@@ -84,7 +84,7 @@ class UnfinishedCommitTest {
         });
     }
 
-    private LocalJob stream(Location at) throws IOException {
+    private LocalJob stream(DeltaTable at) throws IOException {
         ScanSpec spec = Scans.stream(at, new Start.WithSnapshot(1), End.atVersion(3), OnChange.FAIL, false);
         return new LocalJob(spec, Struct.of(Field.of("id", Kind.LONG)));
     }
@@ -106,10 +106,10 @@ class UnfinishedCommitTest {
     void aQueryWaitsForIt(int written) throws IOException {
         writeUpTo(written);
         try (FaultyStore store = slowWriter()) {
-            DeltaLog log = new DeltaLog(store.location(), true);
+            DeltaLog log = new DeltaLog(store.open());
             Snapshot newest = log.snapshot(log.newestVersion());
 
-            LocalJob job = new LocalJob(Scans.spec(store.location(), newest.version(), 1 << 20), newest.schema());
+            LocalJob job = new LocalJob(Scans.spec(store.open(), newest.version(), 1 << 20), newest.schema());
 
             assertThat(ids(job.resume(Assertions::fail))).containsExactlyInAnyOrder(0L, 1L, 2L);
         }
@@ -122,7 +122,7 @@ class UnfinishedCommitTest {
             Iterator<Runnable> writer = List.<Runnable>of(() -> writeUpTo(written), () -> {}, this::commitLast)
                     .iterator();
 
-            assertThat(ids(stream(store.location()).resume(() -> writer.next().run())))
+            assertThat(ids(stream(store.open()).resume(() -> writer.next().run())))
                     .containsExactly(0L, 1L, 2L);
         }
     }
@@ -132,7 +132,7 @@ class UnfinishedCommitTest {
         Iterator<Runnable> writer = List.<Runnable>of(
                         () -> writeUpTo(text.indexOf('\n') + 1), () -> writeUpTo(text.length()))
                 .iterator();
-        LocalJob job = stream(table.location());
+        LocalJob job = stream(table.open());
 
         assertThatThrownBy(() -> job.resume(() -> writer.next().run()))
                 .isInstanceOf(DeltaReadException.class)
@@ -142,7 +142,7 @@ class UnfinishedCommitTest {
     @Test
     void oneThatGrowsWhileTheStreamIsDownEndsIt() throws IOException {
         writeUpTo(text.indexOf('\n') + 1);
-        LocalJob job = stream(table.location());
+        LocalJob job = stream(table.open());
         assertThatThrownBy(() -> job.resume(() -> {
                     throw new CancellationException();
                 }))
@@ -158,7 +158,7 @@ class UnfinishedCommitTest {
     @Test
     void oneThatWasUnfinishedAtTheStartIsWatchedAsItWasRead() throws IOException {
         writeUpTo(30);
-        LogTail tail = new LogTail(table.location(), true, new TableIdentity(1, "first-table"));
+        LogTail tail = new LogTail(table.open(), new TableIdentity(1, "first-table"));
         writeUpTo(text.length());
 
         assertThat(tail.read(2).addsData()).isTrue();
@@ -170,7 +170,7 @@ class UnfinishedCommitTest {
     @Test
     void anotherTablesLongerCommitDoesNotPassForIt() throws IOException {
         writeUpTo(30);
-        LogTail tail = new LogTail(table.location(), true, new TableIdentity(1, "first-table"));
+        LogTail tail = new LogTail(table.open(), new TableIdentity(1, "first-table"));
         new TestTable(folder)
                 .commit(TestTable.PROTOCOL, TestTable.metadata("second-table"))
                 .commit(TestTable.add("x"));

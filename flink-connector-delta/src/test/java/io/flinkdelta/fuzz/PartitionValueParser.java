@@ -10,7 +10,6 @@ import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.plan.Partitions;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.Tables;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,7 +52,7 @@ public final class PartitionValueParser implements Parser {
             Field column = Field.of("p", TYPES.get(Math.floorMod(input[0], TYPES.size())));
             Snapshot snapshot = new Snapshot(0, null, null, Struct.of(column), List.of(column), null, null);
             Map<String, String> values = Map.of("p", new String(input, 1, input.length - 1, UTF_8));
-            new Partitions(Location.of(scratch.toString()), snapshot, ZoneId.of("Europe/Paris"))
+            new Partitions(Tables.open(scratch), snapshot, ZoneId.of("Europe/Paris"))
                     .of(new AddFile("f", values, 1, 0, null, null, null, true));
         }
     }

@@ -13,11 +13,11 @@ import io.flinkdelta.split.End;
 import io.flinkdelta.split.OnChange;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Start;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.table.InLists;
 import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Sql;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -108,8 +108,8 @@ class Growth {
         compare("columns, all read, without Flink's planner", 10_000, (root, size) -> {
             writeWide(root, size);
             // Flink takes the square of the width to make this type.
-            RowType ddl = Scans.rowType(
-                    new DeltaLog(Location.of(root.toString()), true).snapshot(0).schema());
+            RowType ddl =
+                    Scans.rowType(new DeltaLog(Tables.open(root)).snapshot(0).schema());
             List<List<Integer>> all =
                     IntStream.range(0, size).mapToObj(List::of).toList();
             return () -> {
@@ -142,17 +142,13 @@ class Growth {
     }
 
     private static Work snapshot(TestTable table, long version, int files) {
-        return () -> assertThat(planned(Scans.spec(table.location(), version, 1 << 20)))
-                .isEqualTo(files);
+        return () ->
+                assertThat(planned(Scans.spec(table.open(), version, 1 << 20))).isEqualTo(files);
     }
 
     private static Work changes(TestTable table, long first, long last, int files) {
         return () -> assertThat(planned(Scans.stream(
-                        table.location(),
-                        new Start.AtCommit(first, null),
-                        End.atVersion(last),
-                        OnChange.CHANGELOG,
-                        false)))
+                        table.open(), new Start.AtCommit(first, null), End.atVersion(last), OnChange.CHANGELOG, false)))
                 .isEqualTo(files);
     }
 

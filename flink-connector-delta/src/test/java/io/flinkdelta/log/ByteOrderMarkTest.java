@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -38,7 +38,7 @@ class ByteOrderMarkTest {
     }
 
     private long newest() throws IOException {
-        return new DeltaLog(Location.of(folder.toString()), true).newestVersion();
+        return new DeltaLog(Tables.open(folder)).newestVersion();
     }
 
     @ParameterizedTest
@@ -54,7 +54,7 @@ class ByteOrderMarkTest {
     @Test
     void norDoesItSpoilAHint() throws IOException {
         markEveryJsonFile("spark-checksum");
-        Location log = LogFile.folder(Location.of(folder.toString()));
+        DeltaTable log = Tables.open(folder);
 
         assertThat(ChecksumFile.read(log, newest())).isNotNull();
         assertThat(CheckpointHint.read(log)).isNotNull();

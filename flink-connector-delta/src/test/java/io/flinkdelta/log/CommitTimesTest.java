@@ -47,7 +47,7 @@ class CommitTimesTest {
 
     @Test
     void eachVersionHasATimeOfItsOwn() throws IOException {
-        DeltaLog log = new DeltaLog(table.location(), true);
+        DeltaLog log = new DeltaLog(table.open());
         CommitTimes times = log.times(log.snapshot(5));
 
         for (int version = 0; version < COMMIT_TIMES.length; version++) {
@@ -64,7 +64,7 @@ class CommitTimesTest {
     @Test
     void aStreamGoesByTheSameTimes() throws IOException {
         ScanSpec spec =
-                Scans.stream(table.location(), new Start.AtCommit(2, 5002L), End.atTime(5003), OnChange.FAIL, false);
+                Scans.stream(table.open(), new Start.AtCommit(2, 5002L), End.atTime(5003), OnChange.FAIL, false);
 
         assertThat(new LocalJob(spec, Struct.of(Field.of("id", Kind.LONG)))
                         .resume(Assertions::fail)
@@ -75,8 +75,8 @@ class CommitTimesTest {
 
     @Test
     void aCommitThatComesAfterTheListingFollowsItsPredecessor() throws IOException {
-        CommitClock clock = new CommitClock(table.location());
-        LogTail tail = new LogTail(table.location(), true, new TableIdentity(5, "first-table"));
+        CommitClock clock = new CommitClock(table.open());
+        LogTail tail = new LogTail(table.open(), new TableIdentity(5, "first-table"));
         assertThat(clock.timeOf(tail.read(5))).isEqualTo(9000);
 
         table.commit(TestTable.add("late"));

@@ -8,7 +8,7 @@ import io.flinkdelta.model.ColumnType.Struct;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.LocalJob;
 import io.flinkdelta.testing.Scans;
@@ -61,8 +61,8 @@ class DamagedCheckpointTest {
     void aReplayResumesAtEveryFile() throws IOException {
         Tables.copy("pyarrow-multi-part-checkpoint", folder);
         cutInHalf(Tables.logFile(folder, 13, PART.formatted(3)));
-        Location table = Location.of(folder.toString());
-        Snapshot snapshot = new DeltaLog(table, true).snapshot(14);
+        DeltaTable table = Tables.open(folder);
+        Snapshot snapshot = new DeltaLog(table).snapshot(14);
         List<String> all = rest(LiveFiles.of(table, snapshot, true, null));
 
         try (LiveFiles files = LiveFiles.of(table, snapshot, true, null)) {
@@ -108,7 +108,7 @@ class DamagedCheckpointTest {
         }
         Files.write(checkpoint, bytes);
 
-        LocalJob job = new LocalJob(Scans.spec(table.location(), FILES, 1 << 20), Struct.of(Field.of("id", Kind.LONG)));
+        LocalJob job = new LocalJob(Scans.spec(table.open(), FILES, 1 << 20), Struct.of(Field.of("id", Kind.LONG)));
         assertThat(job.resume(Assertions::fail).committed())
                 .extracting(row -> row.values().get(0))
                 .containsExactlyInAnyOrderElementsOf(Scans.range(0, FILES));

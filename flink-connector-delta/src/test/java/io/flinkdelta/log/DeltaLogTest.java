@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.model.ColumnType.Unknown;
 import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -27,7 +26,7 @@ class DeltaLogTest {
     Path table;
 
     private DeltaLog log() throws IOException {
-        return new DeltaLog(Location.of(table.toString()), true);
+        return new DeltaLog(Tables.open(table));
     }
 
     private Snapshot newest() throws IOException {
@@ -51,9 +50,7 @@ class DeltaLogTest {
         List<Long> ids = Scans.ids(table, 14);
         delete(13, 13, "checkpoint.0000000002.0000000003.parquet");
 
-        assertThat(DeltaLog.segment(Location.of(table.toString()), 14)
-                        .checkpoint()
-                        .version())
+        assertThat(DeltaLog.segment(Tables.open(table), 14).checkpoint().version())
                 .isEqualTo(3);
         assertThat(Scans.ids(table, 14)).containsExactlyInAnyOrderElementsOf(ids);
     }

@@ -3,8 +3,8 @@ package io.flinkdelta.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.storage.Patience;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.LogNames;
 import io.flinkdelta.storage.StoredFile;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.RecordingFileSystem;
@@ -45,7 +45,7 @@ class EndOfLogTest {
     }
 
     private long newest(boolean isRemote) throws IOException {
-        return new DeltaLog(isRemote ? RecordingFileSystem.watch(folder) : table.location(), true).newestVersion();
+        return new DeltaLog(isRemote ? RecordingFileSystem.watch(folder) : table.open()).newestVersion();
     }
 
     @ParameterizedTest
@@ -70,7 +70,7 @@ class EndOfLogTest {
 
     @Test
     void aLocalListingStartsAtAName() throws IOException {
-        assertThat(table.location().child("_delta_log").list(LogNames.prefix(39)))
+        assertThat(Tables.IO.listFiles(table.open().logFolder(), LogNames.prefix(39)))
                 .extracting(StoredFile::name)
                 .containsExactlyInAnyOrder(LogNames.commit(39), LogNames.commit(40), "_last_checkpoint");
     }
@@ -78,17 +78,18 @@ class EndOfLogTest {
     /** A link to itself fails as a broken mount does, with an error that is not "no such file". */
     @Test
     void aLocalErrorIsNotAMissingCommit() throws IOException {
-        Location location = table.location().with(new Patience(0, Duration.ZERO, Duration.ofMinutes(1)));
-        LogTail tail = new LogTail(location, true, new TableIdentity(40, "first-table"));
+        DeltaTable location = Tables.open(folder, 0, Duration.ofMinutes(1));
+        LogTail tail = new LogTail(location, new TableIdentity(40, "first-table"));
         Path broken = Tables.logFile(folder, 41, "json");
         Files.createSymbolicLink(broken, broken);
 
         assertThatThrownBy(tail::poll).isInstanceOf(IOException.class).hasMessageContaining("41.json");
-        assertThatThrownBy(() -> new DeltaLog(location, true).newestVersion()).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> new DeltaLog(location).newestVersion()).isInstanceOf(IOException.class);
     }
 
     @Test
     void aPathThroughAFileIsMissing() throws IOException {
-        assertThat(DeltaLog.isTable(table.location().child("f1"))).isFalse();
+        assertThat(DeltaTable.existsAt(table.open().root().child("f1"), Tables.IO))
+                .isFalse();
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.split.ScanSpec;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
@@ -47,8 +47,8 @@ class FileOperationsTest {
         return plan(RecordingFileSystem.watch(table), useChecksums);
     }
 
-    private static Snapshot plan(Location location, boolean useChecksums) throws IOException {
-        DeltaLog log = new DeltaLog(location, useChecksums);
+    private static Snapshot plan(DeltaTable location, boolean useChecksums) throws IOException {
+        DeltaLog log = new DeltaLog(location.withChecksums(useChecksums));
         return log.snapshot(log.newestVersion());
     }
 
@@ -75,7 +75,7 @@ class FileOperationsTest {
 
     @Test
     void aNamedVersionTakesTwoRequests() throws IOException {
-        Snapshot snapshot = new DeltaLog(RecordingFileSystem.watch(table), true).snapshot(2);
+        Snapshot snapshot = new DeltaLog(RecordingFileSystem.watch(table)).snapshot(2);
 
         assertThat(snapshot.schema().describe()).isEqualTo("struct<id:long,p:string>");
         assertOperations(List.of("stat 2.json", "open 2.crc"));
@@ -144,7 +144,7 @@ class FileOperationsTest {
         plan(true);
         RecordingFileSystem.watch(table);
 
-        assertIsNewest(plan(Location.of("recorded://" + table.toString().replace("/", "//") + "//"), true));
+        assertIsNewest(plan(Tables.open("recorded://" + table.toString().replace("/", "//") + "//"), true));
 
         assertOperations(FINDING_THE_NEWEST);
     }
@@ -177,7 +177,7 @@ class FileOperationsTest {
 
     @Test
     void anOutageIsNotTakenForTheEndOfTheLog() throws IOException {
-        Location location = RecordingFileSystem.watch(table);
+        DeltaTable location = RecordingFileSystem.watch(table);
         RecordingFileSystem.fail("list _delta_log");
 
         assertThatThrownBy(() -> plan(location, true))
@@ -212,8 +212,8 @@ class FileOperationsTest {
         Files.writeString(other.resolve("_delta_log/_last_checkpoint"), "{\"version\":0}");
         for (int version = 1; version <= 300; version++) {
             growing.commit(TestTable.add("f" + version));
-            Location location = isRemote ? RecordingFileSystem.watch(other) : growing.location();
-            assertThat(new DeltaLog(location, true).newestVersion()).isEqualTo(version);
+            DeltaTable location = isRemote ? RecordingFileSystem.watch(other) : growing.open();
+            assertThat(new DeltaLog(location).newestVersion()).isEqualTo(version);
         }
     }
 }

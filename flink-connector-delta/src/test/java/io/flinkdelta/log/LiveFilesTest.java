@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.model.AddFile;
 import io.flinkdelta.model.DeltaReadException;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -33,11 +33,11 @@ class LiveFilesTest {
     Path folder;
 
     private static LiveFiles open(Path table, long version) throws IOException {
-        return open(Location.of(table.toString()), version);
+        return open(Tables.open(table), version);
     }
 
-    private static LiveFiles open(Location location, long version) throws IOException {
-        String id = new DeltaLog(location, true).snapshot(version).metadata().id();
+    private static LiveFiles open(DeltaTable location, long version) throws IOException {
+        String id = new DeltaLog(location).snapshot(version).metadata().id();
         return new LiveFiles(location, DeltaLog.segment(location, version), id, true, null);
     }
 
@@ -126,7 +126,7 @@ class LiveFilesTest {
     @ParameterizedTest
     @CsvSource({"spark-checksum,6", "spark-checkpoint-v2,5", "pyarrow-multi-part-checkpoint,14"})
     void resumesInARemoteLogAfterFilesThatWereNotLookedAt(String name, long version) throws IOException {
-        Location remote = RecordingFileSystem.watch(Tables.named(name).toAbsolutePath());
+        DeltaTable remote = RecordingFileSystem.watch(Tables.named(name).toAbsolutePath());
         try (LiveFiles unread = open(remote, version);
                 LiveFiles read = open(Tables.named(name), version)) {
             List<String> left = rest(open(Tables.named(name), version));
@@ -185,7 +185,7 @@ class LiveFilesTest {
 
     @Test
     void noticesThatTheTableWasReplacedAfterPlanning() throws IOException {
-        Location table = TestTable.create(folder).location();
+        DeltaTable table = TestTable.create(folder).open();
 
         assertThatThrownBy(() -> rest(new LiveFiles(table, DeltaLog.segment(table, 0), "older-table", false, null)))
                 .hasMessageContainingAll("older-table", "first-table", "dropped and created again");
@@ -230,11 +230,11 @@ class LiveFilesTest {
 
     @Test
     void aCompactionStandsInForItsCommitsUnlessItIsStaleDamagedOrUnreconciled() throws IOException {
-        Location table = TestTable.create(folder)
+        DeltaTable table = TestTable.create(folder)
                 .commit(add("a"))
                 .commit(add("b"))
                 .commit(remove("a"))
-                .location();
+                .open();
         Path compaction = Tables.logFile(folder, 1, "00000000000000000003.compacted.json");
 
         TestTable.write(compaction, add("b"), remove("a"));

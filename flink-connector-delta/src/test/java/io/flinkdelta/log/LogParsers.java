@@ -15,7 +15,8 @@ import io.flinkdelta.model.VariantPath;
 import io.flinkdelta.parquet.ParquetParser;
 import io.flinkdelta.parquet.ParquetSeeds;
 import io.flinkdelta.plan.Partitions;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.LogNames;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -57,8 +58,8 @@ public final class LogParsers {
         public void parse(byte[] input, Path scratch) throws IOException {
             writeFirstCommit(scratch);
             Parser.write(Tables.logFile(scratch, 1, "json"), input);
-            Location table = Location.of(scratch.toString());
-            DeltaLog log = new DeltaLog(table, false);
+            DeltaTable table = Tables.open(scratch);
+            DeltaLog log = new DeltaLog(table.withChecksums(false));
             Snapshot snapshot = log.snapshot(1);
             Comments.of(snapshot).on(0);
             Partitions partitions = new Partitions(table, snapshot, ZoneOffset.UTC);
@@ -68,7 +69,7 @@ public final class LogParsers {
                     files.statistics();
                 }
             }
-            Commit commit = new LogTail(table, false, new TableIdentity(0, "first-table")).read(1);
+            Commit commit = new LogTail(table, new TableIdentity(0, "first-table")).read(1);
             try (CommitFiles files = commit.files(List.of())) {
                 while (files.next() != null) {
                     files.statistics();
@@ -90,8 +91,8 @@ public final class LogParsers {
             writeFirstCommit(scratch);
             Parser.write(Tables.logFile(scratch, 0, "crc"), input);
             Parser.write(scratch.resolve("_delta_log/_last_checkpoint"), input);
-            Location table = Location.of(scratch.toString());
-            DeltaLog log = new DeltaLog(table, true);
+            DeltaTable table = Tables.open(scratch);
+            DeltaLog log = new DeltaLog(table);
             if (log.newestVersion() != 0 || DeltaLog.segment(table, 0).checkpoint() != null) {
                 throw new AssertionError("The hint was believed");
             }
@@ -113,8 +114,7 @@ public final class LogParsers {
         @Override
         public void parse(byte[] input, Path scratch) throws IOException {
             Parser.write(Tables.logFile(scratch, 0, "checkpoint.parquet"), input);
-            LogFile file = LogFile.checkpoint(
-                    Location.of(scratch.toString()), new LogSegment.Part(LogNames.checkpoint(0), input.length));
+            LogFile file = LogFile.checkpoint(Tables.open(scratch), LogNames.checkpoint(0), input.length);
             StatisticsColumn column = new StatisticsColumn(List.of("id"), Primitive.of(Kind.LONG));
             try (ActionReader actions = file.open(EnumSet.allOf(ActionKind.class), List.of(column))) {
                 for (Action action;

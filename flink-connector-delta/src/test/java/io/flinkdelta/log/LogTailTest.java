@@ -29,7 +29,7 @@ class LogTailTest {
         for (int version = 1; version <= newest; version++) {
             table.commit(TestTable.add("f" + version));
         }
-        return new LogTail(RecordingFileSystem.watch(folder), true, new TableIdentity(newest, "first-table"));
+        return new LogTail(RecordingFileSystem.watch(folder), new TableIdentity(newest, "first-table"));
     }
 
     private List<String> poll(LogTail tail) throws IOException {

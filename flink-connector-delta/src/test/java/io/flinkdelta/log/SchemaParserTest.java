@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,7 +61,7 @@ class SchemaParserTest {
     }
 
     private Snapshot snapshot() throws IOException {
-        return new DeltaLog(Location.of(folder.toString()), true).snapshot(0);
+        return new DeltaLog(Tables.open(folder)).snapshot(0);
     }
 
     @ParameterizedTest

@@ -12,8 +12,8 @@ import io.flinkdelta.model.Constant;
 import io.flinkdelta.model.Field;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.UnsupportedException;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.ParquetRows;
+import io.flinkdelta.testing.Tables;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -162,7 +162,7 @@ class AnnotationsTest {
                         2,
                         (row, i) -> row.add(0, Binary.fromConstantByteArray(new byte[] {(byte) (i - 1)})));
 
-        try (ParquetFile opened = ParquetFile.open(Location.of(file.toString()), Files.size(file))) {
+        try (ParquetFile opened = ParquetFile.open(Tables.IO, Tables.locate(file), Files.size(file))) {
             SchemaNode leaf =
                     SchemaNode.parse(opened.footer().getSchema()).children().get(0);
             LeafProbe probe = new LeafProbe(opened, leaf, Primitive.of(Kind.BINARY), Conversion.NONE);

@@ -5,6 +5,7 @@ import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.Values;
 import io.flinkdelta.vector.RowView;
 import io.flinkdelta.vector.StructVector;
@@ -30,7 +31,7 @@ final class ParquetFiles {
     }
 
     static List<Object> read(Path file, Struct type, Consumer<ParquetReader> setUp) throws IOException {
-        return read(Location.of(file.toString()), Files.size(file), type, setUp);
+        return read(Tables.locate(file), Files.size(file), type, setUp);
     }
 
     static List<Object> read(Location file, long size, Struct type, Consumer<ParquetReader> setUp) throws IOException {
@@ -40,7 +41,7 @@ final class ParquetFiles {
         RowType rowType = Scans.rowType(type);
         List<Object> rows = new ArrayList<>();
         try (Prefetcher threads = Prefetcher.withThreads();
-                ParquetReader reader = ParquetReader.open(file, size, type, Faults.FATAL, threads)) {
+                ParquetReader reader = ParquetReader.open(Tables.IO, file, size, type, Faults.FATAL, threads)) {
             setUp.accept(reader);
             for (int count = reader.next(); count > 0; count = reader.next()) {
                 for (int column = 0; column < type.fields().size(); column++) {
@@ -60,7 +61,7 @@ final class ParquetFiles {
      * The keys are the indexes of the rows that were left.
      */
     static Map<Integer, Object> sample(Path file, Struct type, Random random) throws IOException {
-        return sample(Location.of(file.toString()), Files.size(file), type, random);
+        return sample(Tables.locate(file), Files.size(file), type, random);
     }
 
     static Map<Integer, Object> sample(Location file, long size, Struct type, Random random) throws IOException {
@@ -70,7 +71,7 @@ final class ParquetFiles {
                 new RowView(IntStream.range(0, columns).mapToObj(batch::child).toArray(Vector[]::new));
         Map<Integer, Object> rows = new HashMap<>();
         try (Prefetcher threads = Prefetcher.withThreads();
-                ParquetReader reader = ParquetReader.open(file, size, type, Faults.FATAL, threads)) {
+                ParquetReader reader = ParquetReader.open(Tables.IO, file, size, type, Faults.FATAL, threads)) {
             for (int count = reader.next(); count > 0; count = reader.next()) {
                 int[] live = keepSome(reader, count, random);
                 int early = live.length == 0 ? 0 : random.nextInt(columns + 1);

@@ -19,6 +19,7 @@ import io.flinkdelta.shredding.Faults;
 import io.flinkdelta.storage.Location;
 import io.flinkdelta.storage.Prefetcher;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.variant.Value;
 import io.flinkdelta.vector.BytesVector;
 import io.flinkdelta.vector.RowView;
@@ -57,9 +58,10 @@ public final class ParquetParser implements Parser {
 
     @Override
     public void parse(byte[] input, Path scratch) throws IOException {
-        Location file = Location.of(Parser.write(scratch.resolve("data"), input).toString());
+        Location file =
+                Tables.locate(Parser.write(scratch.resolve("data"), input).toString());
         Struct type;
-        try (ParquetFile opened = ParquetFile.open(file, input.length)) {
+        try (ParquetFile opened = ParquetFile.open(Tables.IO, file, input.length)) {
             type = fieldsOf(SchemaNode.parse(opened.footer().getSchema()), 0);
         }
         read(file, input.length, type, false);
@@ -71,7 +73,7 @@ public final class ParquetParser implements Parser {
         RowView view = new RowView(
                 IntStream.range(0, type.fields().size()).mapToObj(batch::child).toArray(Vector[]::new));
         LogicalType flink = Scans.rowType(type);
-        try (ParquetReader reader = ParquetReader.open(file, size, type, new Lenient(), Prefetcher.NONE)) {
+        try (ParquetReader reader = ParquetReader.open(Tables.IO, file, size, type, new Lenient(), Prefetcher.NONE)) {
             if (isFiltered) {
                 reader.pruneBy(pruner(reader, type));
             }

@@ -13,6 +13,7 @@ import io.flinkdelta.testing.Await;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.RecordingFileSystem.Range;
 import io.flinkdelta.testing.Sql;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import io.flinkdelta.vector.LongVector;
 import io.flinkdelta.vector.StructVector;
@@ -91,7 +92,7 @@ class RemoteReadTest {
     }
 
     private static Location remote() throws IOException {
-        return RecordingFileSystem.watch(file);
+        return RecordingFileSystem.watch(file).root();
     }
 
     private static long bytes() {
@@ -101,7 +102,7 @@ class RemoteReadTest {
     @Test
     void theFooterTakesOneReadAndNoLookAtTheSize() throws IOException {
         try (ParquetReader reader =
-                ParquetReader.open(remote(), Files.size(file), longs("id"), Faults.FATAL, Prefetcher.NONE)) {
+                ParquetReader.open(Tables.IO, remote(), Files.size(file), longs("id"), Faults.FATAL, Prefetcher.NONE)) {
             assertThat(reader.rowCount()).isEqualTo(GROUPS * GROUP_ROWS);
         }
 
@@ -125,7 +126,7 @@ class RemoteReadTest {
         Struct type = Struct.of(BLOB);
         long size = Files.size(file);
         try (Prefetcher threads = Prefetcher.withThreads();
-                ParquetReader reader = ParquetReader.open(remote(), size, type, Faults.FATAL, threads)) {
+                ParquetReader reader = ParquetReader.open(Tables.IO, remote(), size, type, Faults.FATAL, threads)) {
             reader.next();
             reader.read(0, new StructVector(type).child(0));
 
@@ -180,7 +181,7 @@ class RemoteReadTest {
     void aFailureInTheBackgroundIsTheReadersOwn() throws Exception {
         try (Prefetcher threads = Prefetcher.withThreads();
                 ParquetReader reader =
-                        ParquetReader.open(remote(), Files.size(file), longs("id"), Faults.FATAL, threads)) {
+                        ParquetReader.open(Tables.IO, remote(), Files.size(file), longs("id"), Faults.FATAL, threads)) {
             RecordingFileSystem.fail("read big");
             reader.next();
 

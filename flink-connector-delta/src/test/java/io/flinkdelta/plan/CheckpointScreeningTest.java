@@ -25,7 +25,7 @@ class CheckpointScreeningTest {
     Path folder;
 
     private List<String> files(long version) throws IOException {
-        return Scans.files(Scans.spec(new TestTable(folder).location(), version, 1)).stream()
+        return Scans.files(Scans.spec(new TestTable(folder).open(), version, 1)).stream()
                 .map(slice -> slice.file().path())
                 .toList();
     }
@@ -74,7 +74,7 @@ class CheckpointScreeningTest {
                         (row, n) ->
                                 row.addGroup("add").append("path", paths.get(n)).append("size", n == 2 ? 20L : 10L));
 
-        try (FilePlanner planner = FilePlanner.fromStart(Scans.spec(table.location(), 1, 1), partition -> false)) {
+        try (FilePlanner planner = FilePlanner.fromStart(Scans.spec(table.open(), 1, 1), partition -> false)) {
             assertThat(planner.next(false, true).fates()).isEqualTo(Map.of(Fate.SKIPPED_BY_JOIN, live));
         }
     }

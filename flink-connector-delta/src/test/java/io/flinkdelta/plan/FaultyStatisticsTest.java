@@ -15,8 +15,9 @@ import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,8 +40,8 @@ class FaultyStatisticsTest {
                         TestTable.PROTOCOL,
                         TestTable.metadataWith("faulty", TestTable.fields("c:" + type), "", ""),
                         TestTable.add("f", 1, "'partitionValues':{},'stats':'" + statistics.replace("'", "\\'") + "'"));
-        Location table = Location.of(folder.toString());
-        Snapshot snapshot = new DeltaLog(table, false).snapshot(0);
+        DeltaTable table = Tables.open(folder);
+        Snapshot snapshot = new DeltaLog(table.withChecksums(false)).snapshot(0);
         Field field = snapshot.schema().fields().get(1);
         Constant constant = new PartitionValues(
                         List.of(new Binding.PartitionColumn(field, (ColumnType.Primitive) field.type())),

@@ -9,7 +9,7 @@ import io.flinkdelta.split.BoundVersion;
 import io.flinkdelta.split.Change;
 import io.flinkdelta.split.DataFile;
 import io.flinkdelta.split.Slice;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.testing.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ class ListingByTimeTest {
             @Override
             public void close() {}
         };
-        return new ListingByTime(new ListingByTime.Source(Location.of("/table"), 3, null, opener), resumeAt, 7);
+        return new ListingByTime(new ListingByTime.Source(Tables.open("/table"), 3, null, opener), resumeAt, 7);
     }
 
     private static List<DataFile> take(Listing listing, int most) throws IOException {

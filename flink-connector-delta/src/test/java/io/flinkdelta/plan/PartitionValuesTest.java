@@ -11,7 +11,8 @@ import io.flinkdelta.model.FormatException;
 import io.flinkdelta.model.Kind;
 import io.flinkdelta.model.Micros;
 import io.flinkdelta.split.Binding.PartitionColumn;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.testing.Tables;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -52,7 +53,7 @@ class PartitionValuesTest {
         PartitionValues parser =
                 new PartitionValues(List.of(new PartitionColumn(Field.of("p", TIMESTAMP), TIMESTAMP)), null);
         AddFile file = new AddFile("f", Map.of("p", "2021-01-02 03:04:06"), 1, 0, null, null, null, true);
-        Location table = Location.of("/t");
+        DeltaTable table = Tables.open("/t");
 
         assertThatThrownBy(() -> parser.parse(table, 7, file))
                 .hasMessageContainingAll("f of version 7", "`p`", "'partition.time-zone'");

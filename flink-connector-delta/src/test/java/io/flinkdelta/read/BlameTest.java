@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.model.DeltaReadException;
 import io.flinkdelta.storage.FileErrors;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,8 +103,8 @@ class BlameTest {
 
     @Test
     void anUnexpectedExceptionIsTheConnectors() throws IOException {
-        FileErrors errors = new FileErrors(
-                Location.of(folder.toString()), "the data file a", SliceReader.IF_MISSING, SliceReader.IF_DAMAGED);
+        FileErrors errors =
+                new FileErrors(Tables.open(folder), "the data file a", SliceReader.IF_MISSING, SliceReader.IF_DAMAGED);
 
         assertThatThrownBy(() -> errors.explain(new ArrayIndexOutOfBoundsException(7)))
                 .isInstanceOf(DeltaReadException.class)

@@ -16,9 +16,10 @@ import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Slice;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import io.flinkdelta.testing.Values;
 import java.io.IOException;
@@ -70,8 +71,8 @@ class JulianFilesTest {
 
     private List<Object> read(String column, ZoneId zone, Predicate filter) throws IOException {
         RowType ddl = (RowType) Scans.type("ROW<" + column + ">");
-        Location table = Location.of(folder.toString());
-        Binding binding = new Binder(table, new DeltaLog(table, true).snapshot(0), ddl, Map.of())
+        DeltaTable table = Tables.open(folder);
+        Binding binding = new Binder(table, new DeltaLog(table).snapshot(0), ddl, Map.of())
                 .bind(List.of(List.of(0)), List.of(), List.of(List.of(0)));
         Request request = new Request(new Filter(1, filter, 1, filter, null), Skipping.FULL, Request.NO_LIMIT, false);
         ScanSpec spec = new ScanSpec(

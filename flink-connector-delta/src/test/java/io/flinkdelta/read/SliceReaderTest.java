@@ -11,10 +11,10 @@ import io.flinkdelta.split.MetadataColumn;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Split;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -104,7 +104,7 @@ class SliceReaderTest {
                 .boxed()
                 .collect(Collectors.toSet());
         create(3500, inline(deleted.stream().mapToLong(row -> row).toArray()));
-        ScanSpec spec = Scans.spec(Location.of(folder.toString()), 1, 5000, MetadataColumn.ROW_INDEX);
+        ScanSpec spec = Scans.spec(Tables.open(folder), 1, 5000, MetadataColumn.ROW_INDEX);
         SplitQueue queue = new SplitQueue(spec.splitSize(), 0);
         queue.addPlanned(Scans.files(spec).stream()
                 .map(slice -> new Planned(spec.snapshot(), slice))

@@ -9,9 +9,10 @@ import io.flinkdelta.plan.SplitQueue;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Split;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ class WrongSizeTest {
         return size;
     }
 
-    private static List<Long> read(Location table, long splitSize) throws IOException {
+    private static List<Long> read(DeltaTable table, long splitSize) throws IOException {
         ScanSpec spec = Scans.spec(table, 1, splitSize);
         SplitQueue queue = new SplitQueue(splitSize, 0);
         queue.addPlanned(Scans.files(spec).stream()
@@ -58,7 +59,7 @@ class WrongSizeTest {
     void everyRowIsReadOnceHoweverTheFileIsCut(double factor) throws IOException {
         create(factor);
 
-        for (Location table : List.of(Location.of(folder.toString()), RecordingFileSystem.watch(folder))) {
+        for (DeltaTable table : List.of(Tables.open(folder), RecordingFileSystem.watch(folder))) {
             assertThat(read(table, Long.MAX_VALUE)).isEqualTo(Scans.range(0, ROWS));
             assertThat(read(table, 7000)).isEqualTo(Scans.range(0, ROWS));
         }

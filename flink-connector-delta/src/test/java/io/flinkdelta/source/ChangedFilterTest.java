@@ -28,9 +28,9 @@ import io.flinkdelta.split.Split;
 import io.flinkdelta.split.Start;
 import io.flinkdelta.state.EnumeratorState;
 import io.flinkdelta.state.EnumeratorStateSerializer;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.Values;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -73,11 +73,7 @@ class ChangedFilterTest {
 
     private ScanSpec changelog(long snapshot, long end, long bound) throws IOException {
         ScanSpec all = Scans.stream(
-                Location.of(folder.toString()),
-                new Start.WithSnapshot(snapshot),
-                End.atVersion(end),
-                OnChange.CHANGELOG,
-                false);
+                Tables.open(folder), new Start.WithSnapshot(snapshot), End.atVersion(end), OnChange.CHANGELOG, false);
         Declaration plain = all.course().declaration();
         List<List<Integer>> inputs = List.of(List.of(filtered()));
         Binding binding =
@@ -100,7 +96,6 @@ class ChangedFilterTest {
                         all.course().end(),
                         OnChange.CHANGELOG,
                         Duration.ofSeconds(1),
-                        true,
                         new Declaration(
                                 plain.schema(),
                                 plain.mapsColumns(),
@@ -128,7 +123,7 @@ class ChangedFilterTest {
                 if (context.assigned.size() == done) {
                     break;
                 }
-                enumerator.handleSourceEvent(0, new Handovers.Received());
+                enumerator.handleSourceEvent(0, new SplitAckEvent());
                 read(spec, context.assigned.get(done));
             }
             return FORMAT.deserialize(FORMAT.getVersion(), FORMAT.serialize(enumerator.snapshotState(1)));
@@ -163,7 +158,7 @@ class ChangedFilterTest {
         while (history.version() < LAST) {
             history.advance();
         }
-        newest = new DeltaLog(Location.of(folder.toString()), true).snapshot(LAST);
+        newest = new DeltaLog(Tables.open(folder)).snapshot(LAST);
         long start = random.nextInt(LAST);
         long before = BOUNDS[random.nextInt(BOUNDS.length)];
         long after = BOUNDS[random.nextInt(BOUNDS.length)];

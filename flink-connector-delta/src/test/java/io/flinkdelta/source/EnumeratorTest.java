@@ -50,7 +50,7 @@ class EnumeratorTest {
                     .mapToObj(file -> TestTable.add(path(file), 100, "'partitionValues':{'day':'2024-01-01'}"))
                     .toArray(String[]::new));
         }
-        spec = Scans.spec(table.location(), 4, 128 << 20);
+        spec = Scans.spec(table.open(), 4, 128 << 20);
         start(spec, EnumeratorState.initial(spec));
     }
 
@@ -177,7 +177,7 @@ class EnumeratorTest {
         runUntilIdle();
         table.commit(TestTable.remove(path(0)), TestTable.add("new"));
 
-        start(Scans.spec(table.location(), 5, 128 << 20), enumerator.snapshotState(1));
+        start(Scans.spec(table.open(), 5, 128 << 20), enumerator.snapshotState(1));
         requestAll();
 
         assertEachFileOnce(context.assigned);
@@ -188,8 +188,8 @@ class EnumeratorTest {
     void stateOfAnotherTableOrOtherColumnsIsRefused() throws IOException {
         EnumeratorState state = enumerator.snapshotState(1);
         table.commit(TestTable.metadata("second-table", "day:date"));
-        ScanSpec otherTable = Scans.spec(table.location(), 5, 1);
-        ScanSpec otherColumns = Scans.spec(table.location(), 4, 1, MetadataColumn.FILE_NAME);
+        ScanSpec otherTable = Scans.spec(table.open(), 5, 1);
+        ScanSpec otherColumns = Scans.spec(table.open(), 4, 1, MetadataColumn.FILE_NAME);
 
         assertThatThrownBy(() -> start(otherTable, state))
                 .rootCause()

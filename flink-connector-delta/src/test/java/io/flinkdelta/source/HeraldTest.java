@@ -74,7 +74,7 @@ class HeraldTest implements WatermarkOutput {
         WatermarkStrategy<RowData> strategy = WatermarkStrategy.forMonotonousTimestamps();
         MetricGroup metrics = new UnregisteredMetricsGroup();
 
-        assertThat(new RowWatermarks(strategy, metrics).idleTimeoutNanos()).isEqualTo(RowWatermarks.NEVER);
+        assertThat(new RowWatermarks(strategy, metrics).idleTimeoutNanos()).isEqualTo(IdleTimeoutProbe.NEVER);
         assertThat(new RowWatermarks(strategy.withIdleness(Duration.ofMinutes(1)), metrics).idleTimeoutNanos())
                 .isBetween(60 * SECOND, 61 * SECOND);
     }

@@ -63,7 +63,7 @@ class StreamEnumeratorTest {
     }
 
     private void start(Start start, End end, OnChange onChange, boolean hasEventTime) throws IOException {
-        spec = Scans.stream(table.location(), start, end, onChange, hasEventTime);
+        spec = Scans.stream(table.open(), start, end, onChange, hasEventTime);
         restore(EnumeratorState.initial(spec));
     }
 
@@ -96,7 +96,7 @@ class StreamEnumeratorTest {
     /** Returns null if the reader has to wait. */
     private Split request(int reader) {
         int before = context.assigned.size();
-        enumerator.handleSourceEvent(reader, new Handovers.Received());
+        enumerator.handleSourceEvent(reader, new SplitAckEvent());
         enumerator.handleSplitRequest(reader, null);
         runUntilIdle();
         return context.assigned.size() > before ? context.assigned.get(before) : null;
@@ -178,7 +178,7 @@ class StreamEnumeratorTest {
             } else if (event < 96) {
                 context.step();
             } else {
-                IntStream.range(0, 2).forEach(reader -> enumerator.handleSourceEvent(reader, new Handovers.Received()));
+                IntStream.range(0, 2).forEach(reader -> enumerator.handleSourceEvent(reader, new SplitAckEvent()));
                 restore(enumerator.snapshotState(++restores));
             }
             for (Frontier frontier : context.frontiers.values()) {
@@ -246,8 +246,8 @@ class StreamEnumeratorTest {
             enumerator.addSplitsBack(List.of(), 0);
             enumerator.addSplitsBack(List.of(), 1);
         }
-        enumerator.handleSourceEvent(0, new Handovers.Restored(List.of(-1L)));
-        enumerator.handleSourceEvent(1, new Handovers.Restored(List.of(finished.id())));
+        enumerator.handleSourceEvent(0, new RestoredSplitsEvent(List.of(-1L)));
+        enumerator.handleSourceEvent(1, new RestoredSplitsEvent(List.of(finished.id())));
 
         assertThat(request(1)).isEqualTo(overtaken);
         assertThat(request(1)).isNull();
@@ -262,7 +262,7 @@ class StreamEnumeratorTest {
         enumerator.snapshotState(1);
 
         enumerator.addSplitsBack(List.of(), 0);
-        enumerator.handleSourceEvent(0, new Handovers.Restored(List.of()));
+        enumerator.handleSourceEvent(0, new RestoredSplitsEvent(List.of()));
 
         assertThat(request(0)).isNull();
     }
@@ -274,7 +274,7 @@ class StreamEnumeratorTest {
         EnumeratorState state = enumerator.snapshotState(1);
         table.commit(TestTable.add("later"));
 
-        spec = Scans.stream(table.location(), new Start.AtCommit(2, null), End.atNewest(2), OnChange.FAIL, false);
+        spec = Scans.stream(table.open(), new Start.AtCommit(2, null), End.atNewest(2), OnChange.FAIL, false);
         restore(state);
         request(0);
         request(0);

@@ -2,6 +2,7 @@ package io.flinkdelta.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.testing.Tables;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -31,12 +32,12 @@ class LocationTest {
             strings = {"/lake/t", "/lake/t/", "//lake//t//", "file:/lake/t", "file:///lake//t/", "file:////lake/x/../t"
             })
     void spellingsOfOneFolderAreEqual(String typed) throws IOException {
-        assertThat(Location.of(typed)).isEqualTo(Location.of("/lake/t")).hasToString("file:/lake/t");
+        assertThat(Tables.locate(typed)).isEqualTo(Tables.locate("/lake/t")).hasToString("file:/lake/t");
     }
 
     @Test
     void aRelativePathIsFixedWhereItWasTyped() throws IOException {
-        assertThat(Location.of("lake")).hasToString("file:" + Path.of("lake").toAbsolutePath());
+        assertThat(Tables.locate("lake")).hasToString("file:" + Path.of("lake").toAbsolutePath());
     }
 
     @ParameterizedTest
@@ -51,6 +52,6 @@ class LocationTest {
         "abfss://box@account/f,  abfss://box@account/f"
     })
     void logPathsAreDecodedOnce(String logPath, String shown) throws IOException {
-        assertThat(Location.of("/lake/t").resolve(logPath)).hasToString(shown);
+        assertThat(Tables.locate("/lake/t").resolve(logPath)).hasToString(shown);
     }
 }

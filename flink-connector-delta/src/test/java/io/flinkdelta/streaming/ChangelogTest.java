@@ -4,7 +4,6 @@ import static io.flinkdelta.testing.Sql.Changed.fold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Sql;
@@ -69,7 +68,7 @@ class ChangelogTest {
             })
     void eachCommitGivesJustTheDifferenceOfItsSnapshots(String name, String columns) throws IOException {
         Path table = Tables.named(name);
-        long last = new DeltaLog(Location.of(table.toString()), true).newestVersion();
+        long last = new DeltaLog(Tables.open(table)).newestVersion();
         List<String> expected = new ArrayList<>();
         List<List<Object>> before = List.of();
         for (long version = 0; version <= last; version++) {

@@ -67,13 +67,13 @@ class OddCommitsTest {
 
     /** Asserts that the changelog adds up to the last snapshot from every start, and goes on to that snapshot's ids. */
     private ListAssert<Long> assertChangelogEqualsSnapshot() throws IOException {
-        DeltaLog log = new DeltaLog(table.location(), true);
+        DeltaLog log = new DeltaLog(table.open());
         long last = log.newestVersion();
         Map<List<Object>, Long> snapshot =
                 Scans.rows(folder, last).stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
         for (long first = -1; first < last; first++) {
             Start start = first < 0 ? new Start.AtCommit(0, null) : new Start.WithSnapshot(first);
-            ScanSpec spec = Scans.stream(table.location(), start, End.atVersion(last), OnChange.CHANGELOG, false);
+            ScanSpec spec = Scans.stream(table.open(), start, End.atVersion(last), OnChange.CHANGELOG, false);
             assertThat(new LocalJob(spec, log.snapshot(last).schema())
                             .resume(Assertions::fail)
                             .net())
@@ -147,7 +147,7 @@ class OddCommitsTest {
         table.commit(moved(remove("a", FIRST)), moved(add("absent", FIRST))).commit(moved(add("absent", FIRST)));
 
         assertThat(Scans.files(Scans.stream(
-                        table.location(), new Start.AtCommit(2, null), End.atVersion(3), OnChange.CHANGELOG, false)))
+                        table.open(), new Start.AtCommit(2, null), End.atVersion(3), OnChange.CHANGELOG, false)))
                 .isEmpty();
     }
 
@@ -176,7 +176,7 @@ class OddCommitsTest {
         assertChangelogEqualsSnapshot().hasSize(9);
         assertThat(Scans.rows(folder, 4)).contains(List.of(0L, 0.1));
         assertThat(Scans.files(Scans.stream(
-                        table.location(), new Start.AtCommit(3, null), End.atVersion(3), OnChange.CHANGELOG, false)))
+                        table.open(), new Start.AtCommit(3, null), End.atVersion(3), OnChange.CHANGELOG, false)))
                 .extracting(slice -> slice.file().path())
                 .containsExactly("c", "d", "c", "d");
     }
@@ -209,8 +209,8 @@ class OddCommitsTest {
         table.commit(adds.stream()
                 .map(action -> action.replace(FIRST, "'partitionValues':{'p':'2'}"))
                 .toArray(String[]::new));
-        ScanSpec spec = Scans.stream(
-                table.location(), new Start.AtCommit(3, null), End.atVersion(3), OnChange.CHANGELOG, false);
+        ScanSpec spec =
+                Scans.stream(table.open(), new Start.AtCommit(3, null), End.atVersion(3), OnChange.CHANGELOG, false);
         List<Slice> planned = new ArrayList<>();
 
         for (Position at = Position.start(spec); at.firstUnplanned() <= 3; ) {
@@ -237,8 +237,8 @@ class OddCommitsTest {
                         moved(add("read", FIRST)).replace("'add'", "'cdc'"),
                         moved(add("unread", FIRST)).replace("'add'", "'cdc'"))
                 .commit(remove("b", FIRST), moved(add("later", FIRST)).replace("'add'", "'cdc'"));
-        ScanSpec spec = Scans.stream(
-                table.location(), new Start.AtCommit(0, null), End.atVersion(3), OnChange.CHANGELOG, false);
+        ScanSpec spec =
+                Scans.stream(table.open(), new Start.AtCommit(0, null), End.atVersion(3), OnChange.CHANGELOG, false);
         Position begun = new Position(2, false, new Progress.InCommit(2), null, ChangeSource.CHANGE_FILES);
         List<String> paths = new ArrayList<>();
 

@@ -60,12 +60,9 @@ class RenewedColumnsTest {
 
     private LocalJob stream(OnChange onChange) throws IOException {
         ScanSpec spec =
-                Scans.stream(table.location(), new Start.WithSnapshot(0), End.atVersion(version - 1), onChange, false);
+                Scans.stream(table.open(), new Start.WithSnapshot(0), End.atVersion(version - 1), onChange, false);
         return new LocalJob(
-                        spec,
-                        new DeltaLog(table.location(), true)
-                                .snapshot(version - 1)
-                                .schema())
+                        spec, new DeltaLog(table.open()).snapshot(version - 1).schema())
                 .resume(Assertions::fail);
     }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Replay;
 import io.flinkdelta.testing.Sql;
@@ -101,7 +100,7 @@ class ReplayTest {
                         "20 ms"));
         hasWatermark = random.nextBoolean();
         first = random.nextInt(4);
-        last = new DeltaLog(Location.of(Tables.named(name).toString()), true).newestVersion();
+        last = new DeltaLog(Tables.open(Tables.named(name))).newestVersion();
         replay = new Replay(name, folder, first);
         Mirror.reset();
 

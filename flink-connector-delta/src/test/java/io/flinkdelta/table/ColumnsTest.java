@@ -7,7 +7,7 @@ import io.flinkdelta.log.DeltaLog;
 import io.flinkdelta.model.Snapshot;
 import io.flinkdelta.plan.Binder;
 import io.flinkdelta.split.Binding;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
@@ -190,8 +190,8 @@ class ColumnsTest {
 
     @Test
     void aNestedProjectionReadsOnlyItsLeaves() throws IOException {
-        Location table = Location.of(NESTED.toString());
-        Snapshot snapshot = new DeltaLog(table, true).snapshot(4);
+        DeltaTable table = Tables.open(NESTED);
+        Snapshot snapshot = new DeltaLog(table).snapshot(4);
         RowType ddl = (RowType) DataTypes.ROW(
                         DataTypes.FIELD("id", DataTypes.BIGINT()),
                         DataTypes.FIELD(

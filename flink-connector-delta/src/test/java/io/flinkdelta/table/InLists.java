@@ -7,7 +7,6 @@ import io.flinkdelta.split.Request;
 import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Slice;
-import io.flinkdelta.storage.Location;
 import io.flinkdelta.testing.Scans;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,12 +44,11 @@ public final class InLists {
                 ddl,
                 id,
                 new ConditionCompiler(new Session(new Configuration()), InLists.class.getClassLoader()));
-        ScanOptions options = TableSources.parse(Map.of("path", table.toString()), List.of("id"), ZoneOffset.UTC);
-        ScanSpec spec = PinnedTable.open(new DeclaredTable(Location.of(table.toString()), options, ddl, false, false))
-                .scan(
-                        id,
-                        List.of(),
-                        filters.inputs(),
+        ScanSpec spec = TableOptions.parse(Map.of("path", table.toString()), List.of("id"), ZoneOffset.UTC)
+                .newScan()
+                .withSchema(new DeclaredSchema(ddl, false), false)
+                .buildScan(
+                        new ScanColumns(id, List.of(), filters.inputs()),
                         new Request(filters.filter(), Skipping.FULL, Request.NO_LIMIT, false),
                         null);
         AtomicInteger rows = new AtomicInteger();

@@ -170,7 +170,9 @@ class OptionsTest {
     @ParameterizedTest
     @CsvSource({"UTC, Z", "Etc/UTC, Z", "GMT, Z", "Z, Z", "+00:00, Z", "Europe/London,", "Asia/Tokyo,"})
     void theWritersZoneIsKnownOnlyInAUtcSession(ZoneId session, ZoneId writer) {
-        assertThat(TableSources.parse(Map.of("path", "/t"), List.of(), session).partitionZone())
+        assertThat(TableOptions.parse(Map.of("path", "/t"), List.of(), session)
+                        .scan()
+                        .writerZone())
                 .isEqualTo(writer);
     }
 
@@ -182,8 +184,9 @@ class OptionsTest {
     void aZoneMayBeSpelledAsInSparkAndInAnyLetterCase(String typed, ZoneId zone) {
         Map<String, String> options = Map.of("path", "/t", "partition.time-zone", typed);
 
-        assertThat(TableSources.parse(options, List.of(), ZoneId.of("Europe/Paris"))
-                        .partitionZone())
+        assertThat(TableOptions.parse(options, List.of(), ZoneId.of("Europe/Paris"))
+                        .scan()
+                        .writerZone())
                 .isEqualTo(zone);
     }
 

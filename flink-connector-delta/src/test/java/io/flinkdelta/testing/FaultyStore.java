@@ -1,12 +1,13 @@
 package io.flinkdelta.testing;
 
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -76,8 +77,13 @@ public final class FaultyStore implements AutoCloseable {
         return "faulty://" + bucket + "/lake";
     }
 
-    public Location location() throws IOException {
-        return Location.of(uri());
+    public DeltaTable open() {
+        return Tables.open(uri());
+    }
+
+    /** Opens the table with no pause between the attempts of a request. */
+    public DeltaTable open(int retries, Duration timeout) {
+        return Tables.open(uri(), retries, timeout);
     }
 
     public FaultyStore follow(Plan next) {

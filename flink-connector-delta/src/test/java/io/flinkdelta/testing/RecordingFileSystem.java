@@ -1,6 +1,6 @@
 package io.flinkdelta.testing;
 
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -37,11 +37,11 @@ public final class RecordingFileSystem extends LocalFileSystem {
     }
 
     /** Starts a new record. */
-    public static Location watch(java.nio.file.Path table) throws IOException {
+    public static DeltaTable watch(java.nio.file.Path table) {
         OPERATIONS.clear();
         RANGES.clear();
         failing = "";
-        return Location.of("recorded://" + table);
+        return Tables.open("recorded://" + table);
     }
 
     /** Such as "open 6.crc": versions are without their leading zeros. */

@@ -27,7 +27,7 @@ import io.flinkdelta.split.ScanSpec;
 import io.flinkdelta.split.Skipping;
 import io.flinkdelta.split.Slice;
 import io.flinkdelta.split.Start;
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,9 +56,9 @@ public final class Scans {
     }
 
     /** All the columns of a version, and then some metadata columns. */
-    public static ScanSpec spec(Location table, long version, long splitSize, MetadataColumn... metadata)
+    public static ScanSpec spec(DeltaTable table, long version, long splitSize, MetadataColumn... metadata)
             throws IOException {
-        DeltaLog log = new DeltaLog(table, true);
+        DeltaLog log = new DeltaLog(table);
         Snapshot snapshot = log.snapshot(version);
         List<List<Integer>> all = IntStream.range(0, snapshot.schema().fields().size())
                 .mapToObj(List::of)
@@ -78,9 +78,9 @@ public final class Scans {
     }
 
     /** All the columns of the newest version, from a start on. The second column may be the event time. */
-    public static ScanSpec stream(Location table, Start start, End end, OnChange onChange, boolean hasEventTime)
+    public static ScanSpec stream(DeltaTable table, Start start, End end, OnChange onChange, boolean hasEventTime)
             throws IOException {
-        DeltaLog log = new DeltaLog(table, true);
+        DeltaLog log = new DeltaLog(table);
         Snapshot newest = log.snapshot(log.newestVersion());
         List<List<Integer>> all = IntStream.range(0, newest.schema().fields().size())
                 .mapToObj(List::of)
@@ -94,7 +94,7 @@ public final class Scans {
                 128 << 20,
                 false,
                 EVERY_ROW,
-                new Course(start, end, onChange, Duration.ofSeconds(1), true, declaration),
+                new Course(start, end, onChange, Duration.ofSeconds(1), declaration),
                 hasEventTime ? new EventTime(1, List.of(), null) : null,
                 null);
     }
@@ -103,8 +103,8 @@ public final class Scans {
     public static ScanSpec spec(
             Path root, RowType ddl, Map<String, VariantPath> sources, List<List<Integer>> projection)
             throws IOException {
-        Location table = Location.of(root.toString());
-        DeltaLog log = new DeltaLog(table, true);
+        DeltaTable table = Tables.open(root);
+        DeltaLog log = new DeltaLog(table);
         Snapshot snapshot = log.snapshot(log.newestVersion());
         Binding binding = new Binder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
         BoundVersion bound = new BoundVersion(snapshot.metadata().id(), snapshot.version(), null, binding);
@@ -144,9 +144,8 @@ public final class Scans {
 
     /** The rows of a version, as {@link Values}. */
     public static List<List<Object>> rows(Path table, long version) throws IOException {
-        ScanSpec spec = spec(Location.of(table.toString()), version, Long.MAX_VALUE);
-        RowType type =
-                rowType(new DeltaLog(spec.table(), true).snapshot(version).schema());
+        ScanSpec spec = spec(Tables.open(table), version, Long.MAX_VALUE);
+        RowType type = rowType(new DeltaLog(spec.table()).snapshot(version).schema());
         List<List<Object>> rows = new ArrayList<>();
         for (Slice slice : files(spec)) {
             read(spec, slice, 0, row -> rows.add(Values.ofRow(row, type)));

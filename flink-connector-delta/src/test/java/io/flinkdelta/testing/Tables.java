@@ -1,11 +1,19 @@
 package io.flinkdelta.testing;
 
+import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.storage.FileIO;
+import io.flinkdelta.storage.Location;
+import io.flinkdelta.table.TableOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The tables under {@code src/test/tables}, which real writers made. */
@@ -13,6 +21,36 @@ public final class Tables {
     private static final Path ROOT = Path.of("src/test/tables").toAbsolutePath();
 
     private Tables() {}
+
+    /** The storage as a table without options reads it. */
+    public static final FileIO IO = open("/").io();
+
+    /** Takes a path or a URI. */
+    public static DeltaTable open(Object path) {
+        return TableOptions.parse(Map.of("path", path.toString()), List.of(), ZoneOffset.UTC)
+                .table();
+    }
+
+    /** Opens a table with no pause between the attempts of a request. */
+    public static DeltaTable open(Object path, int retries, Duration timeout) {
+        return TableOptions.parse(
+                        Map.of(
+                                "path",
+                                path.toString(),
+                                "storage.max-retries",
+                                Integer.toString(retries),
+                                "storage.retry-delay",
+                                "1 us",
+                                "storage.request-timeout",
+                                timeout.toMillis() + " ms"),
+                        List.of(),
+                        ZoneOffset.UTC)
+                .table();
+    }
+
+    public static Location locate(Object path) {
+        return open(path).root();
+    }
 
     /** For reading only. */
     public static Path named(String name) {

@@ -2,7 +2,7 @@ package io.flinkdelta.testing;
 
 import static java.util.stream.Collectors.joining;
 
-import io.flinkdelta.storage.Location;
+import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,8 +75,8 @@ public final class TestTable {
         return root;
     }
 
-    public Location location() throws IOException {
-        return Location.of(root.toString());
+    public DeltaTable open() {
+        return Tables.open(root);
     }
 
     public TestTable commit(String... actions) throws IOException {

@@ -1,11 +1,10 @@
-package io.flinkdelta.catalog;
+package io.flinkdelta.table;
 
-import io.flinkdelta.table.PlannerCalls;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.FlinkVersion;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ObjectPath;
 
@@ -16,8 +15,8 @@ import org.apache.flink.table.catalog.ObjectPath;
  * <p>The catalog is not told, but an alias adds a call to the validator's stack. Any stack or version of Flink that is not
  * known to be safe is refused.
  */
-final class TimeTravelGuard {
-    private static final Set<String> TESTED_VERSIONS = Set.of("2.1", "2.2", "2.3");
+@Internal
+public final class TimeTravelGuard {
 
     private static final Pattern FIRST_STEP = Pattern.compile("\\b(validateImpl|convertIdentifier) ");
     private static final String VALIDATING = "validateImpl validate validateNamespace validateQuery validateFrom ";
@@ -27,15 +26,15 @@ final class TimeTravelGuard {
     private TimeTravelGuard() {}
 
     /** Takes the table that is asked for as of a time, and the name of its version then. */
-    static void check(ObjectPath table, String versioned) {
+    public static void check(ObjectPath table, String versioned) {
         check(table, versioned, FlinkVersion.current().toString(), PlannerCalls.methods());
     }
 
-    static void check(ObjectPath table, String versioned, String flinkVersion, String callers) {
+    public static void check(ObjectPath table, String versioned, String flinkVersion, String callers) {
         Matcher first = FIRST_STEP.matcher(callers);
         String steps = first.find() ? callers.substring(first.start()) : "";
         // Without any of the planner's calls, a program is asking the catalog itself.
-        if (TESTED_VERSIONS.contains(flinkVersion)
+        if (FlinkVersionCheck.TESTED.contains(flinkVersion)
                 && (callers.isEmpty() || KEEPING_THE_TIME.stream().anyMatch(steps::startsWith))) {
             return;
         }
