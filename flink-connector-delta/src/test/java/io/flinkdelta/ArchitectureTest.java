@@ -7,85 +7,148 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** A package may use only those before it. */
+    /** A package may use only the packages before it. That also orders the layers: common, format, delta and flink. */
     private static final List<String> ORDER = List.of(
-            "model",
-            "storage",
-            "vector",
-            "filter",
-            "variant",
-            "convert",
-            "shredding",
-            "encoding",
-            "parquet",
-            "log",
-            "split",
-            "plan",
-            "read",
-            "state",
-            "changelog",
-            "source",
-            "lookup",
-            "function",
-            "table",
-            "catalog");
+            "common.error",
+            "common.types",
+            "common.io",
+            "common.vector",
+            "common.expr",
+            "format.variant.binary",
+            "format.variant.convert",
+            "format.variant.shredding",
+            "format.parquet.encoding",
+            "format.parquet.metadata",
+            "format.parquet.convert",
+            "format.parquet.page",
+            "format.parquet.pruning",
+            "format.parquet.reader",
+            "delta.actions",
+            "delta.table",
+            "delta.log.stats",
+            "delta.log.parse",
+            "delta.log.discovery",
+            "delta.log.replay",
+            "delta.log",
+            "delta.log.tail",
+            "delta.scan.spec",
+            "delta.scan.read",
+            "delta.scan.bind",
+            "delta.scan.plan",
+            "delta.scan.incremental",
+            "delta.scan",
+            "flink.internals",
+            "flink.filesystem",
+            "flink.source.changelog",
+            "flink.source.runtime",
+            "flink.source.event",
+            "flink.source.split",
+            "flink.source.state",
+            "flink.source.reader",
+            "flink.source.enumerator",
+            "flink.source",
+            "flink.table.options",
+            "flink.table.pushdown",
+            "flink.table.lookup",
+            "flink.table.function",
+            "flink.table",
+            "flink.catalog.system",
+            "flink.catalog.filesystem",
+            "flink.catalog",
+            "table");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("io.flinkdelta");
 
     private static String[] packages(List<String> names) {
-        return names.stream().map(name -> "io.flinkdelta." + name).toArray(String[]::new);
+        return packages(names.toArray(String[]::new));
+    }
+
+    private static String[] packages(String... names) {
+        return Stream.of(names).map(name -> "io.flinkdelta." + name).toArray(String[]::new);
+    }
+
+    private static void onlyThesePackages(String[] allowed, String... mayUse) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(allowed)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(mayUse)
+                .check(CLASSES);
     }
 
     @Test
     void packagesDependOneWay() {
         classes().should().resideInAnyPackage(packages(ORDER)).check(CLASSES);
         for (int i = 1; i < ORDER.size(); i++) {
-            noClasses()
-                    .that()
-                    .resideInAnyPackage(packages(ORDER.subList(0, i)))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(packages(ORDER.subList(i, i + 1)))
-                    .check(CLASSES);
+            onlyThesePackages(packages(ORDER.subList(i, ORDER.size())), packages(ORDER.get(i)));
         }
+    }
+
+    @Test
+    void layersDependOneWay() {
+        onlyThesePackages(packages("format..", "delta..", "flink..", "table"), packages("format.."));
+        onlyThesePackages(packages("delta..", "flink..", "table"), packages("delta.."));
+        onlyThesePackages(packages("flink..", "table"), packages("flink.."));
     }
 
     @Test
     void readersKnowNothingOfTheLog() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages(List.of("split", "read")))
+                .resideInAnyPackage(packages("delta.scan.spec", "delta.scan.read"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(packages(List.of("log", "plan")))
+                .resideInAnyPackage(packages("delta.log.."))
                 .check(CLASSES);
     }
 
     @Test
-    void onlyStorageTouchesFiles() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackage("io.flinkdelta.storage")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("org.apache.flink.core.fs..", "java.nio.file..")
-                .check(CLASSES);
+    void filesAreReadOnlyThroughFileIO() {
+        onlyThesePackages(
+                packages("flink.filesystem", "flink.internals"), "org.apache.flink.core.fs..", "java.nio.file..");
+    }
+
+    @Test
+    void onlyTheFlinkLayerKnowsOfJobs() {
+        onlyThesePackages(
+                packages("flink..", "table"),
+                "org.apache.flink.api.connector..",
+                "org.apache.flink.configuration..",
+                "org.apache.flink.runtime..",
+                "org.apache.flink.streaming..");
     }
 
     @Test
     void theRuntimeKnowsNothingOfThePlanner() {
+        onlyThesePackages(
+                packages("flink.internals", "flink.table..", "flink.catalog..", "table"),
+                "org.apache.flink.table.connector..",
+                "org.apache.flink.table.factories..");
+    }
+
+    @Test
+    void whatTheCompilerCannotCheckIsInOnePackage() {
+        onlyThesePackages(packages("flink.internals"), "java.lang.reflect..", "org.apache.flink.table.legacy..");
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages(List.of("lookup", "table", "catalog")))
+                .resideOutsideOfPackages(packages("flink.internals"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("org.apache.flink.table.connector..", "org.apache.flink.table.factories..")
+                .belongToAnyOf(StackWalker.class, ThreadLocal.class)
+                .orShould()
+                .callMethod(Class.class, "getName")
+                .orShould()
+                .callMethod(Class.class, "forName", String.class)
+                .orShould()
+                .callMethod(Class.class, "forName", String.class, boolean.class, ClassLoader.class)
                 .check(CLASSES);
     }
 

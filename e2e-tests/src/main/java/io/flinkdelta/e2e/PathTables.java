@@ -1,7 +1,7 @@
 package io.flinkdelta.e2e;
 
-import io.flinkdelta.storage.DeltaTable;
-import io.flinkdelta.table.TableOptions;
+import io.flinkdelta.delta.table.DeltaTable;
+import io.flinkdelta.flink.table.options.TableOptions;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;

@@ -1,25 +1,25 @@
 package io.flinkdelta.benchmark;
 
+import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.common.types.Field;
+import io.flinkdelta.common.types.TypeKind;
+import io.flinkdelta.common.vector.LongVector;
+import io.flinkdelta.common.vector.StructVector;
+import io.flinkdelta.common.vector.ValueVector;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.e2e.PathTables;
-import io.flinkdelta.model.ColumnType.Primitive;
-import io.flinkdelta.model.ColumnType.Struct;
-import io.flinkdelta.model.Field;
-import io.flinkdelta.model.Kind;
-import io.flinkdelta.parquet.ParquetReader;
-import io.flinkdelta.shredding.Column;
-import io.flinkdelta.shredding.Faults;
-import io.flinkdelta.shredding.Group;
-import io.flinkdelta.shredding.Shredded;
-import io.flinkdelta.shredding.Shredded.Fields;
-import io.flinkdelta.shredding.Shredded.Scalars;
-import io.flinkdelta.shredding.StoredVariant;
-import io.flinkdelta.storage.DeltaTable;
-import io.flinkdelta.storage.Prefetcher;
-import io.flinkdelta.variant.ValueType;
-import io.flinkdelta.vector.LongVector;
-import io.flinkdelta.vector.StructVector;
-import io.flinkdelta.vector.ValueVector;
-import io.flinkdelta.vector.Vector;
+import io.flinkdelta.format.parquet.reader.ParquetReader;
+import io.flinkdelta.format.variant.binary.ValueType;
+import io.flinkdelta.format.variant.shredding.ColumnGroup;
+import io.flinkdelta.format.variant.shredding.LeafColumn;
+import io.flinkdelta.format.variant.shredding.ShreddedNode.Fields;
+import io.flinkdelta.format.variant.shredding.ShreddedNode.Scalars;
+import io.flinkdelta.format.variant.shredding.ShreddedNode;
+import io.flinkdelta.format.variant.shredding.ShreddedVariant;
+import io.flinkdelta.format.variant.shredding.VariantErrorHandler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,22 +31,22 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The Variant column of a file, decoded into batches beforehand. No event is NULL, so no group of it is. */
-final class DecodedVariant implements Group {
+final class DecodedVariant implements ColumnGroup {
     private final List<StructVector> batches = new ArrayList<>();
     private final List<Integer> sizes = new ArrayList<>();
     private final Vector shape = Vector.of(Struct.of());
     private final int[] allSlots = IntStream.range(0, 1 << 16).toArray();
-    private final StoredVariant stored;
+    private final ShreddedVariant stored;
     private int current;
 
     /** Decodes the columns behind some fields. */
     DecodedVariant(Layout layout, List<String> fields) throws IOException {
-        Field value = Field.of("value", Kind.BINARY);
+        Field value = Field.of("value", TypeKind.BINARY);
         Struct typed = new Struct(fields.stream()
                 .map(name -> Field.of(name, Struct.of(value, Field.of("typed_value", Events.typeOf(name)))))
                 .toList());
         Struct type = Struct.of(
-                Field.of("v", Struct.of(Field.of("metadata", Kind.BINARY), value, Field.of("typed_value", typed))));
+                Field.of("v", Struct.of(Field.of("metadata", TypeKind.BINARY), value, Field.of("typed_value", typed))));
         Path file = layout.file();
         DeltaTable folder = PathTables.open(file.getParent());
         try (ParquetReader reader = ParquetReader.open(
@@ -54,7 +54,7 @@ final class DecodedVariant implements Group {
                 folder.root().child(file.getFileName().toString()),
                 Files.size(file),
                 type,
-                Faults.FATAL,
+                VariantErrorHandler.FATAL,
                 Prefetcher.NONE)) {
             StructVector batch = new StructVector(type);
             for (int size; (size = reader.next()) > 0; batch = new StructVector(type)) {
@@ -63,19 +63,19 @@ final class DecodedVariant implements Group {
                 sizes.add(size);
             }
         }
-        Map<String, Shredded> byName = new HashMap<>();
+        Map<String, ShreddedNode> byName = new HashMap<>();
         for (int i = 0; i < fields.size(); i++) {
             Primitive held = Events.typeOf(fields.get(i));
             ValueType kind =
-                    held.is(Kind.STRING) ? ValueType.STRING : held.is(Kind.LONG) ? ValueType.INT64 : ValueType.DECIMAL4;
+                    held.is(TypeKind.STRING) ? ValueType.STRING : held.is(TypeKind.LONG) ? ValueType.INT64 : ValueType.DECIMAL4;
             Scalars scalars = new Scalars(new Leaf(2, i, 1), kind, held.scale());
-            byName.put(fields.get(i), new Shredded(this, true, new Leaf(2, i, 0), scalars));
+            byName.put(fields.get(i), new ShreddedNode(this, true, new Leaf(2, i, 0), scalars));
         }
         Fields shredded = layout == Layout.SHREDDED ? new Fields(this, byName) : null;
-        stored = new StoredVariant(new Leaf(0), new Shredded(this, false, new Leaf(1), shredded));
+        stored = new ShreddedVariant(new Leaf(0), new ShreddedNode(this, false, new Leaf(1), shredded));
     }
 
-    StoredVariant stored() {
+    ShreddedVariant stored() {
         return stored;
     }
 
@@ -93,12 +93,12 @@ final class DecodedVariant implements Group {
     }
 
     @Override
-    public Vector shape() {
+    public Vector structure() {
         return shape;
     }
 
     @Override
-    public void writeShape(Vector into) {
+    public void writeStructure(Vector into) {
         into.setNoNulls();
     }
 
@@ -112,7 +112,7 @@ final class DecodedVariant implements Group {
         return sizes.stream().limit(current).mapToLong(Integer::longValue).sum() + slot;
     }
 
-    private final class Leaf implements Column {
+    private final class Leaf implements LeafColumn {
         private final int[] path;
 
         Leaf(int... path) {

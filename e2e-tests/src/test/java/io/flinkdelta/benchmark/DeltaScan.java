@@ -1,24 +1,24 @@
 package io.flinkdelta.benchmark;
 
-import io.flinkdelta.filter.Filter;
-import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.plan.Binder;
-import io.flinkdelta.plan.FilePlanner;
-import io.flinkdelta.plan.JoinKeys;
-import io.flinkdelta.plan.Outlook;
-import io.flinkdelta.plan.Planned;
-import io.flinkdelta.plan.Step;
-import io.flinkdelta.read.Batch;
-import io.flinkdelta.read.ReadContext;
-import io.flinkdelta.read.ReadCounters;
-import io.flinkdelta.read.SliceSequence;
-import io.flinkdelta.split.Binding;
-import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.split.Request;
-import io.flinkdelta.split.ScanSpec;
-import io.flinkdelta.split.Skipping;
-import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.common.expr.ScanFilter;
+import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.scan.PlanningResult;
+import io.flinkdelta.delta.scan.PlanningStatus;
+import io.flinkdelta.delta.scan.ScanPlanner;
+import io.flinkdelta.delta.scan.bind.ColumnBinder;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.read.MultiSliceReader;
+import io.flinkdelta.delta.scan.read.ReadContext;
+import io.flinkdelta.delta.scan.read.ReadCounters;
+import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.spec.ColumnBinding;
+import io.flinkdelta.delta.scan.spec.ScanPushdowns;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.delta.scan.spec.SkippingMode;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.delta.table.DeltaTable;
+import io.flinkdelta.delta.table.Snapshot;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -35,14 +35,14 @@ record DeltaScan(ScanSpec spec) {
         Snapshot snapshot = log.snapshot(version);
         List<List<Integer>> all =
                 IntStream.range(0, columns.getFieldCount()).mapToObj(List::of).toList();
-        Binding binding = new Binder(table, snapshot, columns, Map.of()).bind(all, List.of(), List.of());
+        ColumnBinding binding = new ColumnBinder(table, snapshot, columns, Map.of()).bind(all, List.of(), List.of());
         return new DeltaScan(new ScanSpec(
                 table,
-                new BoundVersion(snapshot.metadata().id(), version, null, binding),
+                new VersionBinding(snapshot.metadata().id(), version, null, binding),
                 ZoneOffset.UTC,
                 128 << 20,
                 true,
-                new Request(Filter.NONE, Skipping.FULL, Request.NO_LIMIT, false),
+                new ScanPushdowns(ScanFilter.NONE, SkippingMode.FULL, ScanPushdowns.NO_LIMIT, false),
                 null,
                 null,
                 null));
@@ -51,32 +51,32 @@ record DeltaScan(ScanSpec spec) {
     /** The same, with no two files in one split. */
     ScanSpec withFileSplits() {
         return new ScanSpec(
-                spec.table(), spec.snapshot(), spec.writerZone(), 1 << 20, true, spec.request(), null, null, null);
+                spec.table(), spec.snapshot(), spec.writerZone(), 1 << 20, true, spec.pushdowns(), null, null, null);
     }
 
     /** Hands over the files, a step at a time, for as long as the taker returns true. */
-    void plan(Predicate<List<Planned>> taker) throws IOException {
-        try (FilePlanner planner = FilePlanner.fromStart(spec, JoinKeys.ANY)) {
-            Step step;
+    void plan(Predicate<List<PlannedSlice>> taker) throws IOException {
+        try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
+            PlanningResult result;
             do {
-                step = planner.next(false, true);
-                if (step.fault() != null) {
-                    throw step.fault();
+                result = planner.next(false, true);
+                if (result.failure() != null) {
+                    throw result.failure();
                 }
-            } while (taker.test(step.files()) && step.outlook().ahead() != Outlook.Ahead.END);
+            } while (taker.test(result.files()) && result.status().remaining() != PlanningStatus.Remaining.END);
         }
     }
 
     /** Adds up what a function makes of each batch of some files. */
-    long read(List<Planned> files, ToLongFunction<Batch> function) throws IOException {
-        Batch batch = new Batch(spec.snapshot().binding(), Filter.NONE);
+    long read(List<PlannedSlice> files, ToLongFunction<RowBatch> function) throws IOException {
+        RowBatch batch = new RowBatch(spec.snapshot().binding(), ScanFilter.NONE);
         long sum = 0;
         try (ReadContext context = new ReadContext(
                         spec, ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()));
-                SliceSequence slices = new SliceSequence(
+                MultiSliceReader slices = new MultiSliceReader(
                         context,
                         spec.snapshot(),
-                        files.stream().map(Planned::slice).toList(),
+                        files.stream().map(PlannedSlice::slice).toList(),
                         0)) {
             while (slices.read(batch)) {
                 sum += function.applyAsLong(batch);

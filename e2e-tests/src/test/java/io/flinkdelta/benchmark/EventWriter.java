@@ -1,10 +1,8 @@
 package io.flinkdelta.benchmark;
 
-import static java.util.stream.Collectors.joining;
-
 import io.flinkdelta.benchmark.Events.Attribute;
-import io.flinkdelta.model.ColumnType.Primitive;
-import io.flinkdelta.model.Kind;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.TypeKind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -25,6 +23,7 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.parquet.variant.Variant;
 import org.apache.parquet.variant.VariantBuilder;
 import org.apache.parquet.variant.VariantObjectBuilder;
+import static java.util.stream.Collectors.joining;
 
 /** Writes the events with parquet-java, in its default settings and with Snappy, as Spark does. */
 final class EventWriter {
@@ -127,11 +126,11 @@ final class EventWriter {
     }
 
     private static void appendInteger(VariantBuilder to, long number) {
-        if (Kind.BYTE.holds(number)) {
+        if (TypeKind.BYTE.fits(number)) {
             to.appendByte((byte) number);
-        } else if (Kind.SHORT.holds(number)) {
+        } else if (TypeKind.SHORT.fits(number)) {
             to.appendShort((short) number);
-        } else if (Kind.INTEGER.holds(number)) {
+        } else if (TypeKind.INTEGER.fits(number)) {
             to.appendInt((int) number);
         } else {
             to.appendLong(number);

@@ -1,7 +1,7 @@
 package io.flinkdelta.benchmark;
 
-import io.flinkdelta.model.ColumnType.Primitive;
-import io.flinkdelta.model.Kind;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.TypeKind;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 final class Events {
     static final int ROWS = 1_000_000;
 
-    private static final Primitive LONG = Primitive.of(Kind.LONG);
-    private static final Primitive INT = Primitive.of(Kind.INTEGER);
-    private static final Primitive STRING = Primitive.of(Kind.STRING);
+    private static final Primitive LONG = Primitive.of(TypeKind.LONG);
+    private static final Primitive INT = Primitive.of(TypeKind.INTEGER);
+    private static final Primitive STRING = Primitive.of(TypeKind.STRING);
 
     /**
      * A field of an event.
@@ -40,7 +40,7 @@ final class Events {
             oneOf("device", "phone", "tablet", "desktop"),
             oneOf("os", "android", "ios", "linux", "macos", "windows"),
             oneOf("browser", "chrome", "edge", "firefox", "safari"),
-            new Attribute("is_new", Primitive.of(Kind.BOOLEAN), (random, row) -> random.nextInt(10) == 0),
+            new Attribute("is_new", Primitive.of(TypeKind.BOOLEAN), (random, row) -> random.nextInt(10) == 0),
             new Attribute("score", INT, (random, row) -> random.nextInt(1000)),
             new Attribute(
                     "latency_us",

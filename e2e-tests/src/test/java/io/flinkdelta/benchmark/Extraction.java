@@ -1,12 +1,12 @@
 package io.flinkdelta.benchmark;
 
-import io.flinkdelta.filter.RowFilter;
-import io.flinkdelta.model.ColumnType.View;
-import io.flinkdelta.shredding.Faults;
-import io.flinkdelta.shredding.ViewReader;
-import io.flinkdelta.vector.BytesVector;
-import io.flinkdelta.vector.RowView;
-import io.flinkdelta.vector.Vector;
+import io.flinkdelta.common.expr.RowFilter;
+import io.flinkdelta.common.types.ColumnType.VariantProjection;
+import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.common.vector.RowView;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.format.variant.shredding.ProjectionReader;
+import io.flinkdelta.format.variant.shredding.VariantErrorHandler;
 import java.io.IOException;
 import java.util.List;
 import org.apache.parquet.variant.Variant;
@@ -29,19 +29,19 @@ public class Extraction {
 
         private final int[] selection = new int[1 << 16];
         private DecodedVariant decoded;
-        private ViewReader[] readers;
+        private ProjectionReader[] readers;
         private Vector[] outputs;
         private RowFilter filter;
 
         @Setup
         public void decode() throws IOException {
             decoded = new DecodedVariant(layout, operation.fields);
-            List<View> views = operation.fields.stream()
-                    .map(name -> (View) layout.column(name).type())
+            List<VariantProjection> views = operation.fields.stream()
+                    .map(name -> (VariantProjection) layout.column(name).type())
                     .toList();
             readers = views.stream()
-                    .map(view -> new ViewReader(decoded.stored(), view, Faults.FATAL))
-                    .toArray(ViewReader[]::new);
+                    .map(projection -> new ProjectionReader(decoded.stored(), projection, VariantErrorHandler.FATAL))
+                    .toArray(ProjectionReader[]::new);
             outputs = views.stream().map(Vector::of).toArray(Vector[]::new);
             filter = new RowFilter(operation.filter());
             operation.check(extract());

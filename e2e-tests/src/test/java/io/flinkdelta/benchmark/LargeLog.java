@@ -1,8 +1,8 @@
 package io.flinkdelta.benchmark;
 
+import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.e2e.PathTables;
-import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package io.flinkdelta.benchmark;
 
-import io.flinkdelta.model.ColumnType.Primitive;
-import io.flinkdelta.model.ColumnType.View;
-import io.flinkdelta.model.Field;
-import io.flinkdelta.model.VariantPath;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.ColumnType.VariantProjection;
+import io.flinkdelta.common.types.Field;
+import io.flinkdelta.common.types.VariantPath;
 import java.nio.file.Path;
 
 /** The ways to store the events. Each has one file. */
@@ -26,6 +26,6 @@ public enum Layout {
         Primitive type = Events.typeOf(name);
         return this == PLAIN
                 ? Field.of(name, type)
-                : Field.of("v", new View("v", VariantPath.ROOT.then(new VariantPath.Key(name)), type));
+                : Field.of("v", new VariantProjection("v", VariantPath.ROOT.then(new VariantPath.Key(name)), type));
     }
 }

@@ -1,8 +1,8 @@
 package io.flinkdelta.benchmark;
 
-import io.flinkdelta.filter.Filter;
-import io.flinkdelta.filter.Predicate;
-import io.flinkdelta.model.Constant;
+import io.flinkdelta.common.expr.Predicate;
+import io.flinkdelta.common.expr.ScanFilter;
+import io.flinkdelta.common.types.Constant;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.flink.table.data.RowData;
@@ -27,9 +27,9 @@ public enum Operation {
         this.fields = List.of(fields);
     }
 
-    Filter filter() {
+    ScanFilter filter() {
         Predicate isWanted = new Predicate.In(0, List.of(Constant.utf8(WANTED_KIND)));
-        return this == FILTER ? new Filter(1, isWanted, 1, isWanted, null) : Filter.NONE;
+        return this == FILTER ? new ScanFilter(1, isWanted, 1, isWanted, null) : ScanFilter.NONE;
     }
 
     long sum(RowData row) {

@@ -1,8 +1,8 @@
 package io.flinkdelta.benchmark;
 
-import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.plan.Planned;
-import io.flinkdelta.read.Batch;
+import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.read.RowBatch;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -69,9 +69,9 @@ public final class PlanReport {
 
     private static void readFirstRow(LargeLog log) throws IOException {
         DeltaScan scan = log.scan();
-        List<Planned> first = new ArrayList<>();
+        List<PlannedSlice> first = new ArrayList<>();
         scan.plan(files -> !first.addAll(files));
-        Harness.check(scan.read(first.subList(0, 1), Batch::size), 1);
+        Harness.check(scan.read(first.subList(0, 1), RowBatch::size), 1);
     }
 
     private static void printSplitRate(LargeLog log, int count) throws Exception {

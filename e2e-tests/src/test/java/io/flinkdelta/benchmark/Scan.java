@@ -1,20 +1,20 @@
 package io.flinkdelta.benchmark;
 
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.delta.scan.read.ReadContext;
+import io.flinkdelta.delta.scan.read.ReadCounters;
+import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.read.SliceReader;
+import io.flinkdelta.delta.scan.spec.ColumnBinding;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
+import io.flinkdelta.delta.scan.spec.FileChange;
+import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.ScanFile;
+import io.flinkdelta.delta.scan.spec.ScanPushdowns;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.delta.scan.spec.SkippingMode;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.e2e.PathTables;
-import io.flinkdelta.model.ColumnType.Struct;
-import io.flinkdelta.read.Batch;
-import io.flinkdelta.read.ReadContext;
-import io.flinkdelta.read.ReadCounters;
-import io.flinkdelta.read.SliceReader;
-import io.flinkdelta.split.Binding;
-import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.split.Change;
-import io.flinkdelta.split.DataFile;
-import io.flinkdelta.split.EventTime;
-import io.flinkdelta.split.Request;
-import io.flinkdelta.split.ScanSpec;
-import io.flinkdelta.split.Skipping;
-import io.flinkdelta.split.Slice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,28 +27,28 @@ import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 final class Scan {
     private final Operation operation;
     private final ScanSpec spec;
-    private final Slice slice;
-    private final Batch batch;
+    private final FileSlice slice;
+    private final RowBatch batch;
 
     Scan(Layout layout, Operation operation) throws IOException {
         this.operation = operation;
-        List<Binding.Output> outputs = IntStream.range(0, operation.fields.size())
-                .<Binding.Output>mapToObj(column -> new Binding.FromFile(List.of(column)))
+        List<ColumnBinding.Output> outputs = IntStream.range(0, operation.fields.size())
+                .<ColumnBinding.Output>mapToObj(column -> new ColumnBinding.FromFile(List.of(column)))
                 .toList();
-        Binding binding = new Binding(
+        ColumnBinding binding = new ColumnBinding(
                 new Struct(operation.fields.stream().map(layout::column).toList()), List.of(), outputs);
         Path file = layout.file();
         spec = new ScanSpec(
                 PathTables.open(file.getParent()),
-                new BoundVersion("events", 0, null, binding),
+                new VersionBinding("events", 0, null, binding),
                 ZoneOffset.UTC,
                 Long.MAX_VALUE,
                 true,
-                new Request(operation.filter(), Skipping.FULL, Request.NO_LIMIT, false),
+                new ScanPushdowns(operation.filter(), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, false),
                 null,
                 null,
                 null);
-        slice = Slice.whole(new DataFile(
+        slice = FileSlice.whole(new ScanFile(
                 file.getFileName().toString(),
                 Files.size(file),
                 0,
@@ -57,10 +57,10 @@ final class Scan {
                 null,
                 null,
                 null,
-                Change.NONE,
+                FileChange.NONE,
                 null,
-                EventTime.UNKNOWN));
-        batch = new Batch(binding, spec.request().filter());
+                EventTimeSpec.UNKNOWN));
+        batch = new RowBatch(binding, spec.pushdowns().filter());
     }
 
     long read() throws IOException {

@@ -1,8 +1,8 @@
 package io.flinkdelta.benchmark;
 
-import io.flinkdelta.source.Delivery;
-import io.flinkdelta.source.DeltaSource;
-import io.flinkdelta.split.ScanSpec;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.flink.source.DeltaSource;
+import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -42,7 +42,7 @@ final class SimulatedReaders implements AutoCloseable {
 
     SimulatedReaders(ScanSpec spec, int count) throws Exception {
         this.count = count;
-        DeltaSource source = new DeltaSource(spec, new Delivery(Delivery.Execution.BATCH, null, null, null), null);
+        DeltaSource source = new DeltaSource(spec, new SourceRuntimeConfig(SourceRuntimeConfig.Execution.BATCH, null, null, null), null);
         OperatorID id = new OperatorID();
         coordinator = new SourceCoordinatorProvider<>(
                         "delta", id, source, 1, WatermarkAlignmentParams.WATERMARK_ALIGNMENT_DISABLED, null)

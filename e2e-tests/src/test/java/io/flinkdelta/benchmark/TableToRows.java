@@ -1,12 +1,10 @@
 package io.flinkdelta.benchmark;
 
-import static java.util.stream.Collectors.joining;
-
+import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.e2e.PathTables;
-import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.plan.Planned;
-import io.flinkdelta.read.Batch;
-import io.flinkdelta.storage.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +31,7 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import static java.util.stream.Collectors.joining;
 
 /** One query by one reader on one thread, from opening the files to the last row. */
 @State(Scope.Thread)
@@ -63,7 +62,7 @@ public class TableToRows {
         expected = reader == Reader.CONNECTOR_WITHOUT_GETTERS ? table.rows(query, version) : table.sum(query, version);
         scan = switch (reader) {
             case CONNECTOR, CONNECTOR_WITH_DELETIONS -> connector(table, version, this::sum);
-            case CONNECTOR_WITHOUT_GETTERS -> connector(table, version, Batch::size);
+            case CONNECTOR_WITHOUT_GETTERS -> connector(table, version, RowBatch::size);
             case FLINK_PARQUET -> flinkParquet(table);
             case DUCKDB -> duckDb(table);
         };
@@ -74,15 +73,15 @@ public class TableToRows {
         Harness.check(scan.call(), expected);
     }
 
-    private Callable<Long> connector(TpchTable table, long version, ToLongFunction<Batch> use) throws IOException {
+    private Callable<Long> connector(TpchTable table, long version, ToLongFunction<RowBatch> use) throws IOException {
         DeltaTable root = PathTables.open(table.root());
         DeltaScan delta = DeltaScan.of(new DeltaLog(root), root, version, query.type());
-        List<Planned> files = new ArrayList<>();
+        List<PlannedSlice> files = new ArrayList<>();
         delta.plan(files::addAll);
         return () -> delta.read(files, use);
     }
 
-    private long sum(Batch batch) {
+    private long sum(RowBatch batch) {
         long sum = 0;
         for (int n = 0; n < batch.size(); n++) {
             sum += query.sum(batch.row(n));

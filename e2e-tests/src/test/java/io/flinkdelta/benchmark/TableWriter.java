@@ -1,7 +1,5 @@
 package io.flinkdelta.benchmark;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,6 +18,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.FileUtils;
 import org.roaringbitmap.RoaringBitmap;
+import static java.util.stream.Collectors.joining;
 
 /** Writes a Delta table. Its first commit has the schema and no file. */
 final class TableWriter {

@@ -1,8 +1,5 @@
 package io.flinkdelta.e2e;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
-
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,6 +16,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.flink.util.IOUtils;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 
 /** Passes HTTP on to a port of the loopback interface, byte for byte, and notes each request. They must have no body. */
 final class CountingProxy implements Closeable {

@@ -1,5 +1,10 @@
 package io.flinkdelta.table;
 
+import io.flinkdelta.flink.table.CredentialGuard;
+import io.flinkdelta.flink.table.DeltaTableSource;
+import io.flinkdelta.flink.table.FailedTable;
+import io.flinkdelta.flink.table.options.DeltaOptions;
+import io.flinkdelta.flink.table.options.HintedOptions;
 import java.util.Set;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
@@ -31,7 +36,7 @@ public final class DeltaTableSourceFactory implements DynamicTableSourceFactory 
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        Hints hints = Hints.resolve(context);
+        HintedOptions hints = HintedOptions.resolve(context);
         return CredentialGuard.create(
                 context.getCatalogTable().getOptions(),
                 () -> DeltaTableSource.create(context, hints, false),

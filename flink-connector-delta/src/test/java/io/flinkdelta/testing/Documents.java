@@ -2,7 +2,7 @@ package io.flinkdelta.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flinkdelta.model.Micros;
+import io.flinkdelta.common.types.Micros;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

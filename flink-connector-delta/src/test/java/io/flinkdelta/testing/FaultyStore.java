@@ -1,6 +1,6 @@
 package io.flinkdelta.testing;
 
-import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.delta.table.DeltaTable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;

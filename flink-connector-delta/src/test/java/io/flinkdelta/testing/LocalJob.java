@@ -1,20 +1,20 @@
 package io.flinkdelta.testing;
 
-import io.flinkdelta.model.ColumnType.Struct;
-import io.flinkdelta.plan.FilePlanner;
-import io.flinkdelta.plan.JoinKeys;
-import io.flinkdelta.plan.Outlook;
-import io.flinkdelta.plan.Planned;
-import io.flinkdelta.plan.SplitQueue;
-import io.flinkdelta.plan.Step;
-import io.flinkdelta.read.Batch;
-import io.flinkdelta.read.ReadContext;
-import io.flinkdelta.read.ReadCounters;
-import io.flinkdelta.read.SliceSequence;
-import io.flinkdelta.split.ScanSpec;
-import io.flinkdelta.split.Split;
-import io.flinkdelta.state.EnumeratorState;
-import io.flinkdelta.state.EnumeratorStateSerializer;
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.delta.scan.PlanningResult;
+import io.flinkdelta.delta.scan.PlanningStatus;
+import io.flinkdelta.delta.scan.ScanPlanner;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.read.MultiSliceReader;
+import io.flinkdelta.delta.scan.read.ReadContext;
+import io.flinkdelta.delta.scan.read.ReadCounters;
+import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
+import io.flinkdelta.flink.source.split.SplitQueue;
+import io.flinkdelta.flink.source.state.EnumeratorState;
+import io.flinkdelta.flink.source.state.EnumeratorStateSerializer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,17 +59,22 @@ public final class LocalJob {
     /** Goes from the last checkpoint to the end. Takes what to do whenever the stream has caught up. */
     public LocalJob resume(Runnable whenIdle) throws IOException {
         EnumeratorState state = FORMAT.deserialize(FORMAT.getVersion(), checkpoint);
-        try (FilePlanner planner = new FilePlanner(
-                        spec, spec.snapshot(), state.identity(), JoinKeys.ANY, state.position(), spec.lastVersion());
+        try (ScanPlanner planner = new ScanPlanner(
+                        spec,
+                        spec.snapshot(),
+                        state.identity(),
+                        JoinKeyFilter.ANY,
+                        state.position(),
+                        spec.lastVersion());
                 ReadContext context = new ReadContext(spec, ReadCounters.unreported())) {
-            Step step;
+            PlanningResult result;
             do {
-                step = planner.next(true, true);
-                committed.addAll(read(context, step.files()));
+                result = planner.next(true, true);
+                committed.addAll(read(context, result.files()));
                 checkpoint = FORMAT.serialize(new EnumeratorState(
                         spec.snapshot(),
-                        step.identity(),
-                        step.position(),
+                        result.identity(),
+                        result.position(),
                         List.of(),
                         List.of(),
                         List.of(),
@@ -78,23 +83,24 @@ public final class LocalJob {
                         null,
                         null,
                         null));
-                if (step.fault() != null) {
-                    throw step.fault();
-                } else if (step.outlook().ahead() == Outlook.Ahead.NOTHING_YET) {
+                if (result.failure() != null) {
+                    throw result.failure();
+                } else if (result.status().remaining() == PlanningStatus.Remaining.NOTHING_YET) {
                     whenIdle.run();
                 }
-            } while (step.outlook().ahead() != Outlook.Ahead.END);
+            } while (result.status().remaining() != PlanningStatus.Remaining.END);
         }
         return this;
     }
 
-    private List<Emitted> read(ReadContext context, List<Planned> files) throws IOException {
+    private List<Emitted> read(ReadContext context, List<PlannedSlice> files) throws IOException {
         List<Emitted> rows = new ArrayList<>();
         SplitQueue queue = new SplitQueue(spec.splitSize(), 0);
         queue.addPlanned(files);
-        for (Split split = queue.poll(1); split != null; split = queue.poll(1)) {
-            Batch batch = new Batch(split.snapshot().binding(), spec.request().filter());
-            try (SliceSequence slices = new SliceSequence(context, split.snapshot(), split.slices(), 0)) {
+        for (DeltaSourceSplit split = queue.poll(1); split != null; split = queue.poll(1)) {
+            RowBatch batch =
+                    new RowBatch(split.snapshot().binding(), spec.pushdowns().filter());
+            try (MultiSliceReader slices = new MultiSliceReader(context, split.snapshot(), split.slices(), 0)) {
                 while (slices.read(batch)) {
                     for (int n = 0; n < batch.size(); n++) {
                         rows.add(new Emitted(

@@ -1,6 +1,6 @@
 package io.flinkdelta.testing;
 
-import io.flinkdelta.encoding.ByteCursor;
+import io.flinkdelta.format.parquet.encoding.ByteCursor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

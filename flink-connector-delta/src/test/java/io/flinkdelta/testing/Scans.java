@@ -1,33 +1,33 @@
 package io.flinkdelta.testing;
 
-import io.flinkdelta.filter.Filter;
-import io.flinkdelta.log.DeltaLog;
-import io.flinkdelta.model.ColumnType.Struct;
-import io.flinkdelta.model.Snapshot;
-import io.flinkdelta.model.VariantPath;
-import io.flinkdelta.plan.Binder;
-import io.flinkdelta.plan.FilePlanner;
-import io.flinkdelta.plan.JoinKeys;
-import io.flinkdelta.plan.Outlook;
-import io.flinkdelta.plan.Step;
-import io.flinkdelta.read.Batch;
-import io.flinkdelta.read.ReadContext;
-import io.flinkdelta.read.ReadCounters;
-import io.flinkdelta.read.SliceReader;
-import io.flinkdelta.split.Binding;
-import io.flinkdelta.split.BoundVersion;
-import io.flinkdelta.split.Course;
-import io.flinkdelta.split.Declaration;
-import io.flinkdelta.split.End;
-import io.flinkdelta.split.EventTime;
-import io.flinkdelta.split.MetadataColumn;
-import io.flinkdelta.split.OnChange;
-import io.flinkdelta.split.Request;
-import io.flinkdelta.split.ScanSpec;
-import io.flinkdelta.split.Skipping;
-import io.flinkdelta.split.Slice;
-import io.flinkdelta.split.Start;
-import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.common.expr.ScanFilter;
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.scan.PlanningResult;
+import io.flinkdelta.delta.scan.PlanningStatus;
+import io.flinkdelta.delta.scan.ScanPlanner;
+import io.flinkdelta.delta.scan.bind.ColumnBinder;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import io.flinkdelta.delta.scan.read.ReadContext;
+import io.flinkdelta.delta.scan.read.ReadCounters;
+import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.read.SliceReader;
+import io.flinkdelta.delta.scan.spec.ColumnBinding;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
+import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.IncrementalScanSpec;
+import io.flinkdelta.delta.scan.spec.MetadataColumn;
+import io.flinkdelta.delta.scan.spec.OnChange;
+import io.flinkdelta.delta.scan.spec.ScanDeclaration;
+import io.flinkdelta.delta.scan.spec.ScanEnd;
+import io.flinkdelta.delta.scan.spec.ScanPushdowns;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.delta.scan.spec.ScanStart;
+import io.flinkdelta.delta.scan.spec.SkippingMode;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.delta.table.DeltaTable;
+import io.flinkdelta.delta.table.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,7 +47,8 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 
 /** Plans and reads a table without a cluster. */
 public final class Scans {
-    public static final Request EVERY_ROW = new Request(Filter.NONE, Skipping.FULL, Request.NO_LIMIT, false);
+    public static final ScanPushdowns EVERY_ROW =
+            new ScanPushdowns(ScanFilter.NONE, SkippingMode.FULL, ScanPushdowns.NO_LIMIT, false);
 
     private Scans() {}
 
@@ -63,11 +64,11 @@ public final class Scans {
         List<List<Integer>> all = IntStream.range(0, snapshot.schema().fields().size())
                 .mapToObj(List::of)
                 .toList();
-        Binding binding = new Binder(table, snapshot, rowType(snapshot.schema()), Map.of())
+        ColumnBinding binding = new ColumnBinder(table, snapshot, rowType(snapshot.schema()), Map.of())
                 .bind(all, List.of(metadata), List.of());
         return new ScanSpec(
                 table,
-                new BoundVersion(snapshot.metadata().id(), version, null, binding),
+                new VersionBinding(snapshot.metadata().id(), version, null, binding),
                 ZoneOffset.UTC,
                 splitSize,
                 false,
@@ -78,15 +79,22 @@ public final class Scans {
     }
 
     /** All the columns of the newest version, from a start on. The second column may be the event time. */
-    public static ScanSpec stream(DeltaTable table, Start start, End end, OnChange onChange, boolean hasEventTime)
+    public static ScanSpec stream(
+            DeltaTable table, ScanStart start, ScanEnd end, OnChange onChange, boolean hasEventTime)
             throws IOException {
         DeltaLog log = new DeltaLog(table);
         Snapshot newest = log.snapshot(log.newestVersion());
         List<List<Integer>> all = IntStream.range(0, newest.schema().fields().size())
                 .mapToObj(List::of)
                 .toList();
-        Declaration declaration = new Declaration(
-                newest.schema(), newest.mapsColumns(), rowType(newest.schema()), Map.of(), all, List.of(), List.of());
+        ScanDeclaration declaration = new ScanDeclaration(
+                newest.schema(),
+                newest.hasColumnMapping(),
+                rowType(newest.schema()),
+                Map.of(),
+                all,
+                List.of(),
+                List.of());
         return new ScanSpec(
                 table,
                 spec(table, newest.version(), 1).snapshot(),
@@ -94,8 +102,8 @@ public final class Scans {
                 128 << 20,
                 false,
                 EVERY_ROW,
-                new Course(start, end, onChange, Duration.ofSeconds(1), declaration),
-                hasEventTime ? new EventTime(1, List.of(), null) : null,
+                new IncrementalScanSpec(start, end, onChange, Duration.ofSeconds(1), declaration),
+                hasEventTime ? new EventTimeSpec(1, List.of(), null) : null,
                 null);
     }
 
@@ -106,8 +114,8 @@ public final class Scans {
         DeltaTable table = Tables.open(root);
         DeltaLog log = new DeltaLog(table);
         Snapshot snapshot = log.snapshot(log.newestVersion());
-        Binding binding = new Binder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
-        BoundVersion bound = new BoundVersion(snapshot.metadata().id(), snapshot.version(), null, binding);
+        ColumnBinding binding = new ColumnBinder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
+        VersionBinding bound = new VersionBinding(snapshot.metadata().id(), snapshot.version(), null, binding);
         return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, EVERY_ROW, null, null, null);
     }
 
@@ -121,23 +129,23 @@ public final class Scans {
         RowType ddl = (RowType) type("ROW<v " + declared + ">");
         ScanSpec spec = spec(root, ddl, Map.of(), List.of(List.of(0)));
         List<Object> values = new ArrayList<>();
-        for (Slice slice : files(spec)) {
+        for (FileSlice slice : files(spec)) {
             read(spec, slice, 0, row -> values.add(Values.ofRow(row, ddl).get(0)));
         }
         return values;
     }
 
-    public static List<Slice> files(ScanSpec spec) throws IOException {
-        List<Slice> slices = new ArrayList<>();
-        try (FilePlanner planner = FilePlanner.fromStart(spec, JoinKeys.ANY)) {
-            Step step;
+    public static List<FileSlice> files(ScanSpec spec) throws IOException {
+        List<FileSlice> slices = new ArrayList<>();
+        try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
+            PlanningResult result;
             do {
-                step = planner.next(false, true);
-                if (step.fault() != null) {
-                    throw step.fault();
+                result = planner.next(false, true);
+                if (result.failure() != null) {
+                    throw result.failure();
                 }
-                step.files().forEach(file -> slices.add(file.slice()));
-            } while (step.outlook().ahead() == Outlook.Ahead.FILES);
+                result.files().forEach(file -> slices.add(file.slice()));
+            } while (result.status().remaining() == PlanningStatus.Remaining.FILES);
         }
         return slices;
     }
@@ -147,7 +155,7 @@ public final class Scans {
         ScanSpec spec = spec(Tables.open(table), version, Long.MAX_VALUE);
         RowType type = rowType(new DeltaLog(spec.table()).snapshot(version).schema());
         List<List<Object>> rows = new ArrayList<>();
-        for (Slice slice : files(spec)) {
+        for (FileSlice slice : files(spec)) {
             read(spec, slice, 0, row -> rows.add(Values.ofRow(row, type)));
         }
         return rows;
@@ -158,13 +166,14 @@ public final class Scans {
         return rows(table, version).stream().map(row -> (Long) row.get(0)).toList();
     }
 
-    public static void read(ScanSpec spec, Slice slice, long firstRow, Consumer<RowData> rows) throws IOException {
+    public static void read(ScanSpec spec, FileSlice slice, long firstRow, Consumer<RowData> rows) throws IOException {
         read(spec, slice, firstRow, new SimpleCounter(), rows);
     }
 
-    public static void read(ScanSpec spec, Slice slice, long firstRow, Counter mismatches, Consumer<RowData> rows)
+    public static void read(ScanSpec spec, FileSlice slice, long firstRow, Counter mismatches, Consumer<RowData> rows)
             throws IOException {
-        Batch batch = new Batch(spec.snapshot().binding(), spec.request().filter());
+        RowBatch batch =
+                new RowBatch(spec.snapshot().binding(), spec.pushdowns().filter());
         try (SliceReader reader = new SliceReader(context(spec, mismatches), spec.snapshot(), slice, firstRow)) {
             while (reader.read(batch)) {
                 IntStream.range(0, batch.size()).forEach(n -> rows.accept(batch.row(n)));

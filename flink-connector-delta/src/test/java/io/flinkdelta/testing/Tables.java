@@ -1,9 +1,9 @@
 package io.flinkdelta.testing;
 
-import io.flinkdelta.storage.DeltaTable;
-import io.flinkdelta.storage.FileIO;
-import io.flinkdelta.storage.Location;
-import io.flinkdelta.table.TableOptions;
+import io.flinkdelta.common.io.FileIO;
+import io.flinkdelta.common.io.Location;
+import io.flinkdelta.delta.table.DeltaTable;
+import io.flinkdelta.flink.table.options.TableOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ public final class Tables {
                                 "storage.max-retries",
                                 Integer.toString(retries),
                                 "storage.retry-delay",
-                                "1 us",
+                                "1 micro",
                                 "storage.request-timeout",
                                 timeout.toMillis() + " ms"),
                         List.of(),

@@ -2,7 +2,7 @@ package io.flinkdelta.testing;
 
 import static java.util.stream.Collectors.joining;
 
-import io.flinkdelta.storage.DeltaTable;
+import io.flinkdelta.delta.table.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

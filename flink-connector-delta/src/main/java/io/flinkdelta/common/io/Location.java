@@ -1,0 +1,154 @@
+package io.flinkdelta.common.io;
+
+import io.flinkdelta.common.error.Secrets;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The absolute, normalised address of a file or folder. A {@link FileIO} reads what is there. */
+@Internal
+public final class Location implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final Set<String> S3_SCHEMES = Set.of("s3", "s3a", "s3n", "s3p");
+
+    private final URI uri;
+
+    private Location(URI uri) {
+        this.uri = uri;
+    }
+
+    /**
+     * Takes the unescaped parts of a URI.
+     *
+     * @throws IllegalArgumentException if they do not form one
+     */
+    public static Location of(String scheme, @Nullable String authority, String path) {
+        try {
+            String absolute = path.isEmpty() ? "/" : path.replaceAll("/{2,}", "/");
+            return new Location(new URI(scheme, authority, absolute, null, null).normalize());
+        } catch (URISyntaxException e) {
+            throw new IllegalArgumentException("not a valid path: " + e.getReason());
+        }
+    }
+
+    /** A file or folder below this one. The name is taken as it is. */
+    public Location child(String name) {
+        return of(uri.getScheme(), uri.getAuthority(), uri.getPath() + "/" + name);
+    }
+
+    /** The file that a URI in the log stands for, when this is the folder it is relative to. */
+    public Location resolve(String logPath) {
+        LogUri parsed = LogUri.parse(logPath);
+        if (parsed.scheme() != null) {
+            // The writer's name for S3 may be one that this cluster has no plugin for.
+            boolean isSameStore = S3_SCHEMES.contains(parsed.scheme()) && isOnS3();
+            return of(isSameStore ? uri.getScheme() : parsed.scheme(), parsed.authority(), parsed.path());
+        }
+        return parsed.path().startsWith("/")
+                ? of(uri.getScheme(), uri.getAuthority(), parsed.path())
+                : child(parsed.path());
+    }
+
+    /** Text that is equal for all the ways in which the log can spell one file. */
+    public String canonicalLogPath(String logPath) {
+        if (LogUri.isPlain(logPath)) {
+            return logPath;
+        }
+        URI file = resolve(logPath).uri;
+        URI relative = uri.relativize(file);
+        return relative.isAbsolute() ? file.toString() : relative.getPath();
+    }
+
+    public String name() {
+        String path = uri.getPath();
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    /** What {@link #of} takes for this. It has the password, if there is one. */
+    public String toPathString() {
+        return unescape(uri);
+    }
+
+    private static String unescape(URI uri) {
+        return (uri.getScheme() == null ? "" : uri.getScheme() + ":")
+                + (uri.getAuthority() == null ? "" : "//" + uri.getAuthority())
+                + uri.getPath();
+    }
+
+    /** The escaped URI, including any password. */
+    public URI uri() {
+        return uri;
+    }
+
+    public boolean isOnS3() {
+        return S3_SCHEMES.contains(uri.getScheme());
+    }
+
+    /** The scheme and the host or bucket, without a password. S3 has one name, whatever the plugin. */
+    public String storeName() {
+        String scheme = isOnS3() ? "s3" : uri.getScheme();
+        return uri.getAuthority() == null ? scheme : Secrets.withoutPasswords(scheme + "://" + uri.getAuthority());
+    }
+
+    /** Returns text that is equal for all spellings of this folder, and ends in a slash. Local symbolic links are followed. */
+    public String canonicalName() throws IOException {
+        String name = isLocal()
+                ? "file:" + new File(path()).getCanonicalPath().replace(File.separatorChar, '/')
+                : storeName() + path();
+        return name.endsWith("/") ? name : name + "/";
+    }
+
+    /** The path within the store. */
+    public String path() {
+        return uri.getPath();
+    }
+
+    /** The escaped URI, without a password. */
+    public String toUriString() {
+        return Secrets.withoutPasswords(uri.toString());
+    }
+
+    /** Elsewhere, a request costs more than many bytes do. */
+    public boolean isLocal() {
+        return uri.getScheme().equals("file");
+    }
+
+    /** File systems quote the URI, or its authority, in their errors. */
+    public static IOException withoutSecrets(URI uri, Throwable failure) {
+        IOException checked = failure instanceof IOException io ? io : new IOException(failure);
+        if (failure instanceof WrongSizeException || !Secrets.containsSecret(unescape(uri))) {
+            return checked;
+        }
+        String text = ExceptionUtils.stringifyException(failure);
+        for (String authority : new String[] {uri.getAuthority(), uri.getRawAuthority()}) {
+            text = authority == null
+                    ? text
+                    : text.replace(authority, authority.substring(authority.lastIndexOf('@') + 1));
+        }
+        String hidden = Secrets.redact(text.replace("%3F", "?")).strip();
+        return failure instanceof FileNotFoundException ? new FileNotFoundException(hidden) : new IOException(hidden);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Location that && uri.equals(that.uri);
+    }
+
+    @Override
+    public int hashCode() {
+        return uri.hashCode();
+    }
+
+    /** For messages: unescaped, and without credentials. */
+    @Override
+    public String toString() {
+        return Secrets.redact(toPathString());
+    }
+}

@@ -1,0 +1,250 @@
+package io.flinkdelta.common.types;
+
+import static java.util.stream.Collectors.joining;
+
+import io.flinkdelta.common.error.FormatException;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** The type of a column in the table, or the type in which a query reads it. */
+@Internal
+public sealed interface ColumnType extends Serializable {
+
+    /** The Flink type that holds every value of this one. */
+    DataType toFlink();
+
+    /** The Delta spelling, with the children's, for messages and comparisons. */
+    String describe();
+
+    /** A struct's fields, an array's element, or a map's key and value. */
+    default List<Field> children() {
+        return List.of();
+    }
+
+    default boolean is(TypeKind kind) {
+        return this instanceof Primitive primitive && primitive.kind() == kind;
+    }
+
+    /**
+     * A type without children.
+     *
+     * @param precision a decimal's digits, a time's fractional digits, or a string's greatest length. For an integer it is 0,
+     *     unless that counts the units of an interval
+     */
+    record Primitive(TypeKind kind, int precision, int scale) implements ColumnType {
+        public static final int MICROS_PRECISION = 6;
+
+        /** Flink's DDL has no intervals. So one is the integer that stores it, with a precision that tells its unit. */
+        public static final Primitive MONTHS_INTERVAL = new Primitive(TypeKind.INTEGER, 1, 0);
+
+        public static final Primitive MICROS_INTERVAL = new Primitive(TypeKind.LONG, 2, 0);
+
+        public static Primitive of(TypeKind kind) {
+            return switch (kind) {
+                case TIMESTAMP, TIMESTAMP_NTZ -> new Primitive(kind, MICROS_PRECISION, 0);
+                case STRING -> new Primitive(kind, Integer.MAX_VALUE, 0);
+                default -> new Primitive(kind, 0, 0);
+            };
+        }
+
+        public static Primitive decimal(int precision, int scale) {
+            return new Primitive(TypeKind.DECIMAL, precision, scale);
+        }
+
+        /** Whether every value of this type is also, exactly, a value of the other. */
+        public boolean widensTo(Primitive other) {
+            return switch (other.kind) {
+                case BYTE, SHORT, INTEGER, LONG -> kind.isInteger() && kind.bits() <= other.kind.bits();
+                case FLOAT -> kind == TypeKind.FLOAT || (kind.isInteger() && kind.bits() <= 16);
+                case DOUBLE ->
+                    kind == TypeKind.DOUBLE || kind == TypeKind.FLOAT || (kind.isInteger() && kind.bits() <= 32);
+                case DECIMAL ->
+                    (kind == TypeKind.DECIMAL || kind.isInteger())
+                            && scale <= other.scale
+                            && integerDigits() <= other.integerDigits();
+                case TIMESTAMP_NTZ -> kind == TypeKind.TIMESTAMP_NTZ || kind == TypeKind.DATE;
+                case STRING -> kind == TypeKind.STRING && precision <= other.precision;
+                default -> kind == other.kind;
+            };
+        }
+
+        public boolean isInterval() {
+            return kind.isInteger() && precision != 0;
+        }
+
+        /** The most digits before the point, for an integer or a decimal. */
+        public int integerDigits() {
+            return switch (kind) {
+                case BYTE -> 3;
+                case SHORT -> 5;
+                case INTEGER -> 10;
+                case LONG -> 19;
+                default -> precision - scale;
+            };
+        }
+
+        /** Whether this is a decimal whose unscaled value fits a long. */
+        public boolean isShortDecimal() {
+            return kind == TypeKind.DECIMAL && DecimalData.isCompact(precision);
+        }
+
+        /** Whether this is a timestamp with more digits than microseconds have, as only a Variant's can be. */
+        public boolean hasNanos() {
+            return kind.isTimestamp() && precision > MICROS_PRECISION;
+        }
+
+        @Override
+        public DataType toFlink() {
+            return switch (kind) {
+                case BOOLEAN -> DataTypes.BOOLEAN();
+                case BYTE -> DataTypes.TINYINT();
+                case SHORT -> DataTypes.SMALLINT();
+                case INTEGER -> DataTypes.INT();
+                case LONG -> DataTypes.BIGINT();
+                case FLOAT -> DataTypes.FLOAT();
+                case DOUBLE -> DataTypes.DOUBLE();
+                case DECIMAL -> DataTypes.DECIMAL(precision, scale);
+                // Flink has no column of the NULL type, and any type can read a void one.
+                case STRING, VOID -> DataTypes.STRING();
+                case BINARY -> DataTypes.BYTES();
+                case DATE -> DataTypes.DATE();
+                case TIMESTAMP -> DataTypes.TIMESTAMP_LTZ(precision);
+                case TIMESTAMP_NTZ -> DataTypes.TIMESTAMP(precision);
+                case TIME -> DataTypes.TIME(precision);
+                case VARIANT -> DataTypes.VARIANT();
+            };
+        }
+
+        @Override
+        public String describe() {
+            if (kind == TypeKind.DECIMAL) {
+                return "decimal(" + precision + "," + scale + ")";
+            } else if (isInterval()) {
+                return precision == MONTHS_INTERVAL.precision ? "interval year to month" : "interval day to second";
+            }
+            return equals(of(kind)) ? kind.deltaName() : kind.deltaName() + "(" + precision + ")";
+        }
+    }
+
+    /** Named fields. A table's schema is one. */
+    record Struct(List<Field> fields) implements ColumnType {
+        public Struct {
+            fields = List.copyOf(fields);
+        }
+
+        public static Struct of(Field... fields) {
+            return new Struct(List.of(fields));
+        }
+
+        @Override
+        public List<Field> children() {
+            return fields;
+        }
+
+        @Override
+        public DataType toFlink() {
+            return DataTypes.ROW(fields.stream()
+                    .map(field -> DataTypes.FIELD(field.name(), field.type().toFlink()))
+                    .toList());
+        }
+
+        @Override
+        public String describe() {
+            return fields.stream()
+                    .map(field -> field.name() + ":" + field.type().describe())
+                    .collect(joining(",", "struct<", ">"));
+        }
+    }
+
+    /** Delta's {@code array}. */
+    record ArrayOf(ColumnType element, boolean containsNull) implements ColumnType {
+        @Override
+        public List<Field> children() {
+            return List.of(new Field("element", "element", null, element, containsNull));
+        }
+
+        @Override
+        public DataType toFlink() {
+            return DataTypes.ARRAY(element.toFlink());
+        }
+
+        @Override
+        public String describe() {
+            return "array<" + element.describe() + ">";
+        }
+    }
+
+    /** Delta's {@code map}. Keys are never null. */
+    record MapOf(ColumnType key, ColumnType value, boolean valueContainsNull) implements ColumnType {
+        @Override
+        public List<Field> children() {
+            return List.of(
+                    new Field("key", "key", null, key, false),
+                    new Field("value", "value", null, value, valueContainsNull));
+        }
+
+        @Override
+        public DataType toFlink() {
+            return DataTypes.MAP(key.toFlink(), value.toFlink());
+        }
+
+        @Override
+        public String describe() {
+            return "map<" + key.describe() + "," + value.describe() + ">";
+        }
+    }
+
+    /**
+     * A {@code variant} column as a query reads it: the value at a path, converted to a type.
+     * Within that type, {@link Kind#VARIANT} stands for a value as it is.
+     *
+     * @param column where the Variant is in the table, for errors, such as {@code order.details}
+     */
+    record VariantProjection(String column, VariantPath path, ColumnType type) implements ColumnType {
+        /** The type, if the view is one converted scalar. A whole column as a string is JSON text, and so is not. */
+        public @Nullable Primitive scalarType() {
+            return type instanceof Primitive scalar
+                            && !scalar.is(TypeKind.VARIANT)
+                            && !(path.isEmpty() && scalar.is(TypeKind.STRING))
+                    ? scalar
+                    : null;
+        }
+
+        public VariantProjection withType(ColumnType other) {
+            return new VariantProjection(column, path, other);
+        }
+
+        @Override
+        public List<Field> children() {
+            return type.children();
+        }
+
+        @Override
+        public DataType toFlink() {
+            return type.toFlink();
+        }
+
+        @Override
+        public String describe() {
+            return "variant" + path + " as " + type.describe();
+        }
+    }
+
+    /** A type that cannot be read. It matters only to a query that declares the column. */
+    record Unknown(String description) implements ColumnType {
+        @Override
+        public DataType toFlink() {
+            throw new FormatException("Flink has no type for " + description);
+        }
+
+        @Override
+        public String describe() {
+            return description;
+        }
+    }
+}

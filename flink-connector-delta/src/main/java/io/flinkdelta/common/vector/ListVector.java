@@ -1,0 +1,17 @@
+package io.flinkdelta.common.vector;
+
+import io.flinkdelta.common.types.ColumnType.ArrayOf;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.data.ArrayData;
+
+/** Arrays. */
+@Internal
+public final class ListVector extends RepeatedVector {
+    ListVector(ArrayOf type) {
+        super(type);
+    }
+
+    ArrayData get(int index) {
+        return entries(0, index);
+    }
+}

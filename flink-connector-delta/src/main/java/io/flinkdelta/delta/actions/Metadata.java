@@ -1,0 +1,36 @@
+package io.flinkdelta.delta.actions;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code metaData} action. */
+@Internal
+public record Metadata(
+        String id,
+        String format,
+        String schemaString,
+        List<String> partitionColumns,
+        Map<String, String> configuration,
+        Description description)
+        implements Action {
+
+    public Metadata {
+        partitionColumns = List.copyOf(partitionColumns);
+        configuration = Map.copyOf(configuration);
+    }
+
+    /**
+     * What tells people of the table. No read depends on it.
+     *
+     * @param name empty if there is none, as is the description
+     * @param createdTime in epoch milliseconds
+     */
+    public record Description(
+            String name, String comment, @Nullable Long createdTime) {}
+
+    public boolean isEnabled(String property) {
+        return Boolean.parseBoolean(configuration.get(property));
+    }
+}

@@ -1,0 +1,34 @@
+package io.flinkdelta.delta.actions;
+
+import io.flinkdelta.common.error.FormatException;
+import java.nio.ByteBuffer;
+import org.apache.flink.annotation.Internal;
+
+/** The Base85 variant in which the log stores deletion vectors, their file names and the bounds of Variants. */
+@Internal
+public final class Z85 {
+    private static final String ALPHABET =
+            "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
+
+    private Z85() {}
+
+    /** Each five characters are four bytes, big-endian. */
+    public static ByteBuffer decode(String text) {
+        if (text.length() % 5 != 0) {
+            throw new FormatException("its Z85 text is cut short");
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(text.length() / 5 * 4);
+        for (int group = 0; group < text.length(); group += 5) {
+            long value = 0;
+            for (int i = group; i < group + 5; i++) {
+                int digit = ALPHABET.indexOf(text.charAt(i));
+                if (digit < 0) {
+                    throw new FormatException("its text is not Z85");
+                }
+                value = value * 85 + digit;
+            }
+            bytes.putInt((int) value);
+        }
+        return bytes.flip();
+    }
+}

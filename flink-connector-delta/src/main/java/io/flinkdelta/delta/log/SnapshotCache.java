@@ -1,0 +1,58 @@
+package io.flinkdelta.delta.log;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.flinkdelta.common.io.FileInfo;
+import io.flinkdelta.common.io.Location;
+import io.flinkdelta.delta.table.DeltaTable;
+import io.flinkdelta.delta.table.Snapshot;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.flink.util.function.SupplierWithException;
+
+/**
+ * Snapshots, shared by the queries of a JVM.
+ *
+ * <p>A table that is dropped and created again reuses its path and its versions, and nobody tells
+ * us. So the size and time of the version's commit file are part of the key.
+ */
+final class SnapshotCache {
+    private static final int MAX_ENTRIES = 1000;
+    private static final int MAX_SCHEMA_CHARS = 32 << 20;
+
+    /**
+     * Object stores keep times in seconds, so a commit younger than this could still be replaced by
+     * one with the same key. It is not cached.
+     */
+    private static final Duration SETTLING_TIME = Duration.ofSeconds(2);
+
+    private static final Cache<Key, Snapshot> SNAPSHOTS = Caffeine.newBuilder()
+            .maximumWeight(MAX_SCHEMA_CHARS)
+            .weigher(SnapshotCache::weight)
+            .expireAfterWrite(Duration.ofMinutes(10))
+            .executor(Runnable::run)
+            .build();
+
+    private record Key(Location root, FileInfo commit, boolean trustsChecksums) {}
+
+    private SnapshotCache() {}
+
+    static Snapshot get(DeltaTable table, FileInfo commit, SupplierWithException<Snapshot, IOException> loader)
+            throws IOException {
+        Key key = new Key(table.root(), commit, table.usesChecksums());
+        Snapshot snapshot = SNAPSHOTS.getIfPresent(key);
+        if (snapshot == null) {
+            long age = System.currentTimeMillis() - commit.modificationTime();
+            snapshot = loader.get();
+            // A file system that keeps no times reports 0.
+            if (commit.modificationTime() > 0 && age > SETTLING_TIME.toMillis()) {
+                SNAPSHOTS.put(key, snapshot);
+            }
+        }
+        return snapshot;
+    }
+
+    private static int weight(Key key, Snapshot snapshot) {
+        return Math.max(snapshot.metadata().schemaString().length(), MAX_SCHEMA_CHARS / MAX_ENTRIES);
+    }
+}

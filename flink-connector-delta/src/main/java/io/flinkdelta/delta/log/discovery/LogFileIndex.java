@@ -1,0 +1,181 @@
+package io.flinkdelta.delta.log.discovery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.common.io.FileInfo;
+import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.delta.table.DeltaTable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out which log files exist. It remembers each answer, so it serves one planning pass, on one thread.
+ *
+ * <p>Only a listing tells where the log ends, since a missing name may be a gap. The listing starts at the version in {@code
+ * _last_checkpoint}. Files whose names are known are probed instead, side by side in a remote log.
+ */
+@Internal
+public final class LogFileIndex {
+
+    private final DeltaTable table;
+
+    private final Prefetcher prefetcher;
+    private final Map<Long, Optional<FileInfo>> probed = new HashMap<>();
+    private boolean isLastCheckpointRead;
+    private @Nullable LastCheckpoint lastCheckpoint;
+    private @Nullable LogListing listing;
+    private @Nullable Long newestVersion;
+
+    public LogFileIndex(DeltaTable table) {
+        this.table = table;
+
+        prefetcher = Prefetcher.forLog(table.root());
+    }
+
+    public DeltaTable table() {
+        return table;
+    }
+
+    public @Nullable LastCheckpoint lastCheckpoint() {
+        if (!isLastCheckpointRead) {
+            lastCheckpoint = LastCheckpoint.read(table);
+            isLastCheckpointRead = true;
+        }
+        return lastCheckpoint;
+    }
+
+    /** The listing that has been made so far, if any. */
+    @Nullable LogListing cachedListing() {
+        return listing;
+    }
+
+    /** A listing that has the files of a version and of all later ones. It is empty if the log has none. */
+    public LogListing listingFrom(long version) throws IOException {
+        if (listing == null || listing.firstVersion() > version) {
+            listing = new LogListing(table.commits().listFrom(version), version);
+            // What was absent before the listing may have come since.
+            probed.values().removeIf(Optional::isEmpty);
+            fillGaps(listing);
+        }
+        return listing;
+    }
+
+    /** A listing that was cut short, or that a writer has overtaken, must not pass for an earlier log. */
+    private void fillGaps(LogListing listed) throws IOException {
+        List<Long> ends = Stream.concat(
+                        listed.commits().keySet().stream(),
+                        Stream.of(Math.max(listed.newestVersion(), listed.firstVersion() - 1)))
+                .filter(version -> !listed.commits().containsKey(version + 1))
+                .toList();
+        for (long end : ends) {
+            FileInfo next;
+            for (long version = end + 1;
+                    !listed.commits().containsKey(version) && (next = commit(version)) != null;
+                    version++) {
+                listed.commits().put(version, next);
+            }
+        }
+    }
+
+    /** Takes a commit whose writer had not finished when it was seen. */
+    public void update(long version, FileInfo whole) {
+        probed.put(version, Optional.of(whole));
+        if (listing != null) {
+            listing.commits().put(version, whole);
+        }
+    }
+
+    /** Lists the whole log, and fails if there is none. */
+    public LogListing listing() throws IOException {
+        if (listingFrom(0).isEmpty()) {
+            throw table.error("There is no _delta_log folder with commits in it. Set 'path' to the table's"
+                    + " root, the folder that holds _delta_log.");
+        }
+        return listingFrom(0);
+    }
+
+    /**
+     * A commit that a listing lacks is probed too: a listing can miss a file that is being added.
+     */
+    public @Nullable FileInfo commit(long version) throws IOException {
+        FileInfo listed = listing == null ? null : listing.commits().get(version);
+        if (listed != null) {
+            return listed;
+        }
+        probe(LongStream.of(version));
+        return requireNonNull(probed.get(version)).orElse(null);
+    }
+
+    private void probe(LongStream versions) throws IOException {
+        List<Long> unknown =
+                versions.boxed().filter(version -> !probed.containsKey(version)).toList();
+        List<Optional<FileInfo>> found = prefetcher.invokeAll(
+                unknown, version -> () -> Optional.ofNullable(table.commits().findCommit(version)));
+        for (int i = 0; i < unknown.size(); i++) {
+            probed.put(unknown.get(i), found.get(i));
+        }
+    }
+
+    /** Looks for some files of the log side by side. */
+    List<Optional<FileInfo>> status(List<String> names) throws IOException {
+        return prefetcher.invokeAll(
+                names,
+                name -> () ->
+                        Optional.ofNullable(table.io().status(table.logFolder().child(name))));
+    }
+
+    /** How many names to look for at once. */
+    int concurrency() {
+        return prefetcher.concurrency();
+    }
+
+    /** Whether every commit of a range is there. Both ends are inclusive. */
+    boolean hasCommits(long first, long last) throws IOException {
+        for (long from = first; from <= last; from += concurrency()) {
+            int count = (int) Math.min(concurrency(), last - from + 1);
+            if (countExisting(from, count) < count) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** It gives the same answer every time. */
+    public long newestVersion() throws IOException {
+        if (newestVersion == null) {
+            LastCheckpoint start = listing == null ? lastCheckpoint() : null;
+            LogListing recent = listingFrom(start == null ? 0 : start.version());
+            newestVersion = (recent.isEmpty() ? listing() : recent).newestVersion();
+        }
+        return newestVersion;
+    }
+
+    /** A commit, at or after an existing one, whose successor is absent. It takes logarithmically many probes. */
+    public long lastConsecutiveCommit(long existing) throws IOException {
+        long version = existing;
+        boolean isWidening = true;
+        for (long step = 1; step > 0; step = isWidening ? step * 2 : step / 2) {
+            boolean exists = commit(version + step) != null;
+            version += exists ? step : 0;
+            isWidening &= exists;
+        }
+        return version;
+    }
+
+    /** Probes so many versions side by side, and returns how many commits are there before the first that is not. */
+    private int countExisting(long first, int count) throws IOException {
+        probe(LongStream.range(first, first + count));
+        int found = 0;
+        while (found < count && commit(first + found) != null) {
+            found++;
+        }
+        return found;
+    }
+}

@@ -1,0 +1,103 @@
+package io.flinkdelta.delta.log.discovery;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.common.error.LimitException;
+import io.flinkdelta.common.io.FileInfo;
+import io.flinkdelta.common.io.IoFuture;
+import io.flinkdelta.common.io.WrongSizeException;
+import io.flinkdelta.delta.log.parse.LogFile;
+import io.flinkdelta.delta.table.DeltaTable;
+import java.io.CharConversionException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for a commit that is still being written. The protocol has a commit appear at once, and object stores see to that. On
+ * other file systems, a writer without a rename, or a tool that copies the table, shows it bit by bit.
+ */
+@Internal
+public final class UnfinishedCommit {
+    /** A commit that is not whole, and has not changed for this long, is damaged. */
+    private static final Duration ABANDONED = Duration.ofSeconds(10);
+
+    /** Whole lines may be half the commit. So once a writer has been caught, its file must also be still for this long. */
+    private static final Duration SETTLING_TIME = Duration.ofSeconds(1);
+
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
+
+    private UnfinishedCommit() {}
+
+    /** Takes why a commit could not be read. Returns its file once that is another and whole, and fails if it will not be. */
+    public static FileInfo awaitOrRethrow(Exception failure, DeltaTable table, long version, FileInfo seen)
+            throws IOException {
+        boolean mayBeUnfinished =
+                failure instanceof DeltaReadException || failure.getCause() instanceof WrongSizeException;
+        FileInfo whole = mayBeUnfinished ? await(table, version, seen) : null;
+        if (whole == null) {
+            ExceptionUtils.rethrowIOException(failure);
+        }
+        return requireNonNull(whole);
+    }
+
+    private static @Nullable FileInfo await(DeltaTable table, long version, FileInfo seen) throws IOException {
+        FileInfo file = table.commits().findCommit(version);
+        while (file != null && table.commits().findCommit(version + 1) == null) {
+            boolean isWhole = isComplete(LogFile.commit(table, version, file));
+            if (isWhole && hasSameSize(seen, file)) {
+                return null;
+            }
+            FileInfo later = awaitChange(table, version, file, isWhole ? SETTLING_TIME : ABANDONED);
+            if (hasSameSize(file, later)) {
+                return isWhole ? file : null;
+            }
+            file = later;
+        }
+        return hasSameSize(seen, file) ? null : file;
+    }
+
+    /** The storage's clock may be ahead of ours, so the time that has passed counts as well as the file's age. */
+    private static @Nullable FileInfo awaitChange(DeltaTable table, long version, FileInfo file, Duration timeout)
+            throws IOException {
+        long deadline = Math.min(file.modificationTime(), System.currentTimeMillis()) + timeout.toMillis();
+        FileInfo now = table.commits().findCommit(version);
+        while (hasSameSize(file, now) && System.currentTimeMillis() < deadline) {
+            try {
+                Thread.sleep(POLL_INTERVAL.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw IoFuture.interrupted();
+            }
+            now = table.commits().findCommit(version);
+        }
+        return now;
+    }
+
+    /** Times do not count, so that a file system which makes them up cannot keep this waiting. */
+    private static boolean hasSameSize(FileInfo before, @Nullable FileInfo now) {
+        return now != null && now.size() == before.size();
+    }
+
+    private static boolean isComplete(LogFile commit) throws IOException {
+        try (JsonParser parser = commit.openJson()) {
+            boolean hasAction = false;
+            while (parser.nextToken() != null) {
+                parser.skipChildren();
+                hasAction = true;
+            }
+            return hasAction;
+        } catch (LimitException | StreamConstraintsException tooLargeInAnyCase) {
+            return true;
+        } catch (JsonProcessingException | CharConversionException | WrongSizeException | FileNotFoundException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.flinkdelta.delta.log.parse;
+
+import io.flinkdelta.common.io.IoFuture;
+import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.delta.log.stats.StatisticsColumn;
+import io.flinkdelta.delta.table.DeltaTable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Opens log files one after another. In a remote log, the next ones are fetched meanwhile. Owned by one thread at a time. */
+@Internal
+public final class LogFileQueue implements AutoCloseable {
+    private final Prefetcher prefetcher;
+    private final List<StatisticsColumn> columns;
+    private final Deque<LogFile> waiting;
+    private final Deque<Prefetched> prefetched = new ArrayDeque<>();
+
+    private record Prefetched(LogFile file, IoFuture<Opened> opened) {}
+
+    /** So that a discarded request closes its file. */
+    private record Opened(@Nullable ActionReader actions) implements AutoCloseable {
+        @Override
+        public void close() {
+            IOUtils.closeQuietly(actions);
+        }
+    }
+
+    /** Opens nothing yet. Takes the columns that {@link ActionKind#STATISTICS} is about. */
+    public LogFileQueue(DeltaTable table, List<LogFile> files, List<StatisticsColumn> columns) {
+        prefetcher = Prefetcher.forLog(table.root());
+        this.columns = columns;
+        waiting = new ArrayDeque<>(files);
+    }
+
+    public void add(LogFile file) {
+        waiting.add(file);
+    }
+
+    /** The one that {@link #open} takes next; null if there is none. */
+    public @Nullable LogFile peek() {
+        return prefetched.isEmpty() ? waiting.peek() : prefetched.getFirst().file();
+    }
+
+    /** The reader may also give kinds that were asked of an earlier file. */
+    public ActionReader open(Set<ActionKind> kinds) throws IOException {
+        Set<ActionKind> asked = EnumSet.copyOf(kinds);
+        Prefetched first = prefetched.poll();
+        LogFile file = first == null ? waiting.removeFirst() : first.file();
+        // The commits may have all that is wanted, so nothing of the checkpoint is fetched before they end.
+        while (prefetched.size() + 1 < prefetcher.concurrency()
+                && !waiting.isEmpty()
+                && waiting.getFirst().isCommitOrCompaction() == file.isCommitOrCompaction()) {
+            LogFile next = waiting.removeFirst();
+            prefetched.add(new Prefetched(next, prefetcher.submit(() -> new Opened(next.openEarly(asked, columns)))));
+        }
+        ActionReader opened = first == null ? null : first.opened().await().actions();
+        return opened != null ? opened : file.open(asked, columns);
+    }
+
+    @Override
+    public void close() {
+        prefetched.forEach(file -> file.opened().discard());
+        prefetched.clear();
+    }
+}

@@ -1,0 +1,202 @@
+package io.flinkdelta.delta.log.tail;
+
+import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.common.io.FileInfo;
+import io.flinkdelta.delta.log.discovery.LogFileIndex;
+import io.flinkdelta.delta.log.discovery.LogListing;
+import io.flinkdelta.delta.log.discovery.UnfinishedCommit;
+import io.flinkdelta.delta.table.DeltaTable;
+import io.flinkdelta.delta.table.TableIdentity;
+import java.io.IOException;
+import java.util.NavigableMap;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches the end of a log, and reads its commits. An idle poll asks for two names, however long the log is. Such a poll cannot see past
+ * a gap, so the log is also listed now and then.
+ *
+ * <p>Nobody tells a reader that its table was dropped and created again. So {@link #verify} looks at a commit that was
+ * seen before: while that one is unchanged, all that was read since is of the same table. Owned by one thread.
+ */
+@Internal
+public final class LogTail {
+    private static final int POLLS_PER_LISTING = 10;
+
+    /** Stores list 1,000 files in a request. At this rate, listings add at most half a request to a poll. */
+    private static final int LISTED_FILES_PER_POLL = 500;
+
+    private final DeltaTable table;
+
+    private SeenCommit newest;
+    private SeenCommit verified;
+    private TableIdentity identity;
+
+    /** That of the latest commit that has been read, which is not verified yet. */
+    private TableIdentity latestIdentity;
+
+    private long pollsUntilListing = POLLS_PER_LISTING;
+    private long highestRead;
+
+    /** The verified commit as it was read, if it had grown by then. That may also be another table's. */
+    private @Nullable FileInfo finished;
+
+    private @Nullable Commit lastRead;
+
+    /** A version and its commit, which cleanup may have removed if the version has a checkpoint. */
+    private record SeenCommit(long version, @Nullable FileInfo commit) {}
+
+    /** Finds the newest version, and fails unless the log is that of the table. */
+    public LogTail(DeltaTable table, TableIdentity identity) throws IOException {
+        this.table = table;
+
+        this.identity = identity;
+        latestIdentity = identity;
+        highestRead = identity.version();
+        LogFileIndex index = new LogFileIndex(table);
+        newest = lookUp(index, index.newestVersion());
+        verified = newest;
+        if (newest.version() < identity.version()) {
+            throw replaced(identity.version(), "the log now ends at version " + newest.version());
+        }
+        checkIdentity();
+        if (identity.commitSize() != null) {
+            identity.checkCommit(table, index.commit(identity.version()));
+        }
+    }
+
+    private static SeenCommit lookUp(LogFileIndex index, long version) throws IOException {
+        return new SeenCommit(version, index.commit(version));
+    }
+
+    public long newestVersion() {
+        return newest.version();
+    }
+
+    /** The latest that has been verified. */
+    public TableIdentity identity() {
+        return identity;
+    }
+
+    /** Looks for later commits. Call {@link #verify} before relying on them. */
+    public void poll() throws IOException {
+        LogFileIndex index = new LogFileIndex(table);
+        long found = index.lastConsecutiveCommit(newest.version());
+        if (found > newest.version()) {
+            newest = lookUp(index, found);
+        } else if (--pollsUntilListing <= 0) {
+
+            relist(index);
+        }
+    }
+
+    /** Fails unless the log is still that of the same table. */
+    public void verify() throws IOException {
+        LogFileIndex index = new LogFileIndex(table);
+        FileInfo before = verified.commit();
+        FileInfo now = index.commit(verified.version());
+        if (before == null ? now != null : !before.isSameFileAs(now)) {
+            relist(index);
+            checkIdentity();
+            // A copy of the table has other file times, and is still the table.
+            if (before != null
+                    && now != null
+                    && before.size() != now.size()
+                    && !isUnfinished(verified, now)
+                    && !now.equals(finished)) {
+                throw replaced(verified.version(), "that commit has been rewritten");
+            }
+        }
+        verified = newest;
+        finished = null;
+        identity = latestIdentity.withCommit(verified.version() == latestIdentity.version() ? verified.commit() : null);
+        latestIdentity = identity;
+    }
+
+    private void relist(LogFileIndex index) throws IOException {
+        LogListing recent = index.listingFrom(verified.version());
+        LogListing listing = recent.isEmpty() ? index.listingFrom(0) : recent;
+        pollsUntilListing = Math.max(POLLS_PER_LISTING, listing.size() / LISTED_FILES_PER_POLL);
+        if (listing.isEmpty()) {
+            throw replaced(verified.version(), "the log is gone");
+        }
+        long last = listing.newestVersion();
+        if (last < verified.version()) {
+            throw replaced(verified.version(), "the log now ends at version " + last);
+        }
+        newest = lookUp(index, last);
+    }
+
+    private void checkIdentity() throws IOException {
+        String found = metadataBefore(identity.version() + 1).tableId();
+        if (!found.equals(identity.tableId())) {
+            throw replaced(
+                    identity.version(), "its table id was %s and is now %s".formatted(identity.tableId(), found));
+        }
+    }
+
+    /** Takes that of a commit that has been read. */
+    void recordIdentity(TableIdentity read) {
+        latestIdentity = read.version() > latestIdentity.version() ? read : latestIdentity;
+    }
+
+    private DeltaReadException replaced(long seen, String finding) {
+        return table.error(
+                ("The stream has seen version %d, but %s: the table was dropped, created again, or put back from a"
+                                + " backup. Restore the table, or start the job without its state, into an emptied sink.")
+                        .formatted(seen, finding));
+    }
+
+    /** Reads a commit up to the newest, and fails if the log lacks it. */
+    public Commit read(long version) throws IOException {
+        if (lastRead == null || lastRead.version() != version) {
+            LogFileIndex index = new LogFileIndex(table);
+            FileInfo stored = version == newest.version() ? newest.commit() : index.commit(version);
+            if (stored == null) {
+                throw missing(index, version);
+            }
+            lastRead = readComplete(version, stored);
+            highestRead = Math.max(highestRead, version);
+        }
+        return lastRead;
+    }
+
+    /** From now on it is watched as it was read, so that it is an error if it still grows. */
+    private Commit readComplete(long version, FileInfo stored) throws IOException {
+        try {
+            Commit commit = Commit.read(table, version, stored);
+            newest = version == newest.version() ? new SeenCommit(version, stored) : newest;
+            finished = version == verified.version() && isUnfinished(verified, stored) ? stored : finished;
+            return commit;
+        } catch (DeltaReadException | IOException e) {
+            return readComplete(version, UnfinishedCommit.awaitOrRethrow(e, table, version, stored));
+        }
+    }
+
+    /** Whether a commit that nothing has been taken from yet was seen while it was being written. */
+    private boolean isUnfinished(SeenCommit seen, FileInfo now) {
+        return seen.version() > highestRead
+                && seen.commit() != null
+                && seen.commit().size() < now.size();
+    }
+
+    private static DeltaReadException missing(LogFileIndex index, long version) throws IOException {
+        NavigableMap<Long, FileInfo> commits = index.listing().commits();
+        Long next = commits.higherKey(version);
+        String cause =
+                commits.lowerKey(version) == null ? "was removed by log cleanup" : "is missing, so the log has a gap";
+        return index.table()
+                .error(("The stream needs the commit of version %d, which %s.%s Restore the log, or start the job"
+                                + " without its state: from a snapshot into an emptied sink, or from a later 'scan.starting-version' if the changes"
+                                + " between may be lost. The table property delta.logRetentionDuration says how long commits are kept.")
+                        .formatted(
+                                version,
+                                cause,
+                                next == null ? "" : " The earliest commit after it is of version " + next + "."));
+    }
+
+    /** The table as it was before a commit, which may be the one after the newest. */
+    public MetadataTracker metadataBefore(long version) throws IOException {
+        return new MetadataTracker(this, new LogFileIndex(table), version);
+    }
+}

@@ -1,0 +1,333 @@
+package io.flinkdelta.delta.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.common.io.FileInfo;
+import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.log.discovery.LogSegment;
+import io.flinkdelta.delta.scan.bind.VersionBinder;
+import io.flinkdelta.delta.scan.incremental.CommitIterator;
+import io.flinkdelta.delta.scan.incremental.IncrementalPlanner;
+import io.flinkdelta.delta.scan.plan.EventTimeOrderedListing;
+import io.flinkdelta.delta.scan.plan.FileListing;
+import io.flinkdelta.delta.scan.plan.FilePruningResult;
+import io.flinkdelta.delta.scan.plan.FileScanPlanner;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import io.flinkdelta.delta.scan.plan.ListingProgress;
+import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.plan.ScanEvaluators;
+import io.flinkdelta.delta.scan.plan.ScanPosition;
+import io.flinkdelta.delta.scan.plan.SnapshotListing;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
+import io.flinkdelta.delta.scan.spec.IncrementalScanSpec;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.delta.table.TableIdentity;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Plans the files that a scan needs, a bounded number at a time: those of a snapshot, and then of each commit. A worker
+ * thread calls {@link #next} while another may close it, hence the lock.
+ */
+@Internal
+public final class ScanPlanner implements Closeable {
+    public static final int MAX_FILES = 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(ScanPlanner.class);
+
+    /** The first call returns this many, so that readers start at once; each next call, double. */
+    private static final int FIRST_FILES = 16;
+
+    /** A call also ends once it has seen so many files for each that it may return. */
+    private static final int SEEN_PER_FILE = 32;
+
+    /** As how many of those a commit counts, for the requests that it takes. */
+    private static final int COMMIT_COST = 512;
+
+    private final ScanSpec spec;
+    private final VersionBinding bound;
+    private TableIdentity identity;
+    private final JoinKeyFilter joinKeys;
+    private final ScanEvaluators evaluators;
+    private final boolean ordersByTime;
+
+    private long lastVersion;
+    private ScanPosition position;
+    private @Nullable FileListing listing;
+    private @Nullable IncrementalPlanner incrementalPlanner;
+    private int stepSize = FIRST_FILES;
+
+    /** The rows that the files so far are sure to give. A restored scan counts anew, and so plans more than it must. */
+    private long guaranteedRows;
+
+    /** A step in the making. */
+    private static final class PartialResult {
+        final List<PlannedSlice> files = new ArrayList<>();
+        final Map<FilePruningResult, Integer> pruningResults = new EnumMap<>(FilePruningResult.class);
+        int seen;
+        int skippedCommits;
+
+        /** How many of the files the planner's position includes. */
+        int committedFiles;
+    }
+
+    /**
+     * Call it on a thread that sees the user's functions.
+     *
+     * @param bound serves the position's snapshot, if it is of that version
+     * @param lastVersion the last commit to read, if the scan has a course
+     */
+    public ScanPlanner(
+            ScanSpec spec,
+            VersionBinding bound,
+            TableIdentity identity,
+            JoinKeyFilter joinKeys,
+            ScanPosition start,
+            long lastVersion) {
+        this.spec = spec;
+        this.bound = bound;
+        this.identity = identity;
+        this.joinKeys = joinKeys;
+        // A restored job finishes the version that it has begun, wherever it is told to end.
+        this.lastVersion = spec.incremental() == null
+                ? start.version()
+                : Math.max(lastVersion, start.isBetweenCommits() ? -1 : start.version());
+        position = start;
+        evaluators = ScanEvaluators.of(spec.pushdowns());
+        ordersByTime = spec.eventTime() != null && spec.eventTime().output() != null;
+    }
+
+    public static TableIdentity identityOf(VersionBinding version) {
+        return new TableIdentity(version.version(), version.tableId());
+    }
+
+    /** For a job without state. */
+    public static ScanPlanner fromStart(ScanSpec spec, JoinKeyFilter joinKeys) {
+        return new ScanPlanner(
+                spec,
+                spec.snapshot(),
+                identityOf(spec.snapshot()),
+                joinKeys,
+                ScanPosition.start(spec),
+                spec.lastVersion());
+    }
+
+    /**
+     * Must not be called again after a fault, an exception or the end.
+     *
+     * @param shouldPoll whether to look for new commits
+     * @param shouldPlan whether files are wanted
+     */
+    public synchronized PlanningResult next(boolean shouldPoll, boolean shouldPlan) throws IOException {
+        refreshLog(shouldPoll);
+        PartialResult partial = new PartialResult();
+        DeltaReadException failure = null;
+        try {
+            if (shouldPlan) {
+                plan(partial);
+            }
+        } catch (DeltaReadException e) {
+            failure = e;
+            partial.files.subList(partial.committedFiles, partial.files.size()).clear();
+        }
+        if (incrementalPlanner != null) {
+            // What this step has read may be another table's.
+            incrementalPlanner.tail().verify();
+        }
+        return new PlanningResult(
+                partial.files,
+                position,
+                incrementalPlanner == null
+                        ? identity
+                        : incrementalPlanner.tail().identity(),
+                partial.pruningResults,
+                partial.skippedCommits,
+                failure == null ? status() : PlanningStatus.unknown(newestVersion()),
+                failure);
+    }
+
+    private void refreshLog(boolean shouldPoll) throws IOException {
+        if (spec.incremental() == null) {
+            return;
+        }
+        if (incrementalPlanner == null) {
+            incrementalPlanner = new IncrementalPlanner(spec, spec.incremental(), evaluators, identity, lastVersion);
+        } else if (shouldPoll) {
+            incrementalPlanner.tail().poll();
+        }
+        if (ordersByTime) {
+            incrementalPlanner.scanEventTimes(position);
+        }
+    }
+
+    private void plan(PartialResult partial) throws IOException {
+        while (partial.files.size() < stepSize && partial.seen++ < SEEN_PER_FILE * stepSize) {
+            listing = listing != null || isAtEnd() ? listing : open(partial);
+            if (listing == null) {
+                return;
+            }
+            FileListing.Entry entry = guaranteedRows < spec.pushdowns().limit() ? listing.next() : null;
+            if (entry == null) {
+                closeListing();
+                commitProgress(partial, new ListingProgress.Finished());
+            } else {
+                add(partial, entry);
+            }
+        }
+        if (listing != null) {
+            listing.verify();
+            commitProgress(partial, listing.progress());
+        }
+        stepSize = Math.min(2 * stepSize, MAX_FILES);
+    }
+
+    private void add(PartialResult partial, FileListing.Entry entry) {
+        if (entry.pruningResult() != null) {
+            partial.pruningResults.merge(entry.pruningResult(), 1, Integer::sum);
+        }
+        if (entry.planned() != null) {
+            partial.files.add(entry.planned());
+            guaranteedRows += entry.guaranteedRows();
+        }
+    }
+
+    private void commitProgress(PartialResult partial, ListingProgress progress) {
+        position = position.with(progress);
+        partial.committedFiles = partial.files.size();
+    }
+
+    private boolean isAtEnd() {
+        return position.firstUnplannedVersion() > lastVersion
+                || (position.isBetweenCommits()
+                        && guaranteedRows >= spec.pushdowns().limit());
+    }
+
+    /** Returns null if there is no commit to go on with. */
+    private @Nullable FileListing open(PartialResult partial) throws IOException {
+        if (position.isInSnapshot()) {
+            return openSnapshot();
+        }
+        IncrementalPlanner commits = requireNonNull(incrementalPlanner);
+        CommitIterator.CommitPlan plan = commits.planCommit(position);
+        lastVersion = commits.lastVersion();
+        if (plan == null) {
+            return null;
+        }
+        long version = plan.version();
+        ListingProgress progress = position.isBetweenCommits() ? new ListingProgress.NotStarted() : position.progress();
+        position = new ScanPosition(version, false, progress, commits.notBefore(), plan.source());
+        partial.seen += COMMIT_COST;
+        if (plan.isSkipped()) {
+            partial.skippedCommits++;
+            LOG.info(
+                    "Passing over version {} of the Delta table at {}, which deletes or updates rows",
+                    version,
+                    spec.table());
+            return plan.list(0);
+        }
+        return progress instanceof ListingProgress.InCommit resumed
+                ? plan.list(resumed.actions())
+                : inOrder(null, () -> plan.list(0));
+    }
+
+    private FileListing openSnapshot() throws IOException {
+        VersionBinding snapshot = bound.version() == position.version() ? bound : rebind(position.version());
+        FileScanPlanner filePlanner = new FileScanPlanner(spec, snapshot.binding(), evaluators, joinKeys);
+        if (incrementalPlanner == null && identity.commitSize() != null) {
+            identity.checkCommit(spec.table(), spec.table().commits().findCommit(identity.version()));
+        }
+        if (position.progress() instanceof ListingProgress.Replaying resumed) {
+            return new SnapshotListing(spec.table(), snapshot, resumed.segment(), filePlanner, resumed.position());
+        }
+        LogSegment segment = position.progress() instanceof ListingProgress.ByEventTime resumed
+                ? requireNonNull(resumed.segment())
+                : DeltaLog.segment(spec.table(), snapshot.version());
+        if (incrementalPlanner == null) {
+            checkTable(snapshot, segment);
+            identity = identity.withCommit(segment.commit(identity.version()));
+        }
+        return inOrder(segment, () -> new SnapshotListing(spec.table(), snapshot, segment, filePlanner, null));
+    }
+
+    /** A replay comes to the table id late, and by then rows of a table that has replaced this one would be out. */
+    private void checkTable(VersionBinding snapshot, LogSegment segment) throws IOException {
+        FileInfo planned = spec.commit();
+        if (planned != null && !planned.isSameFileAs(segment.commitFiles().get(snapshot.version()))) {
+            DeltaLog log = new DeltaLog(spec.table().withChecksums(false));
+            if (!planned.isSameFileAs(log.commitFile(snapshot.version()))) {
+                identityOf(snapshot)
+                        .checkTableId(
+                                spec.table(), log.snapshot(snapshot.version()).metadata());
+            }
+        }
+    }
+
+    private VersionBinding rebind(long version) throws IOException {
+        IncrementalScanSpec incremental = requireNonNull(spec.incremental());
+        return new VersionBinder(spec, incremental.declaration()).bindSnapshot(new DeltaLog(spec.table()), version);
+    }
+
+    private FileListing inOrder(@Nullable LogSegment segment, EventTimeOrderedListing.Opener files) throws IOException {
+        ListingProgress.ByEventTime resumed =
+                position.progress() instanceof ListingProgress.ByEventTime progress ? progress : null;
+        if (resumed == null && !ordersByTime) {
+            return files.open();
+        }
+        return new EventTimeOrderedListing(
+                new EventTimeOrderedListing.Source(spec.table(), position.version(), segment, files),
+                resumed,
+                EventTimeOrderedListing.FILES_PER_PASS);
+    }
+
+    private long newestVersion() {
+        return incrementalPlanner == null
+                ? spec.snapshot().version()
+                : incrementalPlanner.tail().newestVersion();
+    }
+
+    private PlanningStatus status() {
+        if (isAtEnd()) {
+            return new PlanningStatus(PlanningStatus.Remaining.END, newestVersion(), EventTimeSpec.NONE, false);
+        }
+        boolean isCaughtUp = position.isBetweenCommits() && position.nextCommit() > newestVersion();
+        long earliest = position.progress() instanceof ListingProgress.ByEventTime ordered
+                ? ordered.time()
+                : position.isBetweenCommits() ? EventTimeSpec.NONE : EventTimeSpec.UNKNOWN;
+        if (incrementalPlanner != null) {
+            earliest = Math.min(
+                    earliest,
+                    incrementalPlanner.minEventTimeFrom(
+                            position.isBetweenCommits() ? position.nextCommit() : position.version() + 1));
+        }
+        return new PlanningStatus(
+                isCaughtUp ? PlanningStatus.Remaining.NOTHING_YET : PlanningStatus.Remaining.FILES,
+                newestVersion(),
+                earliest,
+                incrementalPlanner != null && incrementalPlanner.isScanningEventTimes());
+    }
+
+    private void closeListing() throws IOException {
+        FileListing open = listing;
+        listing = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        try (evaluators) {
+            closeListing();
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package io.flinkdelta.delta.scan.read;
+
+import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.common.io.Location;
+import io.flinkdelta.delta.actions.DeletionVector;
+import io.flinkdelta.delta.scan.spec.ScanFile;
+import io.flinkdelta.delta.table.DeltaTable;
+import io.flinkdelta.delta.table.FileErrors;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The row indexes that a deletion vector removes from a file. */
+final class DeletionBitmap {
+    private static final int PORTABLE_MAGIC = 1681511377;
+
+    /** An older layout, which the protocol's own inline example has, in big-endian. */
+    private static final int NATIVE_MAGIC = 1681511376;
+
+    /** The low halves of the indexes, by their high half. */
+    private final NavigableMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
+
+    private final FileErrors errors;
+
+    private DeletionBitmap(FileErrors errors) {
+        this.errors = errors;
+    }
+
+    /** Loads one of a file's vectors, and checks it against the log. */
+    static DeletionBitmap load(DeltaTable table, ScanFile file, DeletionVector vector) throws IOException {
+        Location location = null;
+        try {
+            location = DeletionVectorLoader.locate(table, vector);
+            DeletionBitmap rows = new DeletionBitmap(errors(table, file, location));
+            rows.parse(
+                    location == null
+                            ? DeletionVectorLoader.inline(vector)
+                            : DeletionVectorLoader.fetch(table.io(), location, vector));
+            rows.checkCardinality(vector.cardinality());
+            return rows;
+        } catch (IOException | RuntimeException e) {
+            throw errors(table, file, location).classify(e);
+        }
+    }
+
+    private static FileErrors errors(DeltaTable table, ScanFile file, @Nullable Location location) {
+        String name = location == null ? "" : location + " ";
+        return new FileErrors(
+                table,
+                "the deletion vector " + name + "of " + file.path(),
+                SliceReader.IF_MISSING,
+                SliceReader.IF_DAMAGED);
+    }
+
+    private void parse(ByteBuffer bytes) {
+        try {
+            boolean isBigEndian = bytes.order(ByteOrder.BIG_ENDIAN).getInt(0) == NATIVE_MAGIC;
+            int magic = bytes.order(isBigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
+                    .getInt();
+            if (magic != PORTABLE_MAGIC && magic != NATIVE_MAGIC) {
+                throw new FormatException("its format " + magic + " is unknown");
+            }
+            long count = magic == PORTABLE_MAGIC ? bytes.getLong() : bytes.getInt();
+            for (int i = 0; i < count; i++) {
+                // The portable layout has a key here, and the native one a length.
+                int header = bytes.getInt();
+                RoaringBitmap bitmap = new RoaringBitmap();
+                bitmap.deserialize(bytes);
+                bytes.position(bytes.position() + bitmap.serializedSizeInBytes());
+                if (!bitmap.validate()) {
+                    throw new FormatException("its bitmap is not in order");
+                }
+                if (!bitmap.isEmpty()) {
+                    bitmaps.put(magic == PORTABLE_MAGIC ? header : i, bitmap);
+                }
+            }
+        } catch (FormatException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            throw new FormatException("its bitmap does not parse", e);
+        }
+    }
+
+    private void checkCardinality(long cardinality) {
+        long count = bitmaps.values().stream()
+                .mapToLong(RoaringBitmap::getLongCardinality)
+                .sum();
+        if (count != cardinality) {
+            throw new FormatException("it deletes %d rows where the log says %d".formatted(count, cardinality));
+        }
+    }
+
+    /** Fails unless a file of so many rows has all of these. */
+    void checkAgainst(long rowCount) throws IOException {
+        if (!bitmaps.isEmpty()
+                && (bitmaps.firstKey() < 0
+                        || index(
+                                        bitmaps.lastKey(),
+                                        bitmaps.lastEntry().getValue().last())
+                                >= rowCount)) {
+            throw errors.classify(new FormatException("it deletes a row that the file does not have"));
+        }
+    }
+
+    boolean isEmpty() {
+        return bitmaps.isEmpty();
+    }
+
+    /** Drops the rows that the other has too. */
+    void subtract(DeletionBitmap other) {
+        other.bitmaps.forEach((high, theirs) -> bitmaps.computeIfPresent(high, (unused, ours) -> {
+            ours.andNot(theirs);
+            return ours.isEmpty() ? null : ours;
+        }));
+    }
+
+    /** Writes which of so many rows from {@code first} on are among these, and returns how many are. */
+    int selectDeleted(long first, int rows, int[] own) {
+        int count = 0;
+        long last = first + rows - 1;
+        for (Map.Entry<Integer, RoaringBitmap> entry : bitmaps.subMap(
+                        (int) (first >>> 32), true, (int) (last >>> 32), true)
+                .entrySet()) {
+            int high = entry.getKey();
+            PeekableIntIterator members = entry.getValue().getIntIterator();
+            members.advanceIfNeeded((int) Math.max(first, index(high, 0)));
+            while (members.hasNext() && index(high, members.peekNext()) <= last) {
+                own[count++] = (int) (index(high, members.next()) - first);
+            }
+        }
+        return count;
+    }
+
+    /** Writes which of so many rows from {@code first} on are live, and returns how many are. */
+    int selectLive(long first, int rows, int[] live) {
+        int count = 0;
+        int row = 0;
+        long last = first + rows - 1;
+        for (int high = (int) (first >>> 32); high <= (int) (last >>> 32); high++) {
+            RoaringBitmap bitmap = bitmaps.get(high);
+            if (bitmap == null) {
+                continue;
+            }
+            PeekableIntIterator deleted = bitmap.getIntIterator();
+            deleted.advanceIfNeeded((int) Math.max(first, index(high, 0)));
+            while (deleted.hasNext() && index(high, deleted.peekNext()) <= last) {
+                for (int skipped = (int) (index(high, deleted.next()) - first); row < skipped; row++) {
+                    live[count++] = row;
+                }
+                row++;
+            }
+        }
+        while (row < rows) {
+            live[count++] = row++;
+        }
+        return count;
+    }
+
+    private static long index(int high, int low) {
+        return (long) high << 32 | Integer.toUnsignedLong(low);
+    }
+}

@@ -1,0 +1,44 @@
+package io.flinkdelta.delta.scan.read;
+
+import io.flinkdelta.common.expr.BoundsEvaluator;
+import io.flinkdelta.common.expr.RowFilter;
+import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.format.parquet.page.PageBuffers;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** What the slices that one thread reads have in common. That thread owns it. */
+@Internal
+public final class ReadContext implements AutoCloseable {
+    final ScanSpec spec;
+    final ReadCounters counters;
+    final BoundsEvaluator evaluator;
+    final PartialRowEvaluator partialRowEvaluator;
+    final PageBuffers buffers = new PageBuffers();
+    final Prefetcher prefetcher = Prefetcher.forDataFiles();
+
+    /** Null if every row passes. */
+    final @Nullable RowFilter filter;
+
+    public ReadContext(ScanSpec spec, ReadCounters counters) {
+        this.spec = spec;
+        this.counters = counters;
+        evaluator = spec.pushdowns().newSkipper();
+        partialRowEvaluator = new PartialRowEvaluator(spec.pushdowns().filter());
+        filter = spec.pushdowns().filter().appliesToRows()
+                ? new RowFilter(spec.pushdowns().filter())
+                : null;
+    }
+
+    @Override
+    public void close() {
+        try (evaluator;
+                partialRowEvaluator;
+                prefetcher) {
+            if (filter != null) {
+                filter.close();
+            }
+        }
+    }
+}

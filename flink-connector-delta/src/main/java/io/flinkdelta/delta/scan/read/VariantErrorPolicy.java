@@ -1,0 +1,131 @@
+package io.flinkdelta.delta.scan.read;
+
+import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.common.error.LimitException;
+import io.flinkdelta.common.error.UnsupportedException;
+import io.flinkdelta.common.expr.FilterMatch;
+import io.flinkdelta.common.types.ColumnType;
+import io.flinkdelta.common.types.Constant;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.convert.MismatchListener;
+import io.flinkdelta.format.variant.shredding.VariantErrorHandler;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides about the values of one slice that a view cannot give. Deleted rows are never decoded.
+ *
+ * <p>Which rows a filter decodes depends on what statistics could rule out, and so on how the file is shredded. An error must
+ * not. So a mismatch in a filter's column fails the read only if the rest of its row leaves the filter undecided, or lets the
+ * value be emitted. Statistics can decide no row that its own values do not.
+ */
+final class VariantErrorPolicy implements VariantErrorHandler {
+    private final ReadContext context;
+    private final String file;
+
+    /** What the filter met in this batch. A ROW around its field meets that again, and must not count it twice. */
+    private final Set<ValueLocation> filtered = new HashSet<>();
+
+    /** The mismatches that may fail this batch, as the error words them: by row, the first of each column. */
+    private final Map<Long, Map<Integer, String>> pending = new HashMap<>();
+
+    /** The file column that is being decoded for the filter, or -1. */
+    private int filterColumn = -1;
+
+    private record ValueLocation(long row, String path) {}
+
+    /** Takes the file as errors describe it. */
+    VariantErrorPolicy(ReadContext context, String file) {
+        this.context = context;
+        this.file = file;
+    }
+
+    /** Call it for each batch, before any column. */
+    void beginBatch() {
+        filtered.clear();
+        pending.clear();
+    }
+
+    /** Says that a column is about to be decoded for the filter. */
+    void beginFilter(int column) {
+        filterColumn = column;
+    }
+
+    /** Fails on the first mismatch that matters, once all the filter's columns are decoded. */
+    void endFilter(RowBatch batch, List<Constant> partitionValues) {
+        filterColumn = -1;
+        for (int slot = 0; !pending.isEmpty() && slot < batch.size(); slot++) {
+            Map<Integer, String> byColumn = pending.remove(batch.rowIndex(slot));
+            if (byColumn == null) {
+                continue;
+            }
+            FilterMatch match = context.partialRowEvaluator.evaluate(batch, slot, partitionValues, byColumn.keySet());
+            for (Map.Entry<Integer, String> mismatch : byColumn.entrySet()) {
+                if (match == FilterMatch.SOME || (match == FilterMatch.ALL && batch.isEmitted[mismatch.getKey()])) {
+                    throw mismatchError(batch.rowIndex(slot), mismatch.getValue());
+                }
+            }
+        }
+    }
+
+    @Override
+    public void mismatch(long row, String path, ColumnType declared, ValueCursor found) {
+        if (!context.spec.failsOnMismatch()) {
+            count(new ValueLocation(row, path));
+        } else if (filterColumn < 0) {
+            throw mismatchError(row, MismatchListener.describe(path, declared, found));
+        } else {
+            pending.computeIfAbsent(row, unused -> new TreeMap<>())
+                    .computeIfAbsent(filterColumn, unused -> MismatchListener.describe(path, declared, found));
+        }
+    }
+
+    private void count(ValueLocation place) {
+        if (filterColumn >= 0) {
+            filtered.add(place);
+        } else if (!filtered.isEmpty() && filtered.contains(place)) {
+            return;
+        }
+        context.counters.mismatches().inc();
+    }
+
+    private DeltaReadException mismatchError(long row, String mismatch) {
+        context.counters.mismatches().inc();
+        return error(
+                "Row %d of %s has %s. Declare a type that fits, or set 'variant.on-mismatch' to 'null'."
+                        .formatted(row, file, mismatch),
+                null);
+    }
+
+    @Override
+    public void damaged(long row, String path, FormatException cause) {
+        if (cause instanceof UnsupportedException unsupported) {
+            fail(row, path, "cannot be read", cause, unsupported.remedy());
+        } else {
+            fail(row, path, "is unreadable", cause, "Delete or rewrite the row.");
+        }
+    }
+
+    @Override
+    public void limitExceeded(long row, String path, LimitException cause) {
+        fail(row, path, "cannot be read whole", cause, "Declare a ROW of the fields that you need.");
+    }
+
+    private void fail(long row, String path, String problem, RuntimeException cause, String remedy) {
+
+        throw error(
+                "The Variant `%s` in row %d of %s %s: %s. %s"
+                        .formatted(path, row, file, problem, cause.getMessage(), remedy),
+                cause);
+    }
+
+    private DeltaReadException error(String problem, @Nullable Throwable cause) {
+        return context.spec.table().error(problem, cause);
+    }
+}

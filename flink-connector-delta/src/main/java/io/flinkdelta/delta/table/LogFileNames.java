@@ -1,0 +1,57 @@
+package io.flinkdelta.delta.table;
+
+import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
+
+/** The names of the files in {@code _delta_log}. */
+@Internal
+public final class LogFileNames {
+    public static final String FOLDER = "_delta_log";
+    public static final String LAST_CHECKPOINT = "_last_checkpoint";
+    public static final String SIDECARS = "_sidecars";
+
+    /** The leading zeros keep the number inside a long. */
+    private static final String VERSION = "(00\\d{18})";
+
+    public static final Pattern COMMIT = Pattern.compile(VERSION + "\\.json");
+    public static final Pattern COMPACTION = Pattern.compile(VERSION + "\\." + VERSION + "\\.compacted\\.json");
+    public static final Pattern CHECKPOINT_PART =
+            Pattern.compile(VERSION + "\\.checkpoint\\.0(\\d{9})\\.0(\\d{9})\\.parquet");
+
+    /** A classic checkpoint, or one that is named by a UUID. */
+    public static final Pattern WHOLE_CHECKPOINT =
+            Pattern.compile(VERSION + "\\.checkpoint\\.(?:parquet|[\\p{XDigit}-]{32,36}\\.(?:json|parquet))");
+
+    private LogFileNames() {}
+
+    /** What the names of a version's files begin with. It sorts before them, and after those of every earlier version. */
+    public static String prefix(long version) {
+        return padded(version, 20);
+    }
+
+    public static String commit(long version) {
+        return padded(version, 20) + ".json";
+    }
+
+    public static String checksum(long version) {
+        return padded(version, 20) + ".crc";
+    }
+
+    public static String compaction(long first, long last) {
+        return padded(first, 20) + "." + padded(last, 20) + ".compacted.json";
+    }
+
+    public static String checkpoint(long version) {
+        return padded(version, 20) + ".checkpoint.parquet";
+    }
+
+    public static String checkpointPart(long version, int part, int parts) {
+        return "%s.checkpoint.%s.%s.parquet".formatted(padded(version, 20), padded(part, 10), padded(parts, 10));
+    }
+
+    /** Not {@code %020d}, whose digits depend on the locale. */
+    private static String padded(long number, int width) {
+        String digits = Long.toString(number);
+        return "0".repeat(width - digits.length()) + digits;
+    }
+}

@@ -1,0 +1,61 @@
+package io.flinkdelta.delta.table;
+
+import io.flinkdelta.delta.actions.Protocol;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** What a table may ask of its readers. */
+@Internal
+public final class ReaderFeatures {
+    private static final int MAX_READER_VERSION = 3;
+
+    /** Each also counts under its preview name. */
+    private static final Set<String> SUPPORTED = Set.of(
+            "columnMapping",
+            "deletionVectors",
+            "rowTracking",
+            "timestampNtz",
+            "typeWidening",
+            "v2Checkpoint",
+            "vacuumProtocolCheck",
+            "variantShredding",
+            "variantType");
+
+    private static final Set<String> CATALOG_MANAGED = Set.of("catalogManaged", "catalogOwned");
+
+    private ReaderFeatures() {}
+
+    /** Fails unless the version can be read. */
+    public static void check(DeltaTable table, long version, Protocol protocol) {
+        String problem = problem(protocol);
+        if (problem != null) {
+            throw table.error("Version " + version + " " + problem);
+        }
+    }
+
+    private static @Nullable String problem(Protocol protocol) {
+        if (protocol.minReaderVersion() > MAX_READER_VERSION) {
+            return "needs reader version %d, and this connector supports up to %d. Upgrade the connector."
+                    .formatted(protocol.minReaderVersion(), MAX_READER_VERSION);
+        }
+        List<String> unknown = new ArrayList<>();
+        for (String feature : protocol.readerFeatures()) {
+            String finalName = feature.replaceFirst("-preview$", "");
+            if (CATALOG_MANAGED.contains(finalName)) {
+                return ("is managed by a catalog (reader feature %s), so its newest commits may not be in the"
+                                + " log. It cannot be read by path: use an engine that talks to that catalog.")
+                        .formatted(feature);
+            } else if (!SUPPORTED.contains(finalName)) {
+                unknown.add(feature);
+            }
+        }
+        return unknown.isEmpty()
+                ? null
+                : ("needs reader features that this connector does not support: %s. Upgrade the"
+                                + " connector, or drop them from the table.")
+                        .formatted(String.join(", ", unknown));
+    }
+}

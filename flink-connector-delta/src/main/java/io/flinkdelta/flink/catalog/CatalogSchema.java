@@ -1,0 +1,87 @@
+package io.flinkdelta.flink.catalog;
+
+import io.flinkdelta.common.types.ColumnType;
+import io.flinkdelta.common.types.ColumnType.ArrayOf;
+import io.flinkdelta.common.types.ColumnType.MapOf;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.common.types.Field;
+import io.flinkdelta.delta.log.parse.ColumnComments;
+import io.flinkdelta.delta.scan.spec.ColumnBinding.PartitionColumn;
+import io.flinkdelta.delta.table.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** Declares all the columns of a snapshot. One that cannot be read is declared too, so that SELECT * fails and names it. */
+final class CatalogSchema {
+    private final Schema.Builder schema = Schema.newBuilder();
+    private final List<String> unreadable = new ArrayList<>();
+    private final Snapshot snapshot;
+
+    CatalogSchema(Snapshot snapshot) {
+        this.snapshot = snapshot;
+        ColumnComments comments = ColumnComments.of(snapshot);
+
+        List<Field> columns = snapshot.schema().fields();
+        for (int i = 0; i < columns.size(); i++) {
+            Field column = columns.get(i);
+            DataType type = type(column.name(), column.type(), comments.ofChild(i));
+            // Writers do not hold to the nullability of what is nested, so only a column gets its own.
+            schema.column(column.name(), column.nullable() ? type : type.notNull())
+                    .withComment(comments.ofField(i));
+        }
+    }
+
+    Schema schema() {
+        return schema.build();
+    }
+
+    List<String> partitionKeys() {
+        return snapshot.partitionColumns().stream()
+                .filter(PartitionColumn::hasValues)
+                .map(Field::name)
+                .toList();
+    }
+
+    /** The table's description, and what cannot be read; null if there is neither. */
+    @Nullable String comment() {
+        String note =
+                unreadable.isEmpty() ? "" : "Declared BYTES, but cannot be read: " + String.join(", ", unreadable);
+        String comment = (snapshot.metadata().description().comment() + "\n" + note).strip();
+        return comment.isEmpty() ? null : comment;
+    }
+
+    private DataType type(String path, ColumnType type, ColumnComments comments) {
+        if (type instanceof Struct struct && !struct.fields().isEmpty()) {
+            return row(path, struct, comments);
+        } else if (type instanceof ArrayOf list) {
+            return DataTypes.ARRAY(type(path + ".element", list.element(), comments.ofChild(0)));
+        } else if (type instanceof MapOf map) {
+            return DataTypes.MAP(
+                    type(path + ".key", map.key(), comments.ofChild(0)),
+                    type(path + ".value", map.value(), comments.ofChild(1)));
+        } else if (type instanceof Primitive) {
+            return type.toFlink();
+        }
+        unreadable.add("%s (%s)".formatted(path, type.describe()));
+        return DataTypes.BYTES();
+    }
+
+    private DataType row(String path, Struct struct, ColumnComments comments) {
+        List<DataTypes.Field> fields = new ArrayList<>();
+        for (int i = 0; i < struct.fields().size(); i++) {
+            Field field = struct.fields().get(i);
+            DataType type = type(path + "." + field.name(), field.type(), comments.ofChild(i));
+            String comment = comments.ofField(i);
+            fields.add(
+                    comment == null
+                            ? DataTypes.FIELD(field.name(), type)
+                            : DataTypes.FIELD(field.name(), type, comment));
+        }
+        return DataTypes.ROW(fields);
+    }
+}

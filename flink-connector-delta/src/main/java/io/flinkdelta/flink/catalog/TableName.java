@@ -1,0 +1,40 @@
+package io.flinkdelta.flink.catalog;
+
+import io.flinkdelta.flink.catalog.system.SystemTable;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of a name such as {@code orders@v3$files}.
+ *
+ * @param table a folder's name or a path
+ */
+record TableName(
+        String table, @Nullable Long version, @Nullable SystemTable system) {
+    private static final Pattern SUFFIXES =
+            Pattern.compile("(.+?)(?:@[vV](\\d{1,18}))?(?:\\$((?i:history|files|details)))?", Pattern.DOTALL);
+
+    /** The name as it is counts too, since a folder may have any. */
+    static List<TableName> interpretations(String name) {
+        TableName literal = new TableName(name, null, null);
+        Matcher parts = SUFFIXES.matcher(name);
+        if (!parts.matches() || parts.group(1).equals(name)) {
+            return List.of(literal);
+        }
+        String version = parts.group(2);
+        String system = parts.group(3);
+        return List.of(
+                literal,
+                new TableName(
+                        parts.group(1),
+                        version == null ? null : Long.valueOf(version),
+                        system == null ? null : SystemTable.withKey(system)));
+    }
+
+    /** The name of this at a version. */
+    String at(long other) {
+        return table + "@v" + other + (system == null ? "" : "$" + system.key());
+    }
+}

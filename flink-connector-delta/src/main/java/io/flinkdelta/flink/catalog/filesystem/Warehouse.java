@@ -1,0 +1,164 @@
+package io.flinkdelta.flink.catalog.filesystem;
+
+import io.flinkdelta.common.error.Secrets;
+import io.flinkdelta.common.io.FileIO;
+import io.flinkdelta.common.io.IoFuture;
+import io.flinkdelta.common.io.Location;
+import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.delta.table.DeltaTable;
+import io.flinkdelta.flink.filesystem.FlinkFileIO;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.table.api.ValidationException;
+
+/**
+ * Finds databases and tables among folders. A folder with a {@code _delta_log} is a table. Any other at the top is a
+ * database, without the {@code .db} that Spark and Hive add to its name.
+ *
+ * @param allowsOutsidePaths whether a name or a hint may lead to a table that is not below the root
+ */
+@Internal
+public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) {
+    public static final ConfigOption<Boolean> ALLOW_OUTSIDE_PATHS =
+            ConfigOptions.key("allow-outside-paths").booleanType().defaultValue(false);
+    /** It also has the tables at the top. */
+    public static final String TOP_DATABASE = "default";
+
+    /** Always there, so that a path can be spelled as in Spark. */
+    private static final String PATH_DATABASE = "delta";
+
+    private static final String SUFFIX = ".db";
+    private static final Pattern ABSOLUTE = Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*:)?/.*", Pattern.DOTALL);
+
+    public void check() throws IOException {
+        if (isTable(root)) {
+            throw new ValidationException(
+                    "The warehouse %s is a table. Set 'warehouse' to the folder above it.".formatted(root));
+        } else if (!io.isFolder(root)) {
+            throw new ValidationException(
+                    "There is no folder at %s. Set 'warehouse' to the folder of your databases or tables."
+                            .formatted(root));
+        }
+    }
+
+    public List<String> databases() throws IOException {
+        Stream<String> names = folders(root, false).stream()
+                .map(name -> name.endsWith(SUFFIX) ? name.substring(0, name.length() - SUFFIX.length()) : name);
+        return Stream.concat(Stream.of(TOP_DATABASE), names).distinct().sorted().toList();
+    }
+
+    public boolean hasDatabase(String name) throws IOException {
+        if (name.equals(TOP_DATABASE) || name.equals(PATH_DATABASE)) {
+            return true;
+        }
+        for (Location folder : foldersOf(name)) {
+            if (io.isFolder(folder) && !isTable(folder)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public List<String> tables(String database) throws IOException {
+        Set<String> names = new TreeSet<>();
+        for (Location folder : foldersOf(database)) {
+            names.addAll(isTable(folder) ? List.of() : folders(folder, true));
+        }
+        return List.copyOf(names);
+    }
+
+    /** The roots of the tables that a name fits. A name with a slash is a path, and if it is relative then to the warehouse. */
+    public List<Location> find(String database, String name) throws IOException {
+        List<Location> candidates = name.contains("/")
+                ? List.of(ABSOLUTE.matcher(name).matches() ? FlinkFileIO.locate(name) : root.child(name))
+                : foldersOf(database).stream()
+                        .filter(folder -> isVisible(name))
+                        .map(folder -> folder.child(name))
+                        .toList();
+        List<Location> tables = new ArrayList<>();
+        for (Location candidate : candidates) {
+            checkInsideWarehouse(candidate);
+            if (isTable(candidate)) {
+                tables.add(candidate);
+            }
+        }
+        return tables;
+    }
+
+    /** It comes before any request for the table, so that an error does not tell what exists elsewhere. */
+    private void checkInsideWarehouse(Location table) throws IOException {
+        if (allowsOutsidePaths) {
+            return;
+        }
+        String path = table.canonicalName();
+        if (!path.startsWith(root.canonicalName()) || path.contains("/../")) {
+            throw new ValidationException(
+                    "The path %s leads outside the warehouse %s. Declare the table with CREATE TABLE, or create the catalog with '%s' = 'true'."
+                            .formatted(table, root, ALLOW_OUTSIDE_PATHS.key()));
+        }
+    }
+
+    /** The path in a table's declaration, which Flink shows and stores. It lacks the warehouse's password. */
+    public String declaredPath(Location table) {
+        return sharesPassword(table) ? Secrets.withoutPasswords(table.toPathString()) : table.toPathString();
+    }
+
+    /** Takes a declared path, which a hint may have replaced, and returns the one to read. Fails if it is out of reach. */
+    public Location checkDeclaredPath(Location declared) throws IOException {
+        checkInsideWarehouse(declared);
+        return sharesPassword(declared)
+                ? root.resolve(URI.create(declared.toUriString()).getRawPath())
+                : declared;
+    }
+
+    private boolean sharesPassword(Location table) {
+        return Secrets.containsSecret(root.toPathString()) && table.storeName().equals(root.storeName());
+    }
+
+    private List<Location> foldersOf(String database) {
+        if (!isVisible(database) || database.contains("/")) {
+            return List.of();
+        }
+        Stream<Location> named = Stream.of(root.child(database), root.child(database + SUFFIX));
+        return (database.equals(TOP_DATABASE) ? Stream.concat(Stream.of(root), named) : named).toList();
+    }
+
+    /** The names of those below a parent that are tables, or of those that are not. Each takes a request. */
+    private List<String> folders(Location parent, boolean areTables) throws IOException {
+        try (Prefetcher prefetcher = Prefetcher.forDataFiles()) {
+            Map<String, IoFuture<Boolean>> probes = new TreeMap<>();
+            for (String name : io.listFolders(parent)) {
+                if (isVisible(name)) {
+                    probes.put(name, prefetcher.submit(() -> isTable(parent.child(name))));
+                }
+            }
+            List<String> names = new ArrayList<>();
+            for (Map.Entry<String, IoFuture<Boolean>> probe : probes.entrySet()) {
+                if (probe.getValue().await() == areTables) {
+                    names.add(probe.getKey());
+                }
+            }
+            return names;
+        }
+    }
+
+    private boolean isTable(Location folder) throws IOException {
+        return DeltaTable.existsAt(folder, io);
+    }
+
+    /** By Hadoop's convention. */
+    private static boolean isVisible(String name) {
+        return !name.isBlank() && !name.startsWith(".") && !name.startsWith("_");
+    }
+}

@@ -1,0 +1,89 @@
+package io.flinkdelta.flink.filesystem;
+
+import io.flinkdelta.common.error.Secrets;
+import io.flinkdelta.common.io.FileIO;
+import io.flinkdelta.common.io.FileInfo;
+import io.flinkdelta.common.io.InputFile;
+import io.flinkdelta.common.io.Location;
+import io.flinkdelta.common.io.RetryPolicy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Reads through Flink's file systems, with the plugins and the credentials of the cluster's configuration. */
+@Internal
+public final class FlinkFileIO implements FileIO {
+    private static final long serialVersionUID = 1L;
+
+    /** Flink lists a folder in one call, which takes thousands of requests for a long log. */
+    private static final int LISTING_TIMEOUT_FACTOR = 12;
+
+    private final RequestRunner requests;
+    private final RequestRunner listings;
+
+    /** The timeout applies to each remote request, in case the file system's own timeouts never expire. */
+    public FlinkFileIO(RetryPolicy retries, Duration timeout) {
+        requests = new RequestRunner(retries, timeout);
+        listings = new RequestRunner(retries, timeout.multipliedBy(LISTING_TIMEOUT_FACTOR));
+    }
+
+    /**
+     * Resolves a URI or a local path as a user types it. As everywhere in Flink, the text is not percent-decoded.
+     *
+     * @throws IllegalArgumentException if the text is not a path
+     */
+    public static Location locate(String typed) throws IOException {
+        // Flink would take the first folder of //a/b for a host.
+        Path path = new Path(typed.replaceFirst("^/+", "/"));
+        String authority = path.toUri().getAuthority();
+        if (authority != null
+                && !authority.contains("@")
+                && !Secrets.withoutPasswords(typed).equals(typed)) {
+            throw new IllegalArgumentException(
+                    "its password has a slash. Put the credentials in Flink's configuration");
+        }
+        try {
+            URI qualified = path.makeQualified(path.getFileSystem()).toUri();
+            return Location.of(qualified.getScheme(), qualified.getAuthority(), qualified.getPath());
+        } catch (IOException | RuntimeException e) {
+            throw Location.withoutSecrets(path.toUri(), e);
+        }
+    }
+
+    @Override
+    public @Nullable FileInfo status(Location file) throws IOException {
+        return requests.run(file, () -> Optional.ofNullable(new FlinkFile(file).status()))
+                .orElse(null);
+    }
+
+    @Override
+    public boolean isFolder(Location location) throws IOException {
+        return requests.run(location, new FlinkFile(location)::isFolder);
+    }
+
+    @Override
+    public List<FileInfo> listFiles(Location folder, String after) throws IOException {
+        return listings.run(folder, () -> new FlinkFile(folder).listFiles(after));
+    }
+
+    @Override
+    public List<String> listFolders(Location folder) throws IOException {
+        return listings.run(folder, new FlinkFile(folder)::listFolders);
+    }
+
+    @Override
+    public InputStream openStream(Location file, long size) throws IOException {
+        return new ResumingInputStream(requests, new FlinkFile(file), size);
+    }
+
+    @Override
+    public InputFile openRanges(Location file, long size) {
+        return new FlinkInputFile(requests, new FlinkFile(file), size);
+    }
+}

@@ -1,0 +1,60 @@
+package io.flinkdelta.flink.internals;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Queue;
+import java.util.function.Supplier;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.io.GenericInputFormat;
+import org.apache.flink.core.io.GenericInputSplit;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands a version's rows to Flink's cache. Flink asks this instance for the splits, and a serialized copy for their rows. So
+ * the one split brings the rows along, and the copy needs nothing of the table or the user's functions.
+ */
+@Internal
+public final class LookupCacheInput extends GenericInputFormat<RowData> {
+    private static final long serialVersionUID = 1L;
+
+    private transient @Nullable Supplier<Queue<RowData>> loader;
+    private transient @Nullable Queue<RowData> rows;
+
+    /** It never leaves its JVM. */
+    private static final class Loaded extends GenericInputSplit {
+        private static final long serialVersionUID = 1L;
+
+        private final transient Queue<RowData> rows;
+
+        Loaded(Queue<RowData> rows) {
+            super(0, 1);
+            this.rows = rows;
+        }
+    }
+
+    public void loadWith(Supplier<Queue<RowData>> supplier) {
+        loader = supplier;
+    }
+
+    @Override
+    public GenericInputSplit[] createInputSplits(int wanted) {
+        return new GenericInputSplit[] {new Loaded(requireNonNull(loader).get())};
+    }
+
+    @Override
+    public void open(GenericInputSplit split) {
+        rows = ((Loaded) split).rows;
+    }
+
+    @Override
+    public boolean reachedEnd() {
+        return requireNonNull(rows).isEmpty();
+    }
+
+    /** Each is let go, since Flink copies it. */
+    @Override
+    public RowData nextRecord(RowData reuse) {
+        return requireNonNull(rows).remove();
+    }
+}

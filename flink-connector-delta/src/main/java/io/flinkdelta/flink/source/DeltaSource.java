@@ -1,0 +1,122 @@
+package io.flinkdelta.flink.source;
+
+import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.flink.source.changelog.VersionWatermark;
+import io.flinkdelta.flink.source.enumerator.DeltaSourceEnumerator;
+import io.flinkdelta.flink.source.enumerator.DynamicFilterDecoder;
+import io.flinkdelta.flink.source.enumerator.EnumeratorMetrics;
+import io.flinkdelta.flink.source.reader.DeltaSourceReader;
+import io.flinkdelta.flink.source.runtime.JobFailures;
+import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
+import io.flinkdelta.flink.source.split.ParallelismInference;
+import io.flinkdelta.flink.source.state.DeferredFailureSerializer;
+import io.flinkdelta.flink.source.state.EnumeratorState;
+import io.flinkdelta.flink.source.state.EnumeratorStateSerializer;
+import io.flinkdelta.flink.source.state.SplitSerializer;
+import java.io.IOException;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.watermark.WatermarkDeclaration;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.DynamicParallelismInference;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.lineage.LineageVertex;
+import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads a snapshot of a Delta table, its commits, or one and then the other. */
+@Internal
+public final class DeltaSource
+        implements Source<RowData, DeltaSourceSplit, EnumeratorState>,
+                DynamicParallelismInference,
+                LineageVertexProvider {
+    private static final long serialVersionUID = 1L;
+
+    private static final Logger LOG = LoggerFactory.getLogger(DeltaSource.class);
+
+    private final ScanSpec spec;
+    private final SourceRuntimeConfig config;
+    private final @Nullable DynamicFilterDecoder dynamicFilter;
+    private transient @Nullable EnumeratorMetrics metrics;
+
+    /** Takes null unless a join may prune the scan's partitions. */
+    public DeltaSource(ScanSpec spec, SourceRuntimeConfig config, @Nullable DynamicFilterDecoder dynamicFilter) {
+        this.config = config;
+        this.spec = spec;
+        this.dynamicFilter = dynamicFilter;
+    }
+
+    @Override
+    public int inferParallelism(Context context) {
+        JoinKeyFilter keys = context.getDynamicFilteringInfo()
+                .map(sent -> dynamicFilter == null ? null : dynamicFilter.decode(sent))
+                .orElse(JoinKeyFilter.ANY);
+        try {
+            return ParallelismInference.infer(
+                    spec, keys, context.getDataVolumePerTask(), context.getParallelismInferenceUpperBound());
+        } catch (IOException | DeltaReadException e) {
+            // The enumerator reports it, in a way that decides whether the job restarts.
+            LOG.warn("Cannot size the scan of the Delta table at {}", spec.table(), e);
+            return 1;
+        }
+    }
+
+    @Override
+    public Boundedness getBoundedness() {
+        return spec.lastVersion() <= spec.snapshot().version() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
+    }
+
+    @Override
+    public LineageVertex getLineageVertex() {
+        return DeltaLineageVertex.of(spec, getBoundedness());
+    }
+
+    @Override
+    public Set<? extends WatermarkDeclaration> declareWatermarks() {
+        return spec.isChangelog() ? Set.of(VersionWatermark.declaration()) : Set.of();
+    }
+
+    @Override
+    public SplitEnumerator<DeltaSourceSplit, EnumeratorState> createEnumerator(
+            SplitEnumeratorContext<DeltaSourceSplit> context) {
+        try {
+            return restoreEnumerator(context, EnumeratorState.initial(spec));
+        } catch (DeltaReadException e) {
+            throw JobFailures.toJobFailure(e);
+        }
+    }
+
+    /** The state's position wins over the start that this job was planned with. */
+    @Override
+    public SplitEnumerator<DeltaSourceSplit, EnumeratorState> restoreEnumerator(
+            SplitEnumeratorContext<DeltaSourceSplit> context, EnumeratorState state) {
+        metrics = metrics != null ? metrics : new EnumeratorMetrics();
+        return new DeltaSourceEnumerator(context, spec, config, dynamicFilter, metrics, state);
+    }
+
+    @Override
+    public SourceReader<RowData, DeltaSourceSplit> createReader(SourceReaderContext context) {
+        return new DeltaSourceReader(context, spec, config);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<DeltaSourceSplit> getSplitSerializer() {
+        return new SplitSerializer();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
+        return new DeferredFailureSerializer(new EnumeratorStateSerializer(), spec.snapshot());
+    }
+}

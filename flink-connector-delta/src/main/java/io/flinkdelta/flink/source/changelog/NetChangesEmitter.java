@@ -1,0 +1,86 @@
+package io.flinkdelta.flink.source.changelog;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the net changes that one version made to a few keys into a changelog's rows. Owned by one thread. */
+final class NetChangesEmitter {
+
+    private final ChangelogLayout layout;
+    private final RowData.FieldGetter[] getters;
+    private final BinaryProjection keys;
+    private final Consumer<RowData> output;
+    private final @Nullable CommitColumnState commitColumnState;
+
+    /** A tagged row, and how often it is inserted; deleted, if that is negative. */
+    record Count(RowData row, long times) {}
+
+    /** Takes origins if the layout has commit columns. */
+    NetChangesEmitter(ChangelogLayout layout, @Nullable CommitColumnState commitColumnState, Consumer<RowData> output) {
+        this.commitColumnState = commitColumnState;
+        this.layout = layout;
+        this.output = output;
+        getters = layout.getters();
+        keys = new BinaryProjection(layout.fields(), layout.key());
+    }
+
+    void emitAll(List<Count> changes) throws Exception {
+        if (changes.size() < 2 || !layout.hasPrimaryKey()) {
+            emitAsDeletesAndInserts(changes);
+            return;
+        }
+        Map<RowData, List<Count>> byKey = new LinkedHashMap<>();
+        for (Count change : changes) {
+            byKey.computeIfAbsent(keys.project(change.row()).copy(), unused -> new ArrayList<>())
+                    .add(change);
+        }
+        for (List<Count> ofKey : byKey.values()) {
+            emitKey(ofKey);
+        }
+    }
+
+    private void emitKey(List<Count> changes) throws Exception {
+        changes.sort(Comparator.comparingLong(Count::times));
+        if (changes.size() == 2
+                && changes.get(0).times() == -1
+                && changes.get(1).times() == 1) {
+            emit(changes.get(0).row(), RowKind.UPDATE_BEFORE);
+            emit(changes.get(1).row(), RowKind.UPDATE_AFTER);
+        } else {
+            emitAsDeletesAndInserts(changes);
+        }
+    }
+
+    private void emitAsDeletesAndInserts(List<Count> changes) throws Exception {
+        for (Count change : changes) {
+            for (long i = change.times(); i < 0; i++) {
+                emit(change.row(), RowKind.DELETE);
+            }
+        }
+        for (Count change : changes) {
+            for (long i = 0; i < change.times(); i++) {
+                emit(change.row(), RowKind.INSERT);
+            }
+        }
+    }
+
+    void emit(RowData tagged, RowKind kind) throws Exception {
+        GenericRowData row = new GenericRowData(kind, getters.length);
+        for (int i = 0; i < getters.length; i++) {
+            row.setField(i, getters[i].getFieldOrNull(tagged));
+        }
+        if (commitColumnState == null) {
+            output.accept(row);
+        } else {
+            commitColumnState.emit(row, layout.contentHashOf(tagged));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.flinkdelta.flink.source.changelog;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.openhft.hashing.LongHashFunction;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.binary.BinaryRowData;
+import org.apache.flink.table.data.utils.JoinedRowData;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a reader's rows ready for the sequencer, so that equal rows have equal bytes. One thread owns it. */
+@Internal
+public final class RowTagger {
+    private final ChangelogLayout layout;
+    private final BinaryProjection keys;
+    private final GenericRowData tag;
+    private final JoinedRowData tagged = new JoinedRowData();
+
+    /** The produced fields, and then those that are only compared. */
+    private final List<LogicalType> readFields;
+
+    /** Null where a row serves as it is. */
+    private final @Nullable UnaryOperator<Object> copier;
+
+    /** Gives all that is read but the commit columns. It is null if the query reads none of those. */
+    private final @Nullable BinaryProjection contents;
+
+    public RowTagger(ChangelogLayout layout) {
+        this.layout = layout;
+        CommitColumns commit = layout.commitColumns();
+        keys = new BinaryProjection(layout.fields(), layout.key());
+        tag = new GenericRowData(layout.tagFields());
+        readFields = Stream.concat(
+                        layout.fields().stream(), commit == null ? Stream.empty() : commit.compared().stream())
+                .toList();
+        copier = commit != null || readFields.stream().anyMatch(VariantNormalizer::isNeeded)
+                ? new VariantNormalizer().forRow(readFields)
+                : null;
+        contents = commit == null
+                ? null
+                : new BinaryProjection(
+                        readFields,
+                        IntStream.range(0, readFields.size())
+                                .filter(position -> !commit.includes(position))
+                                .boxed()
+                                .toList());
+    }
+
+    /** The result is valid until the next call. */
+    public RowData tag(RowData row, boolean isRetraction, long version) {
+        RowData fields = copier == null ? row : (RowData) copier.apply(padded(row));
+        tag.setField(0, version);
+        if (contents == null) {
+            tag.setField(1, keys.project(fields).hashCode());
+        } else {
+            BinaryRowData content = contents.project(fields);
+            tag.setField(1, (layout.hasPrimaryKey() ? keys.project(fields) : content).hashCode());
+            tag.setField(
+                    2,
+                    LongHashFunction.xx()
+                            .hashBytes(
+                                    content.getSegments()[0].getArray(),
+                                    content.getOffset(),
+                                    content.getSizeInBytes()));
+            fields = produced((GenericRowData) fields);
+        }
+        tagged.setRowKind(isRetraction ? RowKind.DELETE : RowKind.INSERT);
+        return tagged.replace(fields, tag);
+    }
+
+    /** A split from state of format 3 lacks the compared fields. */
+    private RowData padded(RowData row) {
+        int lacking = readFields.size() - row.getArity();
+        return lacking > 0 ? new JoinedRowData(row, new GenericRowData(lacking)) : row;
+    }
+
+    private RowData produced(GenericRowData read) {
+        int changeType = requireNonNull(layout.commitColumns()).changeType();
+        GenericRowData row = new GenericRowData(layout.fields().size());
+        for (int i = 0; i < row.getArity(); i++) {
+            // Only the sequencer knows what kind of change a row is.
+            row.setField(i, i == changeType ? null : read.getField(i));
+        }
+        return row;
+    }
+}

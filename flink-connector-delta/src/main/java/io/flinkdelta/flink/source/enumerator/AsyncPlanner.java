@@ -1,0 +1,146 @@
+package io.flinkdelta.flink.source.enumerator;
+
+import io.flinkdelta.delta.scan.PlanningResult;
+import io.flinkdelta.delta.scan.PlanningStatus;
+import io.flinkdelta.delta.scan.ScanPlanner;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import io.flinkdelta.delta.scan.plan.ScanPosition;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.delta.table.TableIdentity;
+import io.flinkdelta.flink.source.runtime.InterruptibleWork;
+import io.flinkdelta.flink.source.runtime.JobFailures;
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
+import io.flinkdelta.flink.source.state.EnumeratorState;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the planner on Flink's worker thread, one step at a time, and knows where that has got to. A step's files are
+ * adopted together with its position, so a Flink checkpoint never holds a position without the files before it. The
+ * coordinator thread owns this.
+ */
+final class AsyncPlanner implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(AsyncPlanner.class);
+
+    private final SplitEnumeratorContext<DeltaSourceSplit> context;
+    private final ScanSpec spec;
+    private final EnumeratorState start;
+    private final EnumeratorMetrics metrics;
+    private final Consumer<PlanningResult> listener;
+
+    private final InterruptibleWork work = new InterruptibleWork();
+    private JoinKeyFilter joinKeys = JoinKeyFilter.ANY;
+    private @Nullable ScanPlanner scanPlanner;
+    private TableIdentity identity;
+    private ScanPosition position;
+    private PlanningStatus status;
+    private boolean isBusy;
+    private boolean isPollDue;
+    private boolean isLogChecked;
+
+    AsyncPlanner(
+            SplitEnumeratorContext<DeltaSourceSplit> context,
+            ScanSpec spec,
+            EnumeratorState start,
+            EnumeratorMetrics metrics,
+            Consumer<PlanningResult> listener) {
+        this.context = context;
+        this.spec = spec;
+        this.start = start;
+        this.metrics = metrics;
+        this.listener = listener;
+        identity = start.identity();
+        position = start.position();
+        status = PlanningStatus.unknown(spec.snapshot().version());
+        isLogChecked = spec.incremental() == null;
+    }
+
+    TableIdentity identity() {
+        return identity;
+    }
+
+    ScanPosition position() {
+        return position;
+    }
+
+    PlanningStatus status() {
+        return status;
+    }
+
+    /** False until a stream's first step has seen that the log is still that of its table. */
+    boolean isLogChecked() {
+        return isLogChecked;
+    }
+
+    /** It counts only before the first step. */
+    void pruneBy(JoinKeyFilter keys) {
+        joinKeys = keys;
+    }
+
+    void requestPoll() {
+        isPollDue = true;
+    }
+
+    /** Begins a step if one is wanted. Takes whether the queue has room for more files. */
+    void planIfNeeded(boolean hasRoom) {
+        boolean isWanted = isPollDue
+                || !isLogChecked
+                || status.isScanningEventTimes()
+                || (hasRoom && status.remaining() == PlanningStatus.Remaining.FILES);
+        if (isWanted && !isBusy && status.remaining() != PlanningStatus.Remaining.END) {
+            boolean polls = isPollDue;
+            isBusy = true;
+            isPollDue = false;
+            ScanPlanner started = scanPlanner != null ? scanPlanner : newPlanner();
+            scanPlanner = started;
+            context.callAsync(() -> work.run(() -> started.next(polls, hasRoom)), (result, failure) -> {
+                if (failure != null) {
+                    throw JobFailures.toJobFailure(failure);
+                }
+                result.ifPresent(this::apply);
+            });
+        }
+    }
+
+    private ScanPlanner newPlanner() {
+        return new ScanPlanner(
+                spec,
+                start.snapshot(),
+                identity,
+                joinKeys,
+                position,
+                Objects.requireNonNullElse(start.impliedEnd(), spec.lastVersion()));
+    }
+
+    /** After a failure or a fault it stays busy: the planner has lost files, and must not be asked again. */
+    private void apply(PlanningResult result) {
+        metrics.count(result);
+        if (position.isInSnapshot() && !result.position().isInSnapshot()) {
+            LOG.info(
+                    "Planned version {} of the Delta table at {}. {}",
+                    position.version(),
+                    spec.table(),
+                    metrics.describeFiles());
+        }
+        identity = result.identity();
+        position = result.position();
+        status = result.status();
+        isLogChecked = true;
+        isBusy = result.failure() != null;
+        listener.accept(result);
+    }
+
+    @Override
+    public void close() throws IOException {
+        work.stop();
+        if (scanPlanner != null) {
+            scanPlanner.close();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.flinkdelta.flink.source.enumerator;
+
+import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.flink.source.runtime.JobFailures;
+import java.time.Duration;
+
+/**
+ * Puts off a failure at a commit until the commits before it have reached the sinks: for a second after the readers have
+ * finished them, and then for a Flink checkpoint and another second, if the job takes those. The coordinator thread owns it.
+ */
+final class DeferredFailure {
+    static final Duration TICK = Duration.ofMillis(250);
+    private static final int TICKS_TO_FLUSH = 4;
+    private static final long NOT_YET = Long.MAX_VALUE;
+
+    private final DeltaReadException failure;
+    private final boolean awaitsCheckpoint;
+    private long ticks;
+    private long checkpoint = NOT_YET;
+    private long ticksAtCheckpoint = NOT_YET;
+
+    DeferredFailure(DeltaReadException failure, boolean awaitsCheckpoint) {
+        this.failure = failure;
+        this.awaitsCheckpoint = awaitsCheckpoint;
+    }
+
+    /** Fails the job once it is time. Takes whether the readers have emitted all that comes before the fault. */
+    void tick(boolean isAllEmitted) {
+        if (!isAllEmitted) {
+            restart();
+        } else if (++ticks - (awaitsCheckpoint ? ticksAtCheckpoint : 0) > TICKS_TO_FLUSH) {
+            throw JobFailures.toJobFailure(failure);
+        }
+    }
+
+    void restart() {
+        ticks = 0;
+        checkpoint = NOT_YET;
+        ticksAtCheckpoint = NOT_YET;
+    }
+
+    void beginCheckpoint(long id) {
+        if (ticks > TICKS_TO_FLUSH) {
+            checkpoint = Math.min(checkpoint, id);
+        }
+    }
+
+    void completeCheckpoint(long id) {
+        if (id >= checkpoint) {
+            ticksAtCheckpoint = Math.min(ticksAtCheckpoint, ticks);
+        }
+    }
+}

@@ -1,0 +1,295 @@
+package io.flinkdelta.flink.source.enumerator;
+
+import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.delta.scan.PlanningResult;
+import io.flinkdelta.delta.scan.PlanningStatus;
+import io.flinkdelta.delta.scan.ScanPlanner;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.flink.source.changelog.VersionWatermark;
+import io.flinkdelta.flink.source.event.GlobalProgressEvent;
+import io.flinkdelta.flink.source.event.ReaderWatermarkEvent;
+import io.flinkdelta.flink.source.event.RestoredSplitsEvent;
+import io.flinkdelta.flink.source.event.SplitAckEvent;
+import io.flinkdelta.flink.source.runtime.JobFailures;
+import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
+import io.flinkdelta.flink.source.split.BacklogStats;
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
+import io.flinkdelta.flink.source.split.SplitQueue;
+import io.flinkdelta.flink.source.state.EnumeratorState;
+import io.flinkdelta.flink.source.state.StateCompatibility;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.connector.source.DynamicFilteringInfo;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.SupportsBatchSnapshot;
+import org.apache.flink.api.connector.source.SupportsHandleExecutionAttemptSourceEvent;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Hands out splits in the order of their versions as readers ask for them, and plans only a little ahead.
+ * The coordinator thread owns it.
+ */
+@Internal
+public final class DeltaSourceEnumerator
+        implements SplitEnumerator<DeltaSourceSplit, EnumeratorState>,
+                SupportsBatchSnapshot,
+                SupportsHandleExecutionAttemptSourceEvent {
+    private static final Logger LOG = LoggerFactory.getLogger(DeltaSourceEnumerator.class);
+
+    /** How many versions a changelog's readers may be ahead of the slowest. The sequencer holds their rows. */
+    private static final int MAX_VERSION_LEAD = 32;
+
+    private final SplitEnumeratorContext<DeltaSourceSplit> context;
+    private final ScanSpec spec;
+    private final SourceRuntimeConfig config;
+    private final @Nullable DynamicFilterDecoder dynamicFilter;
+    private final EnumeratorMetrics metrics;
+    private final EnumeratorState stored;
+    private final EnumeratorState restored;
+    private final SplitQueue queue;
+    private final ReaderRegistry readers = new ReaderRegistry();
+    private final GlobalWatermarkTracker watermarks;
+    private final SplitAckTracker acks;
+    private final AsyncPlanner planner;
+
+    /** Set once the planner has met a commit that the stream cannot pass. */
+    private @Nullable DeferredFailure deferredFailure;
+
+    public DeltaSourceEnumerator(
+            SplitEnumeratorContext<DeltaSourceSplit> context,
+            ScanSpec spec,
+            SourceRuntimeConfig config,
+            @Nullable DynamicFilterDecoder dynamicFilter,
+            EnumeratorMetrics metrics,
+            EnumeratorState state) {
+        this.context = context;
+        this.spec = spec;
+        this.config = config;
+        this.dynamicFilter = dynamicFilter;
+        this.metrics = metrics;
+        stored = state;
+        restored = StateCompatibility.adapt(state, spec);
+        planner = new AsyncPlanner(context, spec, restored, metrics, this::onPlanned);
+        queue = new SplitQueue(spec.splitSize(), restored.nextSplitId());
+        queue.addPlanned(restored.planned());
+        queue.addReturned(restored.returned());
+        acks = new SplitAckTracker(restored.unconfirmed());
+        watermarks = new GlobalWatermarkTracker(spec.isChangelog());
+        watermarks.onRestore(planner.position());
+    }
+
+    @Override
+    public void start() {
+        // Not in the constructor: Flink loses a failure of the restore itself, and the job hangs.
+        StateCompatibility.check(stored, spec);
+        metrics.register(context.metricGroup());
+        if (spec.incremental() != null) {
+            every(spec.incremental().pollInterval(), () -> {
+                planner.requestPoll();
+                planAhead();
+            });
+        }
+        // A join's keys come before the first reader does, or never.
+        if (dynamicFilter == null) {
+            planAhead();
+        }
+    }
+
+    /** Flink's only timer for an enumerator is a periodic call. */
+    private void every(Duration interval, Runnable action) {
+        long millis = Math.max(1, interval.toMillis());
+        context.callAsync(() -> true, (unused, never) -> action.run(), millis, millis);
+    }
+
+    @Override
+    public void handleSourceEvent(int subtask, SourceEvent event) {
+        if (event instanceof SplitAckEvent) {
+            acks.onAck(subtask);
+        } else if (event instanceof RestoredSplitsEvent reader) {
+            queue.addReturned(acks.onReaderRestored(subtask, reader.ids(), context.currentParallelism()));
+            assignSplits();
+        } else if (event instanceof ReaderWatermarkEvent seen) {
+            watermarks.onReaderWatermark(seen.watermark());
+        } else if (dynamicFilter != null && event instanceof DynamicFilteringInfo sent) {
+            planner.pruneBy(dynamicFilter.decode(sent));
+        }
+    }
+
+    @Override
+    public void handleSourceEvent(int subtask, int attempt, SourceEvent event) {
+        handleSourceEvent(subtask, event);
+    }
+
+    @Override
+    public void addReader(int subtask) {
+        // Readers ask for their splits.
+    }
+
+    @Override
+    public void handleSplitRequest(int subtask, @Nullable String host) {
+        readers.onSplitRequest(subtask);
+        assignSplits();
+    }
+
+    @Override
+    public void addSplitsBack(List<DeltaSourceSplit> splits, int subtask) {
+        readers.onFailure(subtask);
+        acks.onReaderReset(subtask, splits);
+        queue.addReturned(splits);
+        watermarks.onRestore(planner.position());
+        if (deferredFailure != null) {
+            deferredFailure.restart();
+        }
+        assignSplits();
+    }
+
+    private void assignSplits() {
+        BacklogStats queued = queue.backlog();
+        BacklogStats unfinished = queued.plus(readers.backlog());
+        long firstOpen = firstOpenVersion(unfinished);
+        metrics.update(firstOpen - 1, planner.status().newestVersion(), queued, unfinished);
+        if (config.needsGlobalProgress()) {
+            sendProgress(currentProgress(firstOpen - 1, unfinished));
+        }
+        long lastVersion = spec.isChangelog() ? firstOpen + MAX_VERSION_LEAD : Long.MAX_VALUE;
+        Integer reader;
+        do {
+            reader = readers.longestWaiting();
+        } while (reader != null && assignSplit(reader, lastVersion));
+        planAhead();
+    }
+
+    private void sendProgress(GlobalProgressEvent progress) {
+        for (int reader : readers.waiting()) {
+            if (isRegistered(reader) && readers.recordSent(reader, progress)) {
+                context.sendEventToSourceReader(reader, progress);
+            }
+        }
+    }
+
+    /** Not by {@code registeredReaders}, which copies them all. */
+    private boolean isRegistered(int reader) {
+        return !context.registeredReadersOfAttempts()
+                .getOrDefault(reader, Map.of())
+                .isEmpty();
+    }
+
+    /** Returns false if the reader must go on waiting. Then so must all. */
+    private boolean assignSplit(int reader, long lastVersion) {
+        if (!isRegistered(reader)) {
+            readers.onFailure(reader);
+            return true;
+        }
+        DeltaSourceSplit split = queue.firstVersion() > lastVersion || !planner.isLogChecked()
+                ? null
+                : queue.poll(context.currentParallelism());
+        if (split != null) {
+            readers.onAssigned(reader, split);
+            if (config.isStreaming()) {
+                acks.onAssigned(reader, split);
+            }
+            watermarks.onAssigned(split);
+            context.assignSplit(split, reader);
+        } else if (queue.isEmpty() && planner.status().remaining() == PlanningStatus.Remaining.END) {
+            readers.onNoMoreSplits(reader);
+            context.signalNoMoreSplits(reader);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private GlobalProgressEvent currentProgress(long completeVersion, BacklogStats unfinished) {
+        if (!readers.haveAllRequested(context.currentParallelism())) {
+            return GlobalProgressEvent.START;
+        }
+        return new GlobalProgressEvent(
+                spec.isChangelog() ? completeVersion : VersionWatermark.NONE,
+                watermarks.current(
+                        completeVersion,
+                        Math.min(unfinished.minEventTime(), planner.status().minEventTime())),
+                config.watermarks() != null
+                        && unfinished.files() == 0
+                        && planner.status().remaining() == PlanningStatus.Remaining.NOTHING_YET);
+    }
+
+    private void planAhead() {
+        planner.planIfNeeded(queue.plannedCount() < ScanPlanner.MAX_FILES);
+    }
+
+    private void onPlanned(PlanningResult result) {
+        queue.addPlanned(result.files());
+        if (result.failure() != null) {
+            failAfterDelivery(result.failure());
+        }
+        assignSplits();
+    }
+
+    private void failAfterDelivery(DeltaReadException failure) {
+        boolean hasNothingToDeliver = queue.nextId() == 0 && queue.isEmpty();
+        if (hasNothingToDeliver || planner.position().isInSnapshot() || !config.isStreaming()) {
+            throw JobFailures.toJobFailure(failure);
+        }
+        LOG.warn("The job will fail once the earlier commits are delivered. {}", failure.getMessage());
+        DeferredFailure started =
+                new DeferredFailure(failure, config.execution() == SourceRuntimeConfig.Execution.CHECKPOINTED);
+        deferredFailure = started;
+        every(
+                DeferredFailure.TICK,
+                () -> started.tick(queue.isEmpty()
+                        && readers.haveAllRequested(context.currentParallelism())
+                        && readers.backlog().files() == 0));
+    }
+
+    @Override
+    public EnumeratorState snapshotState(long checkpointId) {
+        if (deferredFailure != null) {
+            deferredFailure.beginCheckpoint(checkpointId);
+        }
+        return new EnumeratorState(
+                restored.snapshot(),
+                planner.identity(),
+                planner.position(),
+                queue.planned(),
+                queue.returned(),
+                acks.onCheckpoint(checkpointId),
+                queue.nextId(),
+                restored.onChange(),
+                restored.impliedEnd(),
+                restored.query(),
+                unfinishedSnapshot());
+    }
+
+    /** A reader that has not asked for a split since it was restored may have any. */
+    private @Nullable Long unfinishedSnapshot() {
+        Long version = restored.unfinishedSnapshot();
+        long firstOpen = firstOpenVersion(queue.backlog().plus(readers.backlog()));
+        return version != null && version < firstOpen && readers.haveAllRequested(context.currentParallelism())
+                ? null
+                : version;
+    }
+
+    private long firstOpenVersion(BacklogStats unfinished) {
+        return Math.min(planner.position().firstUnplannedVersion(), unfinished.firstVersion());
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) {
+        acks.onCheckpointComplete(checkpointId);
+        if (deferredFailure != null) {
+            deferredFailure.completeCheckpoint(checkpointId);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        planner.close();
+    }
+}

@@ -1,0 +1,50 @@
+package io.flinkdelta.flink.source.reader;
+
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.delta.scan.spec.ColumnBinding;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.flink.source.event.RestoredSplitsEvent;
+import io.flinkdelta.flink.source.event.SplitAckEvent;
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+
+/** A reader's side of {@link Handovers}. The task thread owns it. */
+final class SplitAckSender {
+    private static final long NO_SPLIT = -1;
+
+    private final SourceReaderContext context;
+    private final VersionBinding snapshot;
+    private final List<Long> restored = new ArrayList<>();
+    private long last = NO_SPLIT;
+
+    /** Takes any version, as a receipt must have one. */
+    SplitAckSender(SourceReaderContext context, VersionBinding snapshot) {
+        this.context = context;
+        this.snapshot = new VersionBinding(
+                snapshot.tableId(), snapshot.version(), null, new ColumnBinding(Struct.of(), List.of(), List.of()));
+    }
+
+    void restore(List<DeltaSourceSplit> splits) {
+        splits.forEach(split -> restored.add(split.id()));
+    }
+
+    void reportRestored() {
+        context.sendSourceEventToCoordinator(new RestoredSplitsEvent(List.copyOf(restored)));
+    }
+
+    void acknowledge(DeltaSourceSplit split) {
+        last = split.id();
+        context.sendSourceEventToCoordinator(new SplitAckEvent());
+    }
+
+    /** A split that is not finished is its own receipt. */
+    List<DeltaSourceSplit> addReceipt(List<DeltaSourceSplit> unfinished) {
+        return unfinished.stream().anyMatch(split -> split.id() == last)
+                ? unfinished
+                : Stream.concat(unfinished.stream(), Stream.of(DeltaSourceSplit.receipt(last, snapshot)))
+                        .toList();
+    }
+}

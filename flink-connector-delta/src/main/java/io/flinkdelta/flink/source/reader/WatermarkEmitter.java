@@ -1,0 +1,105 @@
+package io.flinkdelta.flink.source.reader;
+
+import io.flinkdelta.flink.internals.IdleTimeoutProbe;
+import io.flinkdelta.flink.source.changelog.VersionWatermark;
+import io.flinkdelta.flink.source.event.GlobalProgressEvent;
+import java.time.Duration;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.jspecify.annotations.Nullable;
+
+/** Passes the {@link Frontier} on to a reader's output, as version marks, watermarks and idleness. The task thread owns it. */
+final class WatermarkEmitter {
+    /**
+     * Downstream operators ignore an idle reader. After idleness, watermarks wait this long, so that the news that the
+     * others are active again is not overtaken by one reader's watermark while it lies in their network buffers.
+     */
+    private static final long WAKING_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final @Nullable LongConsumer versionOutput;
+    private final long idleTimeoutNanos;
+    private final LongSupplier clock;
+
+    private GlobalProgressEvent progress = GlobalProgressEvent.START;
+    private boolean hasNewProgress = true;
+    private long emittedVersion = Long.MIN_VALUE;
+    private Phase phase = Phase.ACTIVE;
+    private long phaseStart;
+
+    private enum Phase {
+        ACTIVE,
+        CAUGHT_UP,
+        IDLE,
+        WAKING
+    }
+
+    /**
+     * Takes a clock of nanoseconds.
+     *
+     * @param versionOutput takes a changelog's version marks
+     */
+    WatermarkEmitter(@Nullable LongConsumer versionOutput, long idleTimeoutNanos, LongSupplier clock) {
+        this.versionOutput = versionOutput;
+        this.idleTimeoutNanos = idleTimeoutNanos;
+        this.clock = clock;
+    }
+
+    void onProgress(GlobalProgressEvent latest) {
+        progress = latest;
+        hasNewProgress = true;
+        if (phase == Phase.CAUGHT_UP) {
+            phase = Phase.ACTIVE;
+        }
+    }
+
+    /** How long until it has something to announce; {@link Long#MAX_VALUE} if that takes news. */
+    long nanosUntilDue() {
+        if (hasNewProgress) {
+            return 0;
+        }
+        return switch (phase) {
+            case ACTIVE, IDLE -> Long.MAX_VALUE;
+            case CAUGHT_UP -> Math.max(0, idleTimeoutNanos - (clock.getAsLong() - phaseStart));
+            case WAKING -> Math.max(0, WAKING_NANOS - (clock.getAsLong() - phaseStart));
+        };
+    }
+
+    void emitIfDue(WatermarkOutput output) {
+        if (nanosUntilDue() > 0) {
+            return;
+        }
+        boolean isTimeUp = !hasNewProgress;
+        hasNewProgress = false;
+        emitVersion(progress.completeVersion());
+        if (phase == Phase.IDLE) {
+            output.markActive();
+            enter(Phase.WAKING);
+        } else if (phase == Phase.CAUGHT_UP) {
+            output.markIdle();
+            enter(Phase.IDLE);
+        } else if (phase == Phase.ACTIVE || isTimeUp) {
+            output.emitWatermark(new Watermark(progress.watermark()));
+            enter(progress.isCaughtUp() && idleTimeoutNanos != IdleTimeoutProbe.NEVER ? Phase.CAUGHT_UP : Phase.ACTIVE);
+        }
+    }
+
+    /** For a reader that has no more to read. Flink would drop the last watermark of an idle one. */
+    void finish(WatermarkOutput output) {
+        emitVersion(VersionWatermark.ALL);
+        output.markActive();
+    }
+
+    private void enter(Phase next) {
+        phase = next;
+        phaseStart = clock.getAsLong();
+    }
+
+    private void emitVersion(long version) {
+        if (versionOutput != null && version > emittedVersion) {
+            emittedVersion = version;
+            versionOutput.accept(version);
+        }
+    }
+}

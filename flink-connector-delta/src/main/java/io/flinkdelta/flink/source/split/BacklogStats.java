@@ -1,0 +1,37 @@
+package io.flinkdelta.flink.source.split;
+
+import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
+import org.apache.flink.annotation.Internal;
+
+/**
+ * A summary of some slices that are not finished.
+ *
+ * @param firstVersion the lowest of their versions
+ * @param minEventTime a lower bound of their {@link EventTime}
+ */
+@Internal
+public record BacklogStats(long files, long bytes, long firstVersion, long minEventTime) {
+    public static final BacklogStats NONE = new BacklogStats(0, 0, Long.MAX_VALUE, EventTimeSpec.NONE);
+
+    public static BacklogStats of(DeltaSourceSplit split) {
+        return new BacklogStats(
+                split.slices().size(), split.bytes(), split.snapshot().version(), split.minEventTime());
+    }
+
+    static BacklogStats of(PlannedSlice file) {
+        return new BacklogStats(
+                1,
+                file.slice().length(),
+                file.version().version(),
+                file.slice().file().minEventTime());
+    }
+
+    public BacklogStats plus(BacklogStats other) {
+        return new BacklogStats(
+                files + other.files,
+                bytes + other.bytes,
+                Math.min(firstVersion, other.firstVersion),
+                Math.min(minEventTime, other.minEventTime));
+    }
+}

@@ -1,0 +1,20 @@
+package io.flinkdelta.flink.source.state;
+
+import io.flinkdelta.delta.scan.spec.FilterFingerprint;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import java.time.ZoneId;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decided a job's rows, apart from its columns. A job with other values cannot always go on from its state.
+ *
+ * @param writerZone see {@link ScanSpec#writerZone}
+ */
+@Internal
+public record StoredQuery(
+        FilterFingerprint filter, @Nullable ZoneId writerZone) {
+    public static StoredQuery of(ScanSpec spec) {
+        return new StoredQuery(spec.pushdowns().fingerprint(), spec.writerZone());
+    }
+}

@@ -1,0 +1,86 @@
+package io.flinkdelta.flink.table;
+
+import io.flinkdelta.flink.source.DeltaSource;
+import io.flinkdelta.flink.source.changelog.ChangelogLayout;
+import io.flinkdelta.flink.source.changelog.NetChangesOperator;
+import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.flink.api.common.eventtime.WatermarkAlignmentParams;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.table.connector.ProviderContext;
+import org.apache.flink.table.connector.source.DataStreamScanProvider;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a source that has a watermark, or is a changelog's readers, shuffle and sequencer. Savepoints depend on this
+ * shape and on these names.
+ *
+ * @param name that of the readers. Flink offers its own only from 2.3 on.
+ * @param parallelism that of the readers; null for the job's
+ */
+record DeltaDataStreamProvider(
+        String name,
+        DeltaSource source,
+        SourceRuntimeConfig config,
+        InternalTypeInfo<RowData> type,
+        @Nullable Integer parallelism)
+        implements DataStreamScanProvider {
+    @Override
+    public DataStream<RowData> produceDataStream(ProviderContext context, StreamExecutionEnvironment environment) {
+        ChangelogLayout changelog = config.changelog();
+        DataStreamSource<RowData> readers = environment.fromSource(
+                source, alignmentOnly(), name, changelog == null ? type : changelog.taggedType());
+        context.generateUid(changelog == null ? "source" : "readers").ifPresent(readers::uid);
+        if (changelog == null) {
+            return readers;
+        }
+        if (parallelism != null) {
+            readers.setParallelism(parallelism);
+        }
+        KeyedStream<RowData, Integer> shuffled = readers.keyBy(changelog.keyHashSelector(), Types.INT);
+        // An exchange whose in-flight rows Flink has rescaled no longer passes version marks.
+        ((PartitionTransformation<RowData>) shuffled.getTransformation())
+                .getPartitioner()
+                .disableUnalignedCheckpoints();
+        SingleOutputStreamOperator<RowData> sequencer =
+                shuffled.transform("DeltaSequencer", type, new NetChangesOperator(changelog));
+        context.generateUid("sequencer").ifPresent(sequencer::uid);
+        return sequencer;
+    }
+
+    /** Readers emit the watermarks themselves, and Flink aligns those. */
+    private WatermarkStrategy<RowData> alignmentOnly() {
+        WatermarkAlignmentParams alignment = config.watermarks() == null
+                ? WatermarkAlignmentParams.WATERMARK_ALIGNMENT_DISABLED
+                : config.watermarks().getAlignmentParameters();
+        WatermarkStrategy<RowData> none = WatermarkStrategy.noWatermarks();
+        return alignment.isEnabled()
+                ? none.withWatermarkAlignment(
+                        alignment.getWatermarkGroup(),
+                        Duration.ofMillis(alignment.getMaxAllowedWatermarkDrift()),
+                        Duration.ofMillis(alignment.getUpdateInterval()))
+                : none;
+    }
+
+    /** A sequencer keeps the job's parallelism. With another, Flink would add a shuffle that needs a primary key. */
+    @Override
+    public Optional<Integer> getParallelism() {
+        return Optional.ofNullable(config.changelog() == null ? parallelism : null);
+    }
+
+    @Override
+    public boolean isBounded() {
+        return source.getBoundedness() == Boundedness.BOUNDED;
+    }
+}

@@ -1,0 +1,28 @@
+package io.flinkdelta.flink.table;
+
+import io.flinkdelta.flink.source.DeltaSource;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes its source only when Flink translates the scan. In batch, Flink first asks for a provider just to see whether it is
+ * bounded, before it has pushed any projection.
+ */
+record LazySourceProvider(
+        Supplier<DeltaSource> source,
+        boolean isBounded,
+        @Nullable Integer parallelism) implements SourceProvider {
+    @Override
+    public Source<RowData, ?, ?> createSource() {
+        return source.get();
+    }
+
+    @Override
+    public Optional<Integer> getParallelism() {
+        return Optional.ofNullable(parallelism);
+    }
+}

@@ -1,0 +1,101 @@
+package io.flinkdelta.flink.table;
+
+import io.flinkdelta.common.types.FlinkTypes;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
+import io.flinkdelta.delta.scan.spec.MetadataColumn;
+import io.flinkdelta.flink.source.changelog.ChangelogLayout;
+import io.flinkdelta.flink.source.changelog.CommitColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a DDL says of its rows, apart from their columns.
+ *
+ * @param primaryKey positions among the physical columns; none without a key
+ * @param time null without a watermark whose column the log can bound
+ */
+record TableConstraints(
+        List<Integer> primaryKey,
+        boolean hasWatermark,
+        @Nullable WatermarkColumn time) {
+    static TableConstraints of(ResolvedSchema schema, RowType physical) {
+        List<Integer> key = schema.getPrimaryKey().stream()
+                .flatMap(constraint -> constraint.getColumns().stream())
+                .map(physical::getFieldIndex)
+                .toList();
+        return new TableConstraints(key, !schema.getWatermarkSpecs().isEmpty(), WatermarkColumn.of(schema, physical));
+    }
+
+    /** Takes the produced row: the projected paths, and then the metadata columns. */
+    EventTimeSpec eventTime(List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        return time == null ? EventTimeSpec.OPAQUE : time.toEventTime(projection, metadata);
+    }
+
+    ChangelogLayout changelogLayout(RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        List<LogicalType> fields = new ArrayList<>();
+        projection.forEach(path -> fields.add(FlinkTypes.typeAt(physical, path)));
+        metadata.forEach(column -> fields.add(column.type().toFlink().getLogicalType()));
+        List<Integer> key = primaryKey.stream()
+                .map(column -> projection.indexOf(List.of(column)))
+                .toList();
+
+        boolean hasKey = !key.isEmpty() && !key.contains(-1);
+        return new ChangelogLayout(
+                fields,
+                hasKey ? key : IntStream.range(0, projection.size()).boxed().toList(),
+                hasKey,
+                commitColumns(physical, projection, metadata));
+    }
+
+    /** Fails if a changelog of a table cannot have these metadata columns. */
+    void checkChangelog(String table, List<MetadataColumn> metadata) {
+        for (MetadataColumn column : metadata) {
+            if (column.isOfCommit() && primaryKey.isEmpty()) {
+                throw new ValidationException(
+                        ("With 'scan.on-change' = 'changelog', the metadata column '%s' of the %s needs a PRIMARY KEY, since"
+                                        + " equal rows of different commits cannot be told apart. Declare a key, or leave the column out.")
+                                .formatted(column.key(), table));
+            }
+        }
+    }
+
+    /** The declared columns that a changelog reads only to compare them: see {@link CommitColumns#compared}. */
+    static List<List<Integer>> comparedColumns(
+            RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        if (metadata.stream().noneMatch(MetadataColumn::isOfCommit)) {
+            return List.of();
+        }
+        Set<List<Integer>> projected = Set.copyOf(projection);
+        return IntStream.range(0, physical.getFieldCount())
+                .mapToObj(List::of)
+                .filter(column -> !projected.contains(column))
+                .toList();
+    }
+
+    private @Nullable CommitColumns commitColumns(
+            RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        if (metadata.stream().noneMatch(MetadataColumn::isOfCommit)) {
+            return null;
+        }
+        ToIntFunction<MetadataColumn> position =
+                column -> metadata.contains(column) ? projection.size() + metadata.indexOf(column) : -1;
+        return new CommitColumns(
+                position.applyAsInt(MetadataColumn.COMMIT_VERSION),
+                position.applyAsInt(MetadataColumn.COMMIT_TIMESTAMP),
+                position.applyAsInt(MetadataColumn.CHANGE_TYPE),
+                hasWatermark
+                        && metadata.contains(MetadataColumn.COMMIT_TIMESTAMP)
+                        && (time == null || time.path().isEmpty()),
+                comparedColumns(physical, projection, metadata).stream()
+                        .map(column -> FlinkTypes.typeAt(physical, column))
+                        .toList());
+    }
+}

@@ -1,0 +1,33 @@
+package io.flinkdelta.flink.table.function;
+
+import io.flinkdelta.format.variant.binary.MetadataCursor;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import java.util.List;
+import org.apache.flink.table.api.TableRuntimeException;
+import org.apache.flink.table.types.inference.InputTypeStrategies;
+import org.apache.flink.table.types.inference.InputTypeStrategy;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.types.variant.BinaryVariant;
+import org.apache.flink.types.variant.Variant;
+
+/** A cursor on the VARIANT that a function was called with. Owned by one thread. */
+final class VariantArgument {
+    static final InputTypeStrategy ONE_VARIANT = InputTypeStrategies.sequence(
+            List.of("value"), List.of(InputTypeStrategies.logical(LogicalTypeRoot.VARIANT)));
+
+    private final MetadataCursor keys = new MetadataCursor();
+    private final ValueCursor value = new ValueCursor(keys);
+
+    ValueCursor open(Variant variant) {
+        BinaryVariant binary = (BinaryVariant) variant;
+        keys.invalidate();
+        keys.moveTo(binary.getMetadata(), 0, binary.getMetadata().length);
+        byte[] bytes = binary.getValue();
+        value.decode(bytes, 0, bytes.length);
+        return value;
+    }
+
+    static TableRuntimeException unreadable(String function, RuntimeException cause) {
+        return new TableRuntimeException(function + " cannot read a Variant: " + cause.getMessage() + ".");
+    }
+}

@@ -1,0 +1,161 @@
+package io.flinkdelta.flink.table.options;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.flinkdelta.common.error.NameSuggestions;
+import io.flinkdelta.common.error.Secrets;
+import io.flinkdelta.delta.scan.ScanOptions;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.util.TimeUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads typed values from a table's options. Flink parses each value. This class adds what Flink's {@link Configuration} lacks: spellings of one option
+ * must agree, where Flink lets one win in silence, and errors quote an option as the user typed it.
+ */
+final class OptionReader {
+    private final Map<String, String> typed;
+
+    /** Fails on a key that is not an option. */
+    OptionReader(Map<String, String> typed) {
+        this.typed = typed;
+        List<String> known = DeltaOptions.ALL.stream()
+                .flatMap(option -> DeltaOptions.spellings(option).stream())
+                .toList();
+        for (String key : new TreeSet<>(typed.keySet())) {
+            if (!known.contains(key)
+                    && !FieldSourceOptions.KEY.matcher(key).matches()
+                    && !DeltaOptions.isIgnored(key)) {
+                throw new ValidationException(
+                        "The Delta source has no option '%s'. The nearest are %s. Correct it or remove it."
+                                .formatted(key, NameSuggestions.nearest(key, known)));
+            }
+        }
+    }
+
+    /**
+     * Returns the option's value, or else its default.
+     *
+     * @param expected completes the error "it must be ..."
+     * @param parser returns null or throws for an invalid value
+     */
+    <T, U> Optional<U> parse(ConfigOption<T> option, String expected, Function<T, @Nullable U> parser) {
+        U first = null;
+        for (String key : keysOf(option)) {
+            U value = parse(option, key, expected, parser);
+            if (first != null && !first.equals(value)) {
+                throw new ValidationException(
+                        ("The options %s and %s are two spellings of one option, with different values. "
+                                        + "Remove one. If one is a hint, spell it as the DDL does.")
+                                .formatted(quote(option), quote(key)));
+            }
+            first = value;
+        }
+        return first != null
+                ? Optional.of(first)
+                : Optional.ofNullable(option.defaultValue()).map(parser);
+    }
+
+    private <T, U> U parse(ConfigOption<T> option, String key, String expected, Function<T, @Nullable U> parser) {
+        String text = requireNonNull(typed.get(key));
+        U value;
+        try {
+            value = parser.apply(
+                    Configuration.fromMap(Map.of(option.key(), text.strip())).get(option));
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            // The cause is dropped, because the SQL client would print it in place of the error below.
+            value = null;
+        }
+        if (value == null) {
+            throw new ValidationException(
+                    "The option '%s' is '%s', but it must be %s.".formatted(key, Secrets.redact(text), expected));
+        }
+        return value;
+    }
+
+    <T> Optional<T> check(ConfigOption<T> option, String expected, Predicate<T> isValid) {
+        return parse(option, expected, value -> isValid.test(value) ? value : null);
+    }
+
+    Optional<Boolean> flag(ConfigOption<Boolean> option) {
+        return check(option, "one of false, true", value -> true);
+    }
+
+    Optional<Integer> atLeast(int min, ConfigOption<Integer> option) {
+        return check(option, "a whole number, %d or more".formatted(min), value -> value >= min);
+    }
+
+    Optional<Duration> duration(ConfigOption<Duration> option) {
+        return check(option, "a duration above 0, such as 1 s", value -> value.compareTo(Duration.ZERO) > 0);
+    }
+
+    Optional<Long> bytes(ConfigOption<MemorySize> option) {
+        return check(option, "a size above 0, such as 128 mb", value -> value.getBytes() > 0)
+                .map(MemorySize::getBytes);
+    }
+
+    /** Takes an option that has a default. */
+    <E extends Enum<E>> E choice(ConfigOption<E> option) {
+        Stream<String> names = Stream.of(
+                        option.defaultValue().getDeclaringClass().getEnumConstants())
+                .map(String::valueOf);
+        return check(option, oneOf(names), value -> true).orElseThrow();
+    }
+
+    static String oneOf(Stream<String> names) {
+        return names.map(name -> name.toLowerCase(Locale.ROOT)).sorted().collect(joining(", ", "one of ", ""));
+    }
+
+    boolean isSet(ConfigOption<?> option) {
+        return !keysOf(option).isEmpty();
+    }
+
+    /** The keys that are set, in alphabetical order. */
+    Set<String> keys() {
+        return new TreeSet<>(typed.keySet());
+    }
+
+    private List<String> keysOf(ConfigOption<?> option) {
+        return DeltaOptions.spellings(option).stream()
+                .filter(typed::containsKey)
+                .toList();
+    }
+
+    /** Returns text such as {@code 'versionAsOf' = '3'}. */
+    String quote(ConfigOption<?> option) {
+        if (isSet(option)) {
+            return quote(keysOf(option).get(0));
+        }
+        Object value = option.defaultValue();
+        return quote(
+                option.key(),
+                value instanceof Duration time ? TimeUtils.formatWithHighestUnit(time) : String.valueOf(value));
+    }
+
+    private String quote(String key) {
+        return quote(key, requireNonNull(typed.get(key)));
+    }
+
+    static String quote(String key, String text) {
+        return "'" + key + "' = '" + Secrets.redact(text) + "'";
+    }
+
+    ValidationException contradiction(ConfigOption<?> option, ConfigOption<?> other) {
+        return ScanOptions.contradiction(quote(option), quote(other));
+    }
+}

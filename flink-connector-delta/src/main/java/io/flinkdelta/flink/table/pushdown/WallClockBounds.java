@@ -1,0 +1,118 @@
+package io.flinkdelta.flink.table.pushdown;
+
+import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.CAST;
+
+import io.flinkdelta.common.expr.ComparisonOperator;
+import io.flinkdelta.common.expr.Predicate;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.Constant;
+import io.flinkdelta.common.types.Micros;
+import io.flinkdelta.common.types.TypeKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.flink.table.expressions.ResolvedExpression;
+import org.apache.flink.table.expressions.ValueLiteralExpression;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds a timestamp column that is compared with a time or a day on the clock, as in {@code ts >= TIMESTAMP '...'}
+ * and {@code CAST(ts AS DATE) = DATE '...'}, and a column of wall times that is compared with an instant. Flink
+ * converts one side or the other, and near a change of the zone's offset the two ways differ. The bounds hold for both.
+ */
+record WallClockBounds(FilterInputs inputs, ZoneId sessionZone) {
+    /** Flink rounds a time before 1970 up to its day, and early offsets are in dispute. */
+    private static final LocalDateTime EARLIEST = LocalDate.of(1973, 1, 1).atStartOfDay();
+
+    /** An instant further than this from a wall time is on the same side of it under any offset. */
+    private static final Duration NEAR = Duration.ofDays(2);
+
+    /** True wherever the comparison is. Returns null for anything else. */
+    @Nullable Predicate impliedRange(ResolvedExpression condition) {
+        ColumnComparison comparison = ColumnComparison.of(condition, inputs, WallClockBounds::withoutCastToWallTime);
+        if (comparison == null || !comparison.column().kind().isTimestamp()) {
+            return null;
+        }
+        boolean isDay = comparison.compared().is(LogicalTypeRoot.DATE);
+        LocalDateTime time = timeOf(comparison.literal(), isDay, comparison.column());
+        if (time.isBefore(EARLIEST) || !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
+            return null;
+        }
+        Instant asUtc = time.toInstant(ZoneOffset.UTC);
+        boolean isInstant =
+                ExpressionTrees.typeOf(comparison.literal()).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+        // The offset is taken from a wall time to get an instant, and added to an instant to get a wall time.
+        LongSummaryStatistics offsets = offsetsNear(
+                        asUtc, isInstant || comparison.column().is(TypeKind.TIMESTAMP) ? sessionZone : ZoneOffset.UTC)
+                .map(offset -> isInstant ? -offset : offset)
+                .summaryStatistics();
+        long start = Micros.of(asUtc);
+        long end = start + (isDay ? Micros.PER_DAY : 1);
+        ComparisonOperator operator = comparison.operator();
+        Predicate from = new Predicate.Compare(
+                comparison.input(),
+                ComparisonOperator.AT_LEAST,
+                new Constant.OfLong((operator == ComparisonOperator.GREATER ? end : start) - offsets.getMax()));
+        Predicate until = new Predicate.Compare(
+                comparison.input(),
+                ComparisonOperator.LESS,
+                new Constant.OfLong((operator == ComparisonOperator.LESS ? start : end) - offsets.getMin()));
+        return operator == null ? new Predicate.And(List.of(from, until)) : comparison.hasUpperBound() ? until : from;
+    }
+
+    /** An instant is given as its wall time in UTC. Returns the least time for a literal that bounds nothing. */
+    private static LocalDateTime timeOf(ValueLiteralExpression literal, boolean isDay, Primitive column) {
+        Optional<LocalDateTime> time;
+        if (isDay) {
+            time = literal.getValueAs(LocalDate.class).map(LocalDate::atStartOfDay);
+        } else if (ExpressionTrees.typeOf(literal).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE)) {
+            time = literal.getValueAs(Instant.class)
+                    .filter(instant -> column.is(TypeKind.TIMESTAMP_NTZ))
+                    .map(instant -> LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
+        } else {
+            time = literal.getValueAs(LocalDateTime.class);
+        }
+        return time.orElse(LocalDateTime.MIN);
+    }
+
+    private static ResolvedExpression withoutCastToWallTime(ResolvedExpression side) {
+        if (!ExpressionTrees.is(side, CAST)) {
+            return side;
+        }
+        ResolvedExpression operand = side.getResolvedChildren().get(0);
+        LogicalType from = ExpressionTrees.typeOf(operand);
+        LogicalType to = ExpressionTrees.typeOf(side);
+        boolean keepsDigits = from.is(LogicalTypeFamily.TIMESTAMP)
+                && to.is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE)
+                && LogicalTypeChecks.getPrecision(from) <= LogicalTypeChecks.getPrecision(to);
+        return keepsDigits || to.is(LogicalTypeRoot.DATE) ? operand : side;
+    }
+
+    /** In microseconds. */
+    private static LongStream offsetsNear(Instant time, ZoneId zone) {
+        ZoneRules rules = zone.getRules();
+        Instant first = time.minus(NEAR);
+        Stream<ZoneOffset> later = Stream.iterate(
+                        rules.nextTransition(first),
+                        change -> change != null && change.getInstant().isBefore(time.plus(NEAR)),
+                        change -> rules.nextTransition(change.getInstant()))
+                .map(ZoneOffsetTransition::getOffsetAfter);
+        return Stream.concat(Stream.of(rules.getOffset(first)), later)
+                .mapToLong(offset -> offset.getTotalSeconds() * Micros.PER_SECOND);
+    }
+}

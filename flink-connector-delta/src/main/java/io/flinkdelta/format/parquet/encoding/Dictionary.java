@@ -1,0 +1,74 @@
+package io.flinkdelta.format.parquet.encoding;
+
+import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.common.vector.ValueVector;
+import java.util.stream.IntStream;
+import org.apache.flink.annotation.Internal;
+
+/** A column chunk's dictionary. Its entries never change, so batches may point into them. */
+@Internal
+public final class Dictionary {
+    private final ValueVector entries;
+    private final int size;
+    private int[] ids = new int[0];
+
+    /** Takes what {@link #bytesFor} has accepted. */
+    public Dictionary(PhysicalType physical, ByteCursor page, int size) {
+        this.size = size;
+        entries = physical.newVector();
+        entries.reserve(size);
+        new PlainDecoder(physical, page).read(entries, 0, size);
+    }
+
+    /** The most heap that a dictionary of so many entries takes. */
+    public static long bytesFor(PhysicalType physical, ByteCursor page, int size) {
+        if (size < 0
+                || (physical.width() == 0 ? size / Byte.SIZE : (long) size * physical.width()) > page.remaining()) {
+            throw new FormatException("a dictionary page cannot hold its " + size + " entries");
+        }
+        return (long) size * Long.BYTES + (physical.newVector() instanceof BytesVector ? page.remaining() : 0);
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Writes every entry, in order. */
+    public void copyTo(ValueVector into) {
+        into.reserve(size);
+        into.gather(entries, IntStream.range(0, size).toArray(), 0, size);
+    }
+
+    ValueDecoder decoder(ByteCursor page) {
+        int width = page.readByte();
+        RleDecoder runs = new RleDecoder(page, width);
+        return new ValueDecoder() {
+            @Override
+            public void read(ValueVector into, int offset, int count) {
+                if (ids.length < count) {
+                    ids = new int[count];
+                }
+                runs.read(ids, 0, count);
+                checkIds(count);
+                into.gather(entries, ids, offset, count);
+            }
+
+            @Override
+            public void skip(int count) {
+                runs.skip(count);
+            }
+        };
+    }
+
+    private void checkIds(int count) {
+        int last = size - 1;
+        int outOfRange = 0;
+        for (int i = 0; i < count; i++) {
+            outOfRange |= ids[i] | (last - ids[i]);
+        }
+        if (outOfRange < 0) {
+            throw new FormatException("a page refers to an entry that its dictionary lacks");
+        }
+    }
+}

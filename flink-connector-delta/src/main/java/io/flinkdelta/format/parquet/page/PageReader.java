@@ -1,0 +1,262 @@
+package io.flinkdelta.format.parquet.page;
+
+import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.format.parquet.encoding.ByteCursor;
+import io.flinkdelta.format.parquet.encoding.Dictionary;
+import io.flinkdelta.format.parquet.encoding.LevelDecoder;
+import io.flinkdelta.format.parquet.encoding.PhysicalType;
+import io.flinkdelta.format.parquet.encoding.ValueDecoder;
+import io.flinkdelta.format.parquet.metadata.PageOffsets;
+import io.flinkdelta.format.parquet.metadata.ParquetFile;
+import io.flinkdelta.format.parquet.metadata.SchemaNode;
+import io.flinkdelta.format.parquet.metadata.ThriftParser;
+import java.util.zip.CRC32;
+import org.apache.flink.annotation.Internal;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the pages of one column, a chunk after another. */
+@Internal
+public final class PageReader {
+    /** Up to this size a page header is believed even against the footer's total for the chunk. */
+    private static final int PLAUSIBLE_PAGE = 64 << 20;
+
+    /** Writers may put the whole least and greatest value there. */
+    private static final int MAX_HEADER_BYTES = 100 << 20;
+
+    private final SchemaNode leaf;
+    private final PhysicalType physical;
+    private final ParquetFile file;
+    private final ChunkInput input;
+    private final PageBuffers buffers;
+    private final PageBuffers.Buffer decompressed;
+    private final PageBuffers.Reservation dictionaryShare;
+
+    private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
+    private long largestPage;
+    private long entriesLeft;
+    private @Nullable Dictionary dictionary;
+
+    /** The header of the next page, if it has been read. */
+    private @Nullable PageHeader pending;
+
+    private int nextDataPage;
+
+    /** The row group, until its offset index has been looked for. */
+    private @Nullable RowGroup unindexed;
+
+    private @Nullable PageOffsets offsets;
+
+    public PageReader(SchemaNode leaf, ParquetFile file, PageBuffers buffers) {
+        this.leaf = leaf;
+        this.physical = PhysicalType.of(leaf.element());
+        this.file = file;
+        this.input = new ChunkInput(file, buffers.newBuffer());
+        this.buffers = buffers;
+        decompressed = buffers.newBuffer();
+        dictionaryShare = buffers.newReservation("a dictionary");
+    }
+
+    public void moveTo(RowGroup group, int windowSize) {
+        ColumnMetaData chunk = ParquetFile.chunk(group, leaf.column());
+        if (chunk.getType() != physical.type()) {
+            throw new FormatException("a column chunk has another type than its column");
+        }
+        input.moveTo(ParquetFile.firstPageOffset(chunk), chunk.getTotal_compressed_size(), windowSize);
+        codec = chunk.getCodec();
+        largestPage = Math.max(PLAUSIBLE_PAGE, chunk.getTotal_uncompressed_size());
+        entriesLeft = chunk.getNum_values();
+        dictionary = null;
+        pending = null;
+        nextDataPage = 0;
+        unindexed = group;
+        offsets = null;
+    }
+
+    public boolean hasNext() {
+        return entriesLeft > 0 && (offsets == null || nextDataPage < offsets.count());
+    }
+
+    /** Whether it is known that no row goes on into another page. */
+    public boolean pagesEndAtRows() {
+        return offsets != null;
+    }
+
+    public DataPage next() {
+        PageHeader header = nextDataHeader();
+        int entries = consume(header);
+        ByteCursor stored = takeBody(header);
+        int size = header.getUncompressed_page_size();
+        return header.getType() == PageType.DATA_PAGE
+                ? version1(header.getData_page_header(), entries, decompress(stored, size))
+                : version2(header.getData_page_header_v2(), entries, stored, size);
+    }
+
+    /** Steps over whole pages that have at most so many entries together, and returns how many they have. */
+    public long skipPages(long most) {
+        long skipped = 0;
+        while (hasNext() && entries(nextDataHeader()) <= most - skipped) {
+            PageHeader header = nextDataHeader();
+            skipped += consume(header);
+            input.skipTo(input.position() + header.getCompressed_page_size());
+        }
+        return skipped;
+    }
+
+    /**
+     * Goes by the offset index to the page that has a row, and returns the first row of that page. Returns
+     * -1 if there is no index, or the page has been begun.
+     */
+    public long seekToRow(long row) {
+        if (unindexed != null) {
+            offsets = PageOffsets.read(file, unindexed, leaf.column());
+            unindexed = null;
+        }
+        int page = offsets == null ? -1 : offsets.pageOf(row);
+        if (offsets == null || page < nextDataPage) {
+            return -1;
+        }
+        if (pending == null && input.position() < offsets.position(0)) {
+            readNonDataPage(readHeader());
+        }
+        if (page > nextDataPage) {
+            input.skipTo(offsets.position(page));
+            pending = null;
+            nextDataPage = page;
+        }
+        return offsets.firstRow(page);
+    }
+
+    /** The dictionary that the chunk begins with, unless it is larger than this. Call it first, or not at all. */
+    public @Nullable Dictionary readDictionary(int maxEntries, int maxBytes) {
+        PageHeader header = readHeader();
+        if (header.getType() == PageType.DICTIONARY_PAGE
+                && header.getDictionary_page_header().getNum_values() <= maxEntries
+                && header.getUncompressed_page_size() <= maxBytes) {
+            readNonDataPage(header);
+        }
+        return dictionary;
+    }
+
+    private PageHeader nextDataHeader() {
+        while (pending == null) {
+            PageHeader header = readHeader();
+            if (isData(header)) {
+                pending = header;
+            } else {
+                readNonDataPage(header);
+            }
+        }
+        return pending;
+    }
+
+    private static boolean isData(PageHeader header) {
+        return header.getType() == PageType.DATA_PAGE || header.getType() == PageType.DATA_PAGE_V2;
+    }
+
+    private void readNonDataPage(PageHeader header) {
+        if (isData(header)) {
+            throw PageOffsets.mismatch();
+        }
+        ByteCursor stored = takeBody(header);
+        if (header.getType() == PageType.DICTIONARY_PAGE) {
+            int entries = header.getDictionary_page_header().getNum_values();
+            ByteCursor page = decompress(stored, header.getUncompressed_page_size());
+            dictionaryShare.growTo(Dictionary.bytesFor(physical, page, entries));
+            dictionary = new Dictionary(physical, page, entries);
+        }
+    }
+
+    private PageHeader readHeader() {
+        PageHeader header = ThriftParser.read(new PageHeader(), input, input.left(MAX_HEADER_BYTES), "a page header");
+        if (header.getCompressed_page_size() < 0) {
+            throw new FormatException("a page header claims a negative size");
+        }
+        boolean isWhole = switch (header.getType()) {
+            case DATA_PAGE -> header.isSetData_page_header();
+            case DATA_PAGE_V2 -> header.isSetData_page_header_v2();
+            case DICTIONARY_PAGE -> header.isSetDictionary_page_header();
+            case INDEX_PAGE -> true;
+        };
+        if (!isWhole) {
+            throw new FormatException("a page header does not match its page's type");
+        }
+        return header;
+    }
+
+    private ByteCursor takeBody(PageHeader header) {
+        ByteCursor stored = input.take(header.getCompressed_page_size());
+        if (header.isSetCrc()) {
+            CRC32 checksum = new CRC32();
+            checksum.update(stored.data(), stored.position(), stored.remaining());
+            if ((int) checksum.getValue() != header.getCrc()) {
+                throw new FormatException("a page does not match its checksum");
+            }
+        }
+        return stored;
+    }
+
+    private DataPage version1(DataPageHeader header, int entries, ByteCursor page) {
+        return new DataPage(
+                entries,
+                LevelDecoder.takeFrom(page, header.getRepetition_level_encoding(), leaf.repetition(), entries),
+                LevelDecoder.takeFrom(page, header.getDefinition_level_encoding(), leaf.definition(), entries),
+                () -> ValueDecoder.of(header.getEncoding(), physical, page, dictionary));
+    }
+
+    /** Here the levels come first and are never compressed. */
+    private DataPage version2(DataPageHeaderV2 header, int entries, ByteCursor page, int size) {
+        ByteCursor repetitions = page.slice(header.getRepetition_levels_byte_length());
+        ByteCursor definitions = page.slice(header.getDefinition_levels_byte_length());
+        int valuesSize = size - repetitions.remaining() - definitions.remaining();
+        return new DataPage(
+                entries,
+                LevelDecoder.of(repetitions, leaf.repetition()),
+                LevelDecoder.of(definitions, leaf.definition()),
+                () -> {
+                    ByteCursor values = header.isIs_compressed() ? decompress(page, valuesSize) : page;
+                    return ValueDecoder.of(header.getEncoding(), physical, values, dictionary);
+                });
+    }
+
+    private static int entries(PageHeader header) {
+        return header.getType() == PageType.DATA_PAGE
+                ? header.getData_page_header().getNum_values()
+                : header.getData_page_header_v2().getNum_values();
+    }
+
+    /** Counts the pending page as read, and returns its entries. */
+    private int consume(PageHeader header) {
+        int entries = entries(header);
+        if (entries < 0 || entries > entriesLeft) {
+            throw new FormatException("a page has more values than its column chunk");
+        }
+        if (offsets != null && leaf.repetition() == 0 && entries != offsets.rows(nextDataPage)) {
+            throw PageOffsets.mismatch();
+        }
+        pending = null;
+        nextDataPage++;
+        entriesLeft -= entries;
+        return entries;
+    }
+
+    private ByteCursor decompress(ByteCursor stored, int size) {
+        if (codec == CompressionCodec.UNCOMPRESSED) {
+            return stored;
+        }
+        if (size < 0 || size > largestPage) {
+            throw new FormatException("a page claims a size of " + size + " bytes");
+        }
+        byte[] bytes = decompressed.withRoomFor(size);
+        if (size > 0) {
+            buffers.codecs().decompress(codec, stored, bytes, size);
+        }
+        return new ByteCursor(bytes, 0, size);
+    }
+}

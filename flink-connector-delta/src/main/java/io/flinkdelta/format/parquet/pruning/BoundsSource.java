@@ -1,0 +1,40 @@
+package io.flinkdelta.format.parquet.pruning;
+
+import io.flinkdelta.common.expr.ColumnBounds;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.Constant;
+import io.flinkdelta.format.parquet.metadata.PageOffsets;
+import java.util.List;
+import org.apache.flink.annotation.Internal;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/** What a file tells of one of a filter's inputs without decoding its rows. All of it is in the declared type. */
+@Internal
+public interface BoundsSource {
+    BoundsSource UNKNOWN = group -> ColumnBounds.UNKNOWN;
+
+    /** For a field that the file lacks. */
+    BoundsSource ABSENT = group -> ColumnBounds.ALL_NULL;
+
+    /** The bounds of each page. */
+    record Pages(PageOffsets offsets, List<ColumnBounds> bounds) {}
+
+    /** Values of a type, none of them NULL. */
+    record DictionaryValues(Primitive type, List<Constant> values) {}
+
+    ColumnBounds statistics(RowGroup group);
+
+    /** Every value in the row group, and maybe more. */
+    default @Nullable DictionaryValues dictionary(RowGroup group) {
+        return null;
+    }
+
+    default ColumnBounds.@Nullable MembershipTest bloomFilter(RowGroup group) {
+        return null;
+    }
+
+    default @Nullable Pages pages(RowGroup group) {
+        return null;
+    }
+}

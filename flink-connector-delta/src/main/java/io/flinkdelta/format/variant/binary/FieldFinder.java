@@ -1,0 +1,82 @@
+package io.flinkdelta.format.variant.binary;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.apache.flink.annotation.Internal;
+
+/**
+ * Finds one key in object after object. Rows come in few shapes, so it first tries where the key last was
+ * under the same metadata, which takes no comparison of names.
+ */
+@Internal
+public final class FieldFinder {
+    /** Spark and Flink scan objects below this size, so a writer that does not sort them goes unnoticed. */
+    private static final int MIN_SORTED_FIELDS = 32;
+
+    private static final int REMEMBERED_BITS = 6;
+
+    private final byte[] key;
+    private final boolean hasSameRankInBothOrders;
+
+    /** By a hash of the metadata's identity: that identity, the key's id in it, and its last position. */
+    private final long[] identities = new long[1 << REMEMBERED_BITS];
+
+    private final int[] ids = new int[identities.length];
+    private final int[] positions = new int[identities.length];
+    private int lastPosition;
+
+    public FieldFinder(String name) {
+        key = name.getBytes(UTF_8);
+        hasSameRankInBothOrders = MetadataCursor.hasSameRankInBothOrders(key);
+        Arrays.fill(ids, -1);
+    }
+
+    /** Moves a cursor, which may be the object's own, to the field. Returns false if there is none. */
+    public boolean find(ValueCursor object, ValueCursor cursor) {
+        long identity = object.keys().identity();
+        int memory = ((int) identity * 0x9E3779B9) >>> (Integer.SIZE - REMEMBERED_BITS);
+        int position = positions[memory];
+        if (identities[memory] != identity || position >= object.size() || object.keyId(position) != ids[memory]) {
+            position = search(object);
+            if (position < 0) {
+                return false;
+            }
+            identities[memory] = identity;
+            ids[memory] = object.keyId(position);
+            positions[memory] = position;
+            lastPosition = position;
+        }
+        object.moveToChild(position, cursor);
+        return true;
+    }
+
+    private int search(ValueCursor object) {
+        if (lastPosition < object.size() && isAt(object, lastPosition)) {
+            return lastPosition;
+        }
+        for (int low = 0, high = object.size() - 1; low <= high; ) {
+            int middle = (low + high) >>> 1;
+            int side = object.keys().compare(object.keyId(middle), key);
+            if (side == 0) {
+                return middle;
+            } else if (side < 0) {
+                low = middle + 1;
+            } else {
+                high = middle - 1;
+            }
+        }
+        if (!hasSameRankInBothOrders || object.size() < MIN_SORTED_FIELDS) {
+            for (int position = 0; position < object.size(); position++) {
+                if (isAt(object, position)) {
+                    return position;
+                }
+            }
+        }
+        return -1;
+    }
+
+    private boolean isAt(ValueCursor object, int position) {
+        return object.keys().isEqual(object.keyId(position), key);
+    }
+}

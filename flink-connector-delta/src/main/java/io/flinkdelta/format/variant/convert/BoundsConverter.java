@@ -1,0 +1,40 @@
+package io.flinkdelta.format.variant.convert;
+
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.Constant;
+import io.flinkdelta.common.vector.ValueVector;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.binary.ValueType;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** The conversions that turn bounds of Variant values into bounds of a view. */
+@Internal
+public final class BoundsConverter {
+    private BoundsConverter() {}
+
+    /** Whether, of the values that fit the declared type, a greater one never becomes the lesser. */
+    public static boolean preservesOrder(ValueType stored, Primitive declared) {
+        return switch (declared.kind()) {
+            case BYTE, SHORT, INTEGER, LONG, FLOAT, DOUBLE, DECIMAL ->
+                stored.isInteger() || stored.isDecimal() || stored == ValueType.FLOAT || stored == ValueType.DOUBLE;
+            case BOOLEAN -> stored == ValueType.BOOLEAN;
+            case STRING -> stored == ValueType.STRING;
+            case BINARY -> stored == ValueType.BINARY;
+            case DATE -> stored == ValueType.DATE;
+            case TIMESTAMP, TIMESTAMP_NTZ ->
+                !declared.hasNanos() && (stored == ValueType.TIMESTAMP || stored == ValueType.TIMESTAMP_NTZ);
+            case TIME, VOID, VARIANT -> false;
+        };
+    }
+
+    /** Converts as a view does. Returns null if the value does not fit. */
+    public static @Nullable Constant convert(ValueCursor value, Primitive declared) {
+        ValueVector converted = ValueVector.of(declared);
+        VariantConverter converter = VariantConverter.of(declared, "", (path, type, found) -> {});
+        converter.begin(converted);
+        converter.reserve(1);
+        converter.set(0, value);
+        return converted.isNull(0) ? null : converted.getConstant(0, declared);
+    }
+}

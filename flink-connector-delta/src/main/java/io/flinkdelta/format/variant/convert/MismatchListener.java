@@ -1,0 +1,26 @@
+package io.flinkdelta.format.variant.convert;
+
+import io.flinkdelta.common.types.ColumnType;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.binary.ValueType;
+import io.flinkdelta.format.variant.binary.VariantJsonWriter;
+import org.apache.flink.annotation.Internal;
+
+/** Hears of each value that does not fit its declared type. Unless it throws, that value becomes NULL. */
+@Internal
+public interface MismatchListener {
+    /** The cursor is valid only during the call. */
+    void report(String path, ColumnType declared, ValueCursor found);
+
+    /** Such as: the value "many" at `v.amount`, which does not fit INT. */
+    static String describe(String path, ColumnType declared, ValueCursor found) {
+        String value = found.type() == ValueType.OBJECT ? "an object" : "an array";
+        if (!found.type().isContainer()) {
+            VariantJsonWriter json = new VariantJsonWriter();
+            json.write(found);
+            int shown = 60;
+            value = "the value " + json.toString().replaceFirst("(?s)^(.{" + shown + "}).+", "$1...");
+        }
+        return "%s at `%s`, which does not fit %s".formatted(value, path, declared.toFlink());
+    }
+}

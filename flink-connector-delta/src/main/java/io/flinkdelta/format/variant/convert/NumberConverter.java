@@ -1,0 +1,136 @@
+package io.flinkdelta.format.variant.convert;
+
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.convert.NumberCursor.Form;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
+/**
+ * An integer type takes a number that it holds exactly. FLOAT, DOUBLE and DECIMAL take one in their
+ * range, and round it to the nearest; DECIMAL rounds half up.
+ */
+final class NumberConverter extends VariantConverter {
+    /** A double holds every integer up to this. */
+    static final long MAX_EXACT_DOUBLE = 1L << 53;
+
+    /** The bits that a double has and a float lacks. */
+    private static final long EXTRA_BITS = (1L << 29) - 1;
+
+    private final Primitive type;
+    private final NumberCursor number = new NumberCursor();
+
+    NumberConverter(Context place, Primitive type) {
+        super(place);
+        this.type = type;
+    }
+
+    @Override
+    boolean convert(int slot, ValueCursor value) {
+        if (!number.moveTo(value)) {
+            return false;
+        }
+        return switch (type.kind()) {
+            case DOUBLE -> storeDouble(slot);
+            case FLOAT -> storeFloat(slot);
+            case DECIMAL -> storeDecimal(slot);
+            default -> storeInteger(slot);
+        };
+    }
+
+    private boolean storeInteger(int slot) {
+        if (number.form == Form.COMPACT) {
+            long unit = PowersOfTen.ofTen(number.scale);
+            return number.scale == 0
+                    ? storeIfInRange(slot, number.unscaled)
+                    : number.unscaled % unit == 0 && storeIfInRange(slot, number.unscaled / unit);
+        } else if (number.form == Form.FLOATING) {
+            long whole = (long) number.floating;
+            return (double) whole == number.floating && number.floating < 0x1p63 && storeIfInRange(slot, whole);
+        }
+        BigDecimal exact = number.toDecimal().stripTrailingZeros();
+        return exact.scale() <= 0
+                && integerDigits(exact) <= type.integerDigits()
+                && exact.toBigInteger().bitLength() < Long.SIZE
+                && storeIfInRange(slot, exact.longValue());
+    }
+
+    private boolean storeIfInRange(int slot, long whole) {
+        return type.kind().fits(whole) && store(slot, whole);
+    }
+
+    private boolean storeDouble(int slot) {
+        double nearest = toDouble();
+        return (Double.isFinite(nearest) || !isFinite()) && store(slot, Double.doubleToRawLongBits(nearest));
+    }
+
+    private boolean storeFloat(int slot) {
+        double wide = toDouble();
+        float nearest = (float) wide;
+        // Rounding twice goes wrong only when the first step lands halfway between two floats.
+        boolean mayBeHalfway = (Double.doubleToRawLongBits(wide) & EXTRA_BITS) == (EXTRA_BITS + 1) / 2
+                || (wide != 0 && Math.abs(wide) < Float.MIN_NORMAL);
+        if (mayBeHalfway && number.form != Form.FLOATING) {
+            nearest = Float.parseFloat(number.toDecimal().toString());
+        }
+        return (Float.isFinite(nearest) || !isFinite()) && store(slot, Float.floatToRawIntBits(nearest));
+    }
+
+    private double toDouble() {
+        if (number.form == Form.FLOATING) {
+            return number.floating;
+        }
+        // One operation on exact operands rounds correctly.
+        boolean isExact = -MAX_EXACT_DOUBLE <= number.unscaled && number.unscaled <= MAX_EXACT_DOUBLE;
+        return number.form == Form.COMPACT && (isExact || number.scale == 0)
+                ? (double) number.unscaled / (double) PowersOfTen.ofTen(number.scale)
+                : Double.parseDouble(number.toDecimal().toString());
+    }
+
+    private boolean isFinite() {
+        return number.form != Form.FLOATING || Double.isFinite(number.floating);
+    }
+
+    private boolean storeDecimal(int slot) {
+        if (number.form == Form.COMPACT && type.isShortDecimal()) {
+            return storeShortDecimal(slot);
+        } else if (!isFinite()) {
+            return false;
+        }
+        BigDecimal exact = number.toDecimal();
+        // Rounding a number with an extreme exponent would spell out all of its zeros.
+        if (exact.signum() == 0 || integerDigits(exact) < -type.scale()) {
+            exact = BigDecimal.ZERO;
+        } else if (integerDigits(exact) > type.integerDigits()) {
+            return false;
+        }
+        BigDecimal rounded = exact.setScale(type.scale(), RoundingMode.HALF_UP);
+        if (rounded.precision() > type.precision()) {
+            return false;
+        } else if (vector() instanceof BytesVector longDecimals) {
+            byte[] unscaled = rounded.unscaledValue().toByteArray();
+            longDecimals.set(slot, unscaled, 0, unscaled.length);
+            return true;
+        }
+        return store(slot, rounded.unscaledValue().longValue());
+    }
+
+    private boolean storeShortDecimal(int slot) {
+        long bound = PowersOfTen.ofTen(type.precision());
+        long unscaled = number.unscaled;
+        if (number.scale <= type.scale()) {
+            int added = type.scale() - number.scale;
+            bound = PowersOfTen.ofTen(type.precision() - added);
+            return -bound < unscaled && unscaled < bound && store(slot, unscaled * PowersOfTen.ofTen(added));
+        }
+        long unit = PowersOfTen.ofTen(number.scale - type.scale());
+        long rounded = unscaled / unit + (2 * Math.abs(unscaled % unit) >= unit ? Long.signum(unscaled) : 0);
+        return -bound < rounded && rounded < bound && store(slot, rounded);
+    }
+
+    /** Negative when zeros follow the point. */
+    private static int integerDigits(BigDecimal number) {
+        return number.precision() - number.scale();
+    }
+}

@@ -1,0 +1,73 @@
+package io.flinkdelta.format.variant.convert;
+
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.vector.StructVector;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.format.variant.binary.FieldFinder;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.binary.ValueType;
+
+/** ROW takes an object. Its fields are found by their exact names. */
+final class RowConverter extends VariantConverter {
+    private final FieldFinder[] finders;
+    private final VariantConverter[] fields;
+
+    RowConverter(Context place, Struct type) {
+        super(place);
+        finders = type.fields().stream()
+                .map(field -> new FieldFinder(field.name()))
+                .toArray(FieldFinder[]::new);
+        fields = type.fields().stream()
+                .map(field -> place.childConverter(new VariantPath.Key(field.name()).toString(), field.type()))
+                .toArray(VariantConverter[]::new);
+    }
+
+    @Override
+    public void begin(Vector into) {
+        super.begin(into);
+        for (int i = 0; i < fields.length; i++) {
+            fields[i].begin(((StructVector) into).child(i));
+        }
+    }
+
+    @Override
+    public void reserve(int size) {
+        super.reserve(size);
+        for (VariantConverter field : fields) {
+            field.reserve(size);
+        }
+    }
+
+    @Override
+    boolean convert(int slot, ValueCursor value) {
+        if (value.type() != ValueType.OBJECT) {
+            return false;
+        }
+        ValueCursor child = value.child();
+        for (int i = 0; i < fields.length; i++) {
+            if (finders[i].find(value, child)) {
+                fields[i].set(slot, child);
+            } else {
+                fields[i].setNull(slot);
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public void setNull(int slot) {
+        super.setNull(slot);
+        for (VariantConverter field : fields) {
+            field.setNull(slot);
+        }
+    }
+
+    @Override
+    public void end() {
+        super.end();
+        for (VariantConverter field : fields) {
+            field.end();
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.flinkdelta.format.variant.convert;
+
+import io.flinkdelta.common.types.ColumnType;
+import io.flinkdelta.common.types.ColumnType.ArrayOf;
+import io.flinkdelta.common.types.ColumnType.MapOf;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.common.vector.IntVector;
+import io.flinkdelta.common.vector.LongVector;
+import io.flinkdelta.common.vector.ValueVector;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.binary.ValueType;
+import org.apache.flink.annotation.Internal;
+
+/**
+ * Converts values to one declared type, into a vector of it. A batch is {@link #begin}, {@link
+ * #reserve}, a value or a NULL for each slot in order, and {@link #end}. Owned by one thread.
+ */
+@Internal
+@SuppressWarnings("NullAway.Init") // begin() sets the vector
+public abstract class VariantConverter {
+    private final Context context;
+    private Vector vector;
+    private boolean[] nulls = new boolean[0];
+    private boolean hasNulls;
+
+    /**
+     * Where in a declared type a target stands.
+     *
+     * @param path for errors, such as {@code v.lines[*].qty}
+     */
+    record Context(String path, ColumnType type, MismatchListener mismatchListener) {
+        VariantConverter childConverter(String step, ColumnType child) {
+            return of(child, path + step, mismatchListener);
+        }
+    }
+
+    VariantConverter(Context context) {
+        this.context = context;
+    }
+
+    /** For a field of a view, or the value at a path. */
+    public static VariantConverter of(ColumnType type, String path, MismatchListener mismatchListener) {
+        Context context = new Context(path, type, mismatchListener);
+        if (type instanceof Struct struct) {
+            return new RowConverter(context, struct);
+        } else if (type instanceof ArrayOf list) {
+            return new ArrayConverter(context, list);
+        } else if (type instanceof MapOf map) {
+            return new MapConverter(context, map);
+        }
+        Primitive scalar = (Primitive) type;
+        return switch (scalar.kind()) {
+            case BOOLEAN -> new BooleanConverter(context);
+            case BYTE, SHORT, INTEGER, LONG, FLOAT, DOUBLE, DECIMAL -> new NumberConverter(context, scalar);
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_NTZ -> new TimeConverter(context, scalar);
+            case STRING, BINARY -> new BytesConverter(context, scalar, false);
+            case VARIANT -> new WholeVariantConverter(context);
+            case VOID -> throw new IllegalArgumentException("No value converts to void");
+        };
+    }
+
+    /** For a whole column that is declared as a string, which means its JSON text. */
+    public static VariantConverter ofJson(Primitive type, String path, MismatchListener mismatchListener) {
+        return new BytesConverter(new Context(path, type, mismatchListener), type, true);
+    }
+
+    public void begin(Vector into) {
+        vector = into;
+        hasNulls = false;
+        if (into instanceof BytesVector bytes) {
+            bytes.edit(0);
+        }
+    }
+
+    /** In place of {@link #begin}, for a scalar vector that is full and of which some slots will be set again. */
+    public final void edit(ValueVector into, int size) {
+        vector = into;
+        into.reserve(size);
+        nulls = into.editNulls(size);
+        hasNulls = true;
+        if (into instanceof BytesVector bytes) {
+            bytes.edit(size);
+        }
+    }
+
+    /** Makes room for this many slots in all. */
+    public void reserve(int size) {
+        nulls = vector.writeNulls(size);
+        if (vector instanceof ValueVector values) {
+            values.reserve(size);
+        }
+    }
+
+    public final void set(int slot, ValueCursor value) {
+        if (value.type() == ValueType.NULL && !keepsNull()) {
+            setNull(slot);
+        } else if (convert(slot, value)) {
+            nulls[slot] = false;
+        } else {
+            context.mismatchListener().report(context.path(), context.type(), value);
+            setNull(slot);
+        }
+    }
+
+    /** It also mends a slot whose {@link #set} threw. */
+    public void setNull(int slot) {
+        nulls[slot] = true;
+        hasNulls = true;
+    }
+
+    public void end() {
+        if (!hasNulls) {
+            vector.setNoNulls();
+        }
+    }
+
+    /** Whether a Variant null is a value of this type, and not SQL's NULL. */
+    boolean keepsNull() {
+        return false;
+    }
+
+    /** Writes the value, or returns false if it does not fit. The cursor stays where it is. */
+    abstract boolean convert(int slot, ValueCursor value);
+
+    final Vector vector() {
+        return vector;
+    }
+
+    /** Writes to a vector of ints or longs. Returns true, so that a conversion can end with it. */
+    final boolean store(int slot, long bits) {
+        if (vector instanceof LongVector longs) {
+            longs.values()[slot] = bits;
+        } else {
+            ((IntVector) vector).values()[slot] = (int) bits;
+        }
+        return true;
+    }
+}

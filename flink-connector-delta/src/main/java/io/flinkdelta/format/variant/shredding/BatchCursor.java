@@ -1,0 +1,82 @@
+package io.flinkdelta.format.variant.shredding;
+
+import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.common.error.LimitException;
+import io.flinkdelta.common.types.ColumnType;
+import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.format.variant.binary.MetadataCursor;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.convert.MismatchListener;
+
+/** A route's place in a batch: it decodes encoded values with their metadata, and knows the row of a fault. */
+final class BatchCursor implements MismatchListener {
+    final MetadataCursor keys = new MetadataCursor();
+    final ValueCursor value = new ValueCursor(keys);
+
+    private final LeafColumn metadata;
+    private final ColumnGroup group;
+    private final String path;
+    private final VariantErrorHandler errors;
+
+    private BytesVector dictionaries = new BytesVector(0);
+    private int slot;
+
+    /** Takes the group whose slots it moves over. */
+    BatchCursor(LeafColumn metadata, ColumnGroup group, String path, VariantErrorHandler errors) {
+        metadata.open();
+        this.metadata = metadata;
+        this.group = group;
+        this.path = path;
+        this.errors = errors;
+    }
+
+    /** Call it once for a batch, before {@link #findMetadata}. */
+    void loadMetadata() {
+        dictionaries = (BytesVector) metadata.values();
+        keys.invalidate();
+    }
+
+    void moveTo(int next) {
+        slot = next;
+    }
+
+    void findMetadata() {
+        int variant = group.variantOf(slot);
+        if (dictionaries.isNull(variant)) {
+            keys.moveToEmpty();
+        } else {
+            keys.moveTo(
+                    dictionaries.data(),
+                    dictionaries.starts()[variant],
+                    dictionaries.lengths()[variant]);
+        }
+    }
+
+    /** Decodes the slot of a {@code value} column, or returns false if it is null. */
+    boolean decode(BytesVector encoded) {
+        if (encoded.isNull(slot)) {
+            return false;
+        }
+        findMetadata();
+        decode(encoded, slot, value);
+        return true;
+    }
+
+    static void decode(BytesVector encoded, int slot, ValueCursor into) {
+        int start = encoded.starts()[slot];
+        into.decode(encoded.data(), start, start + encoded.lengths()[slot]);
+    }
+
+    @Override
+    public void report(String where, ColumnType declared, ValueCursor found) {
+        errors.mismatch(group.rowOf(slot), where, declared, found);
+    }
+
+    void report(FormatException damage) {
+        errors.damaged(group.rowOf(slot), path, damage);
+    }
+
+    void report(LimitException excess) {
+        errors.limitExceeded(group.rowOf(slot), path, excess);
+    }
+}

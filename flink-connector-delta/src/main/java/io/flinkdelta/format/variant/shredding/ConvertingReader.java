@@ -1,0 +1,52 @@
+package io.flinkdelta.format.variant.shredding;
+
+import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.common.error.LimitException;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.format.variant.convert.VariantConverter;
+
+/** A route that hands one value after another to a {@link Target}. */
+abstract class ConvertingReader implements PathReader {
+    final BatchCursor cursor;
+    final VariantConverter converter;
+
+    ConvertingReader(BatchCursor cursor, VariantConverter converter) {
+        this.cursor = cursor;
+        this.converter = converter;
+    }
+
+    /**
+     * Moves the cursor's value to that of a slot, or returns false if there is none. It must not decode a
+     * column, or a damaged page would pass for the fault of one row.
+     */
+    abstract boolean find(int slot);
+
+    @Override
+    public void fill(SlotMapping mapping, Vector into) {
+        converter.begin(into);
+        converter.reserve(mapping.size());
+        convertAll(mapping);
+        converter.end();
+    }
+
+    final void convertAll(SlotMapping mapping) {
+        for (int output = 0; output < mapping.size(); output++) {
+            convert(mapping.slot(output), output);
+        }
+    }
+
+    final void convert(int slot, int output) {
+        cursor.moveTo(slot);
+        try {
+            if (slot != SlotMapping.NONE && find(slot)) {
+                converter.set(output, cursor.value);
+                return;
+            }
+        } catch (FormatException e) {
+            cursor.report(e);
+        } catch (LimitException e) {
+            cursor.report(e);
+        }
+        converter.setNull(output);
+    }
+}

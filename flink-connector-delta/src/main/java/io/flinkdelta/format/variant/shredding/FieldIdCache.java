@@ -1,0 +1,74 @@
+package io.flinkdelta.format.variant.shredding;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.flinkdelta.format.variant.binary.MetadataCursor;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The ids that the names of shredded fields have in the current row's metadata. */
+final class FieldIdCache {
+    private final MetadataCursor keys;
+    private final List<String> names;
+    private final byte[][] utf8;
+    private final int[] ids;
+    private long identity = -1;
+
+    /** Takes the names in ascending order. */
+    FieldIdCache(MetadataCursor keys, List<String> names) {
+        this.keys = keys;
+        this.names = names;
+        utf8 = names.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
+        ids = new int[utf8.length];
+    }
+
+    /** What the other methods call a name. */
+    int positionOf(String name) {
+        return Collections.binarySearch(names, name);
+    }
+
+    byte[] utf8(int position) {
+        return utf8[position];
+    }
+
+    int idOf(int position) {
+        if (identity != keys.identity()) {
+            lookUp();
+        }
+        if (ids[position] < 0) {
+            addMissing();
+        }
+        return ids[position];
+    }
+
+    private void lookUp() {
+        Arrays.fill(ids, -1);
+        for (int id = keys.size() - 1; id >= 0; id--) {
+            for (int low = 0, high = utf8.length - 1; low <= high; ) {
+                int middle = (low + high) >>> 1;
+                int side = keys.compare(id, utf8[middle]);
+                if (side == 0) {
+                    ids[middle] = id;
+                    break;
+                } else if (side > 0) {
+                    low = middle + 1;
+                } else {
+                    high = middle - 1;
+                }
+            }
+        }
+        identity = keys.identity();
+    }
+
+    /** The specification has writers keep every name in the metadata. Where one did not, the name is added. */
+    private void addMissing() {
+        byte[] extended = keys.encodeWith(IntStream.range(0, ids.length)
+                .filter(position -> ids[position] < 0)
+                .mapToObj(this::utf8)
+                .toList());
+        keys.moveTo(extended, 0, extended.length);
+        lookUp();
+    }
+}

@@ -1,0 +1,79 @@
+package io.flinkdelta.format.variant.shredding;
+
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.ColumnType.VariantProjection;
+import io.flinkdelta.common.types.Constant;
+import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.vector.ValueVector;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.format.variant.binary.MetadataCursor;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.convert.BoundsConverter;
+import io.flinkdelta.format.variant.shredding.ShreddedNode.Fields;
+import io.flinkdelta.format.variant.shredding.ShreddedNode.Scalars;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one view of a Variant column from one file. Owned by one thread. */
+@Internal
+public final class ProjectionReader {
+    private final ColumnGroup variant;
+    private final PathReader reader;
+    private final SlotMapping all = new SlotMapping();
+    private final @Nullable Scalar shreddedScalar;
+
+    /**
+     * The column that a view of one scalar comes from.
+     *
+     * @param others has the values of another type than the column's
+     */
+    public record Scalar(Scalars typed, @Nullable LeafColumn others, Primitive declared) {
+        /** A value of the column in the declared type; null if it does not fit. */
+        public @Nullable Constant convert(Constant stored, Primitive held) {
+            ValueCursor value = new ValueCursor(new MetadataCursor());
+            typed.moveCursor(ValueVector.of(held, stored), 0, value);
+            return BoundsConverter.convert(value, declared);
+        }
+    }
+
+    public ProjectionReader(ShreddedVariant stored, VariantProjection projection, VariantErrorHandler errors) {
+        variant = stored.root().group();
+        reader = new PathReaderFactory(stored.metadata(), errors, true).create(stored.root(), projection);
+        shreddedScalar = findScalar(stored.root(), projection);
+    }
+
+    private static @Nullable Scalar findScalar(ShreddedNode root, VariantProjection projection) {
+        ShreddedNode node = root;
+        for (VariantPath.Step step : projection.path().steps()) {
+            node = step instanceof VariantPath.Key key && node.typed() instanceof Fields fields
+                    ? fields.byName().get(key.name())
+                    : null;
+            if (node == null) {
+                return null;
+            }
+        }
+        Primitive declared = projection.scalarType();
+        return declared != null
+                        && node.typed() instanceof Scalars scalars
+                        && BoundsConverter.preservesOrder(scalars.type(), declared)
+                ? new Scalar(scalars, node.value(), declared)
+                : null;
+    }
+
+    /** Returns null unless the view is a shredded column in a type that keeps its order. */
+    public @Nullable Scalar shreddedScalar() {
+        return shreddedScalar;
+    }
+
+    /** Whether the file has no column in which a row could have the path. Then there is nothing to read. */
+    public boolean isMissing() {
+        return reader == PathReader.MISSING;
+    }
+
+    /** Fills a vector of the view's type from the current batch. */
+    public void read(Vector into) {
+        reader.load(into);
+        all.setAll(variant.size());
+        reader.fill(all, into);
+    }
+}

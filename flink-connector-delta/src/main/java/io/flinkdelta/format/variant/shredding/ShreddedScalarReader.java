@@ -1,0 +1,102 @@
+package io.flinkdelta.format.variant.shredding;
+
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.common.vector.ValueVector;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.format.variant.convert.BulkConverter;
+import io.flinkdelta.format.variant.convert.VariantConverter;
+import io.flinkdelta.format.variant.shredding.ShreddedNode.Scalars;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For a scalar that is shredded in its declared type, or nearly. The column is decoded straight into
+ * the output, as a plain one is. Only the slots that it leaves null are then looked up in {@code value}.
+ */
+final class ShreddedScalarReader extends ConvertingReader {
+    private final Scalars scalars;
+    private final BulkConverter bulkConverter;
+    private final @Nullable LeafColumn fallback;
+
+    /** Null if the output is of another class of vector than the column, and takes a copy. */
+    private final @Nullable Consumer<ValueVector> decodeInPlace;
+
+    private ValueVector typed = new BytesVector(0);
+    private @Nullable BytesVector encoded;
+
+    ShreddedScalarReader(
+            Scalars scalars,
+            @Nullable LeafColumn fallback,
+            Primitive type,
+            BulkConverter bulkConverter,
+            BatchCursor cursor,
+            VariantConverter converter) {
+        super(cursor, converter);
+        this.scalars = scalars;
+        this.bulkConverter = bulkConverter;
+        this.fallback = fallback;
+        if (fallback != null) {
+            fallback.open();
+        }
+        if (scalars.column().vectorClass().isInstance(Vector.of(type))) {
+            decodeInPlace = scalars.column().openDirect();
+        } else {
+            decodeInPlace = null;
+            scalars.column().open();
+        }
+    }
+
+    @Override
+    public void load(Vector into) {
+        if (decodeInPlace == null) {
+            typed = scalars.column().values();
+        } else {
+            typed = (ValueVector) into;
+            decodeInPlace.accept(typed);
+        }
+        encoded = null;
+        if (fallback != null && typed.mayHaveNulls() && !fallback.isAllNull()) {
+            encoded = (BytesVector) fallback.values();
+            cursor.loadMetadata();
+        }
+    }
+
+    @Override
+    public void fill(SlotMapping mapping, Vector into) {
+        if (!bulkConverter.apply(typed, (ValueVector) into, mapping.size())) {
+            // The output may be the input too, so its nulls must stay until each is read.
+            converter.edit((ValueVector) into, mapping.size());
+            convertAll(mapping);
+        } else if (encoded != null) {
+            fillNullsFromValue(encoded, (ValueVector) into, mapping.size());
+        }
+    }
+
+    private void fillNullsFromValue(BytesVector others, ValueVector into, int size) {
+        boolean isEditing = false;
+        for (int slot = 0; slot < size; slot++) {
+            // Editing copies the strings out of their dictionary, which a Variant null is not worth.
+            if (typed.isNull(slot) && !others.isNull(slot) && !isVariantNull(others, slot)) {
+                if (!isEditing) {
+                    converter.edit(into, size);
+                    isEditing = true;
+                }
+                convert(slot, slot);
+            }
+        }
+    }
+
+    private static boolean isVariantNull(BytesVector encoded, int slot) {
+        return encoded.lengths()[slot] == 1 && encoded.data()[encoded.starts()[slot]] == 0;
+    }
+
+    @Override
+    boolean find(int slot) {
+        if (typed.isNull(slot)) {
+            return encoded != null && cursor.decode(encoded);
+        }
+        scalars.moveCursor(typed, slot, cursor.value);
+        return true;
+    }
+}

@@ -1,0 +1,188 @@
+package io.flinkdelta.format.variant.shredding;
+
+import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.common.vector.RepeatedVector;
+import io.flinkdelta.common.vector.ValueVector;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.format.variant.binary.EntryCursor;
+import io.flinkdelta.format.variant.binary.MetadataCursor;
+import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.binary.ValueType;
+import io.flinkdelta.format.variant.binary.VariantEncoder;
+import io.flinkdelta.format.variant.shredding.ShreddedNode.Elements;
+import io.flinkdelta.format.variant.shredding.ShreddedNode.Fields;
+import io.flinkdelta.format.variant.shredding.ShreddedNode.Scalars;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Puts a shredded value together again, as "Reconstructing a Shredded Variant" in the specification says. */
+final class VariantRebuilder {
+    private final MetadataCursor keys;
+    private final FieldIdCache keyIds;
+    private final VariantEncoder encoder = new VariantEncoder();
+    private final Part root;
+
+    /** The keys must be those of the row whenever a value is shown. */
+    VariantRebuilder(ShreddedNode node, MetadataCursor keys) {
+        this.keys = keys;
+        keyIds = new FieldIdCache(keys, names(node).distinct().sorted().toList());
+        root = new Part(node, -1);
+    }
+
+    private static Stream<String> names(ShreddedNode node) {
+        if (node.typed() instanceof Fields fields) {
+            return Stream.concat(
+                    fields.byName().keySet().stream(),
+                    fields.byName().values().stream().flatMap(VariantRebuilder::names));
+        }
+        return node.typed() instanceof Elements elements ? names(elements.element()) : Stream.empty();
+    }
+
+    void startBatch() {
+        root.startBatch();
+    }
+
+    /** Whether {@code value} or {@code typed_value} is not null. */
+    boolean isPresent(int slot) {
+        return root.isPresent(slot);
+    }
+
+    /** Moves a cursor to the value in a slot, which is a Variant null if it is not present. */
+    void rebuild(int slot, ValueCursor cursor) {
+        if (!root.moveCursorInPlace(slot, cursor)) {
+            encoder.clear();
+            root.encode(slot);
+            encoder.openCursor(cursor);
+        }
+    }
+
+    /** A {@link Shredded} with its vectors of the current batch. */
+    private final class Part {
+        private final ShreddedNode node;
+
+        /** A field's position among the {@link KeyIds}. */
+        private final int name;
+
+        /** The fields in the order of their names, or the element. */
+        private final Part[] children;
+
+        private final ValueCursor cursor = new ValueCursor(keys);
+        private Vector typed = absent();
+        private BytesVector encoded = absent();
+
+        Part(ShreddedNode node, int name) {
+            this.node = node;
+            this.name = name;
+            if (node.typed() instanceof Fields fields) {
+                children = new TreeMap<>(fields.byName())
+                        .entrySet().stream()
+                                .map(field -> new Part(field.getValue(), keyIds.positionOf(field.getKey())))
+                                .toArray(Part[]::new);
+            } else if (node.typed() instanceof Elements elements) {
+                children = new Part[] {new Part(elements.element(), -1)};
+            } else {
+                children = new Part[0];
+            }
+        }
+
+        private static BytesVector absent() {
+            BytesVector nulls = new BytesVector(0);
+            nulls.setAllNull();
+            return nulls;
+        }
+
+        void startBatch() {
+            if (node.value() != null) {
+                encoded = (BytesVector) node.value().values();
+            }
+            if (node.typed() instanceof Scalars scalars) {
+                typed = scalars.column().values();
+            } else if (node.typed() instanceof Fields fields) {
+                typed = fields.group().structure();
+            } else if (node.typed() instanceof Elements elements) {
+                typed = elements.list().structure();
+            }
+            for (Part child : children) {
+                child.startBatch();
+            }
+        }
+
+        boolean isPresent(int slot) {
+            return !typed.isNull(slot) || !encoded.isNull(slot);
+        }
+
+        /** Returns false for a shredded object or array, which has to be encoded. */
+        boolean moveCursorInPlace(int slot, ValueCursor into) {
+            if (typed.isNull(slot)) {
+                if (encoded.isNull(slot)) {
+                    into.set(ValueType.NULL, 0);
+                } else {
+                    BatchCursor.decode(encoded, slot, into);
+                }
+                return true;
+            } else if (!encoded.isNull(slot) && !(node.typed() instanceof Fields)) {
+                throw conflict();
+            } else if (node.typed() instanceof Scalars scalars) {
+                scalars.moveCursor((ValueVector) typed, slot, into);
+                return true;
+            }
+            return false;
+        }
+
+        void encode(int slot) {
+            if (moveCursorInPlace(slot, cursor)) {
+                encoder.add(cursor);
+            } else if (typed instanceof RepeatedVector list) {
+                int mark = encoder.begin();
+                for (int at = list.start(slot); at < list.end(slot); at++) {
+                    encoder.element();
+                    children[0].encode(at);
+                }
+                encoder.endArray(mark);
+            } else {
+                encodeObject(slot);
+            }
+        }
+
+        /** Merges the shredded fields with the others. One that is in both counts as shredded, as it does in a view. */
+        private void encodeObject(int slot) {
+            int mark = encoder.begin();
+            int next = 0;
+            if (!encoded.isNull(slot)) {
+                BatchCursor.decode(encoded, slot, cursor);
+                if (cursor.type() != ValueType.OBJECT) {
+                    throw conflict();
+                }
+                for (EntryCursor others = cursor.entries(); others.next(); ) {
+                    int side = 1;
+                    while (side > 0 && next < children.length) {
+                        side = keys.compare(others.keyId(), keyIds.utf8(children[next].name));
+                        if (side >= 0) {
+                            children[next++].encodeField(slot);
+                        }
+                    }
+                    if (side != 0) {
+                        encoder.field(others.keyId());
+                        encoder.add(others.value());
+                    }
+                }
+            }
+            while (next < children.length) {
+                children[next++].encodeField(slot);
+            }
+            encoder.endObject(mark);
+        }
+
+        private void encodeField(int slot) {
+            if (isPresent(slot)) {
+                encoder.field(keyIds.idOf(name));
+                encode(slot);
+            }
+        }
+
+        private static FormatException conflict() {
+            return new FormatException("its `value` and its `typed_value` conflict");
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.flinkdelta.format.variant.shredding;
+
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.format.variant.convert.VariantConverter;
+import java.util.List;
+
+/** For a value that is needed whole. A shredded object or array is rebuilt, and anything else taken as it is. */
+final class WholeValueReader extends ConvertingReader {
+    private final ShreddedNode node;
+    private final List<LeafColumn> columns;
+    private final VariantRebuilder rebuilder;
+
+    WholeValueReader(ShreddedNode node, BatchCursor cursor, VariantConverter converter) {
+        super(cursor, converter);
+        this.node = node;
+        columns = node.columns().toList();
+        columns.forEach(LeafColumn::open);
+        rebuilder = new VariantRebuilder(node, cursor.keys);
+    }
+
+    @Override
+    public void load(Vector into) {
+        columns.forEach(LeafColumn::values);
+        cursor.loadMetadata();
+        rebuilder.startBatch();
+    }
+
+    @Override
+    boolean find(int slot) {
+        if (!rebuilder.isPresent(slot)
+                && (node.isField() || node.group().structure().isNull(slot))) {
+            return false;
+        }
+        cursor.findMetadata();
+        rebuilder.rebuild(slot, cursor.value);
+        return true;
+    }
+}

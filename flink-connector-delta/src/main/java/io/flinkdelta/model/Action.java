@@ -1,7 +1,0 @@
-package io.flinkdelta.model;
-
-import org.apache.flink.annotation.Internal;
-
-/** An entry of a commit or a log checkpoint, as far as a reader needs it. */
-@Internal
-public sealed interface Action permits AddFile, RemoveFile, ChangeFile, Metadata, Protocol, Sidecar, CommitInfo {}

@@ -1,2 +1,0 @@
-/** Opens, probes and lists files. The only package that touches Flink's file systems. */
-package io.flinkdelta.storage;

@@ -1,2 +1,0 @@
-/** Talks to Flink's planner: the factory, its options and the pushdowns. */
-package io.flinkdelta.table;
