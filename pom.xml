@@ -36,10 +36,19 @@
     <archunit.version>1.5.1</archunit.version>
     <log4j.version>2.24.3</log4j.version>
 
-    <!-- Flink's serializers reflect on these packages. The optimising compiler costs short tests more than it saves. -->
+    <!--
+      Flink's serializers reflect on the two packages. The other flags save CPU time: the optimising compiler and a concurrent
+      collector cost short tests more than they save, and Flink's generated classes fill the default code cache.
+    -->
     <test.jvm.options>
       -Xmx2g
+      -Xms1g
       -XX:TieredStopAtLevel=1
+      -XX:+UseSerialGC
+      -XX:ReservedCodeCacheSize=256m
+      -XX:MetaspaceSize=512m
+      -XX:+IgnoreUnrecognizedVMOptions
+      -XX:+UseTransparentHugePages
       --add-opens=java.base/java.lang=ALL-UNNAMED
       --add-opens=java.base/java.util=ALL-UNNAMED
     </test.jvm.options>
@@ -175,6 +184,7 @@
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try</arg>
+                <arg>-Xdoclint:reference/private</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -11,6 +11,7 @@ import io.flinkdelta.flink.table.function.VariantModule;
 import io.flinkdelta.flink.table.options.DeltaOptions;
 import io.flinkdelta.table.DeltaTableSourceFactory;
 import io.flinkdelta.testing.Metrics;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -23,16 +24,13 @@ import java.util.stream.Stream;
 import org.apache.flink.table.api.TableResult;
 import org.apache.flink.table.factories.Factory;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Holds all that SQL and dashboards can name against the list of what has been promised. A line may change only with an upgrade step in the changelog. */
+@ExtendWith(SharedCluster.class)
 class SurfaceTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
-
     @TempDir
     Path folder;
 

@@ -12,8 +12,8 @@ import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 
 /**
- * Serves {@code 'connector' = 'delta'}. It is a source only, so Flink keeps it apart from Delta's
- * own sink, which has the same name.
+ * The factory for {@code 'connector' = 'delta'}. It creates only sources, so Flink can tell it apart from Delta's own
+ * sink, which has the same identifier.
  */
 @PublicEvolving
 public final class DeltaTableSourceFactory implements DynamicTableSourceFactory {

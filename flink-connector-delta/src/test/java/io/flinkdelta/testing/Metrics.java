@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
@@ -18,7 +17,6 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 import org.apache.flink.table.api.TableResult;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 
 /** Runs queries, and reads the counters of their sources. Flink finds it as a service, and reports to it. */
 public final class Metrics implements MetricReporterFactory, MetricReporter {
@@ -37,11 +35,6 @@ public final class Metrics implements MetricReporterFactory, MetricReporter {
         public int readers() {
             return counters.get("numRowsSkipped").size();
         }
-    }
-
-    public static MiniClusterExtension sharedCluster() {
-        return Sql.sharedCluster(
-                Configuration.fromMap(Map.of("metrics.reporter.test.factory.class", Metrics.class.getName())));
     }
 
     /** Runs a query of {@code t}, and asserts that it gives the same rows with skipping off. */

@@ -7,8 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.TableResult;
@@ -16,7 +14,6 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.conversion.DataStructureConverter;
 import org.apache.flink.table.data.conversion.DataStructureConverters;
 import org.apache.flink.table.types.DataType;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.util.CloseableIterator;
@@ -42,29 +39,6 @@ public final class Sql {
     public Sql(TableEnvironment session) {
         this.session = session;
         set("table.local-time-zone", "UTC");
-    }
-
-    /** A cluster that listens on the loopback interface only. */
-    public static MiniClusterExtension sharedCluster() {
-        return sharedCluster(new Configuration());
-    }
-
-    public static MiniClusterExtension sharedCluster(Configuration settings) {
-        return new MiniClusterExtension(clusterSettings(settings).build());
-    }
-
-    public static MiniClusterResourceConfiguration.Builder clusterSettings(Configuration settings) {
-        Stream.of(
-                        "rest.address",
-                        "rest.bind-address",
-                        "jobmanager.rpc.address",
-                        "jobmanager.bind-host",
-                        "taskmanager.host",
-                        "taskmanager.bind-host")
-                .forEach(key -> settings.setString(key, "127.0.0.1"));
-        return new MiniClusterResourceConfiguration.Builder()
-                .setConfiguration(settings)
-                .setNumberSlotsPerTaskManager(4);
     }
 
     public static Sql batch() {

@@ -4,8 +4,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table cannot be read as asked, and trying again will not help. A failure of the storage,
- * which may pass, is an {@link java.io.IOException} instead.
+ * The table cannot be read as the query asks, and a retry will not help. A storage failure, which may be temporary, is
+ * an {@link java.io.IOException} instead.
  */
 @Internal
 public final class DeltaReadException extends RuntimeException {
@@ -21,8 +21,8 @@ public final class DeltaReadException extends RuntimeException {
     public DeltaReadException(String table, String problem, @Nullable Throwable cause) {
         super(Secrets.redact("Cannot read the Delta table at " + table + ". " + problem));
         this.problem = problem;
-        // Flink's SQL client prints only the last "Caused by" of a stack trace, and that must be
-        // this error. So its causes are kept side by side, as suppressed exceptions.
+        // Flink's SQL client prints only the last "Caused by" of a stack trace, and that must be this error. The causes
+        // are therefore attached as suppressed exceptions.
         for (Throwable link = cause; link != null; link = link.getCause()) {
             Exception copy = new Exception(Secrets.redact(link.toString()));
             copy.setStackTrace(link.getStackTrace());
@@ -34,7 +34,7 @@ public final class DeltaReadException extends RuntimeException {
         this(table, problem, null);
     }
 
-    /** The message without the table. */
+    /** Returns the message without the sentence that names the table. */
     public String problem() {
         return problem;
     }

@@ -2,12 +2,12 @@ package io.flinkdelta.common.error;
 
 import org.apache.flink.annotation.Internal;
 
-/** Something that may be sound, but is too large or too deep: see {@link Limits}. */
+/** Input that may be valid, but is too large or too deeply nested: see {@link Limits}. */
 @Internal
 public final class LimitException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    /** Takes a clause in lower case, to be quoted in an error that knows what was being read. */
+    /** The problem is a phrase in lower case. The caller quotes it in an error that names the file. */
     public LimitException(String clause) {
         super(clause);
     }

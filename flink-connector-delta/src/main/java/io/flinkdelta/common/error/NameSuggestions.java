@@ -9,14 +9,14 @@ import java.util.Map;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.flink.annotation.Internal;
 
-/** Suggests what a name that does not exist may have meant. */
+/** Suggests existing names for a misspelled one. */
 @Internal
 public final class NameSuggestions {
     private static final int MAX_SUGGESTIONS = 3;
 
     private NameSuggestions() {}
 
-    /** The nearest of the names, in backticks, for a message. */
+    /** Returns the most similar names, in backticks, for an error message. */
     public static String nearest(String typed, List<String> names) {
         Map<String, Integer> distances = new LinkedHashMap<>();
         for (String name : names) {

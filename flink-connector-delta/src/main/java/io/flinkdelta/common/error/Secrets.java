@@ -3,10 +3,12 @@ package io.flinkdelta.common.error;
 import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 
-/** Takes the credentials out of URIs: a password before the host, and a query such as a signed URL's. */
+/** Removes credentials from URIs: a password before the host, and a query string such as a signed URL has. */
 @Internal
 public final class Secrets {
-    /** A password may have a slash, as AWS's keys do. Then only the digits of a port tell it from a path. */
+    /**
+     * A password may contain a slash, as AWS keys do. A colon followed by digits and a slash is a port, not a password.
+     */
     private static final Pattern PASSWORD =
             Pattern.compile("(?<=://)[^/@:\\[\\s]*+:(?:[^/]{0,2000}@|(?!\\d*+/)[^@\\s]{0,2000}+@)");
 
@@ -14,12 +16,12 @@ public final class Secrets {
 
     private Secrets() {}
 
-    /** Any text, as it may be shown. */
+    /** Returns the text without passwords and query strings, so that it is safe to show. */
     public static String redact(String text) {
         return QUERY.matcher(withoutPasswords(text)).replaceAll("?...");
     }
 
-    /** The URIs in it still name the same files. */
+    /** Removes only the passwords, so the URIs in the text still name the same files. */
     public static String withoutPasswords(String text) {
         return PASSWORD.matcher(text).replaceAll("");
     }

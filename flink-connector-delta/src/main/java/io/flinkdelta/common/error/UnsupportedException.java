@@ -3,8 +3,8 @@ package io.flinkdelta.common.error;
 import org.apache.flink.annotation.Internal;
 
 /**
- * A file that shows no damage, but cannot be read as asked: it uses a part of its format that is not supported, or its
- * columns are not the table's. Another copy of the file would not help, so the error brings its own remedy.
+ * A file that is not damaged, but cannot be read: it uses an unsupported part of its format, or its columns do not
+ * match the table's. Restoring the file would not help, so this error carries its own remedy.
  */
 @Internal
 public final class UnsupportedException extends FormatException {
@@ -12,7 +12,7 @@ public final class UnsupportedException extends FormatException {
 
     private final String remedy;
 
-    /** Takes a clause in lower case, and sentences on what to do. */
+    /** The problem is a phrase in lower case, and the remedy is whole sentences. */
     public UnsupportedException(String problem, String remedy) {
         super(problem);
         this.remedy = remedy;
@@ -35,8 +35,8 @@ public final class UnsupportedException extends FormatException {
     }
 
     @Override
-    public UnsupportedException locatedIn(String place) {
-        UnsupportedException located = new UnsupportedException("in " + place + ", " + getMessage(), remedy);
+    public UnsupportedException locatedIn(String location) {
+        UnsupportedException located = new UnsupportedException("in " + location + ", " + getMessage(), remedy);
         located.initCause(this);
         return located;
     }

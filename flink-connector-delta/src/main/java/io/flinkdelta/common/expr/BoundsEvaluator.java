@@ -12,8 +12,9 @@ import java.util.IdentityHashMap;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Judges rows without reading them, from what is known of each input. Files, row groups and pages
- * differ only in who supplies that. Owned by one thread at a time.
+ * Evaluates a predicate on the bounds of its columns, without reading rows. Files, row groups and pages are all skipped
+ * this way. It may answer {@link FilterMatch#SOME} needlessly, but the other answers are certain. Owned by one thread
+ * at a time.
  */
 @Internal
 public final class BoundsEvaluator implements AutoCloseable {
@@ -23,9 +24,9 @@ public final class BoundsEvaluator implements AutoCloseable {
     private final IdentityHashMap<CompiledCondition, ConstantConditionCache> caches = new IdentityHashMap<>();
 
     /**
-     * Call it on a thread that sees the user's functions.
+     * Create it on a thread whose class loader has the user's functions.
      *
-     * @param runsCode whether Flink's code is run for the parts whose inputs are all constant
+     * @param runsCode whether to run Flink's generated code for conditions whose inputs are all constant
      */
     public BoundsEvaluator(Predicate condition, boolean runsCode) {
         this.condition = condition;
@@ -33,26 +34,26 @@ public final class BoundsEvaluator implements AutoCloseable {
     }
 
     public FilterMatch evaluate(ColumnBounds[] inputs) {
-        return toMatch(truths(condition, inputs, runsCode));
+        return toMatch(possibleResults(condition, inputs, runsCode));
     }
 
-    /** Runs no code. */
+    /** Evaluates by the bounds alone, without Flink's generated code. */
     public FilterMatch evaluateWithoutCode(ColumnBounds[] inputs) {
-        return toMatch(truths(condition, inputs, false));
+        return toMatch(possibleResults(condition, inputs, false));
     }
 
-    /** If not, every verdict so far was by bounds alone. */
+    /** Whether generated code has taken part in any evaluation so far. */
     public boolean hasRunCode() {
         return !caches.isEmpty();
     }
 
-    private static FilterMatch toMatch(int truths) {
-        return truths == TruthSet.TRUE
+    private static FilterMatch toMatch(int results) {
+        return results == TruthSet.TRUE
                 ? FilterMatch.ALL
-                : TruthSet.has(truths, TruthSet.TRUE) ? FilterMatch.SOME : FilterMatch.NONE;
+                : TruthSet.has(results, TruthSet.TRUE) ? FilterMatch.SOME : FilterMatch.NONE;
     }
 
-    private int truths(Predicate predicate, ColumnBounds[] inputs, boolean withCode) {
+    private int possibleResults(Predicate predicate, ColumnBounds[] inputs, boolean withCode) {
         if (predicate instanceof Compare compare) {
             return inputs[compare.input()].test(compare.operator(), compare.value());
         } else if (predicate instanceof In in) {
@@ -60,30 +61,30 @@ public final class BoundsEvaluator implements AutoCloseable {
         } else if (predicate instanceof IsNull isNull) {
             return inputs[isNull.input()].testNull();
         } else if (predicate instanceof Not not) {
-            return TruthSet.not(truths(not.part(), inputs, withCode));
+            return TruthSet.not(possibleResults(not.part(), inputs, withCode));
         } else if (predicate instanceof IsTrue isTrue) {
-            int part = truths(isTrue.part(), inputs, withCode);
+            int part = possibleResults(isTrue.part(), inputs, withCode);
             return TruthSet.of(TruthSet.has(part, TruthSet.TRUE), part != TruthSet.TRUE, false);
         } else if (predicate instanceof Opaque opaque) {
             return ofOpaque(opaque, inputs, withCode);
         }
         boolean isAll = predicate instanceof And;
-        int truths = isAll ? TruthSet.TRUE : TruthSet.FALSE;
+        int results = isAll ? TruthSet.TRUE : TruthSet.FALSE;
         for (Predicate part : isAll ? ((And) predicate).parts() : ((Or) predicate).parts()) {
-            int ofPart = truths(part, inputs, withCode);
-            truths = isAll ? TruthSet.and(truths, ofPart) : TruthSet.or(truths, ofPart);
+            int ofPart = possibleResults(part, inputs, withCode);
+            results = isAll ? TruthSet.and(results, ofPart) : TruthSet.or(results, ofPart);
         }
-        return truths;
+        return results;
     }
 
     private int ofOpaque(Opaque opaque, ColumnBounds[] inputs, boolean withCode) {
-        int truths = withCode && opaque.code() != null
+        int results = withCode && opaque.code() != null
                 ? caches.computeIfAbsent(opaque.code(), code -> new ConstantConditionCache(code, classLoader))
-                        .truths(inputs)
+                        .possibleResults(inputs)
                 : TruthSet.ANY;
-        boolean isRuledOut =
-                truths == TruthSet.ANY && !TruthSet.has(truths(opaque.implied(), inputs, false), TruthSet.TRUE);
-        return isRuledOut ? TruthSet.FALSE | TruthSet.UNKNOWN : truths;
+        boolean isRuledOut = results == TruthSet.ANY
+                && !TruthSet.has(possibleResults(opaque.implied(), inputs, false), TruthSet.TRUE);
+        return isRuledOut ? TruthSet.FALSE | TruthSet.UNKNOWN : results;
     }
 
     @Override

@@ -7,7 +7,10 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Tests bytes for equality. Most values fail on their length or their first eight bytes, which takes one branch. */
+/**
+ * Tests bytes for equality with a constant. Most values differ in their length or their first eight bytes, which one
+ * branch detects.
+ */
 final class BytesEquality implements ValuePredicate {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 

@@ -9,8 +9,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one column among some rows: those of a file, a row group or a page. Whoever
- * supplies it has widened what its writer may have got wrong.
+ * What is known about one column in a file, a row group or a page. The source of the bounds has already widened them to
+ * allow for the known faults of writers.
  */
 @Internal
 public final class ColumnBounds {
@@ -28,7 +28,7 @@ public final class ColumnBounds {
     private final @Nullable Constant constant;
     private final @Nullable MembershipTest members;
 
-    /** A test such as a bloom filter's. */
+    /** Tests whether a value may be present, as a bloom filter or a dictionary can. */
     public interface MembershipTest {
         /** False only if no row has the value. */
         boolean mayContain(Constant value);
@@ -49,7 +49,7 @@ public final class ColumnBounds {
             @Nullable MembershipTest members) {
         this.type = type;
         this.order = ConstantOrder.of(type);
-        // NaN says nothing of the numbers beside it, and bounds that cross say nothing at all.
+        // A bound of NaN is unusable, and so is a minimum above the maximum.
         boolean isSound =
                 !order.isNaN(min) && !order.isNaN(max) && (min == null || max == null || order.compare(min, max) <= 0);
         this.min = isSound ? min : null;
@@ -64,7 +64,7 @@ public final class ColumnBounds {
         return value instanceof Constant.Null ? ALL_NULL : new ColumnBounds(type, value, value, false, value, null);
     }
 
-    /** The bounds are inclusive, and null where unknown. Those of floats leave NaN out, which any row may have. */
+    /** The bounds are inclusive, and null where unknown. Float bounds exclude NaN, so any row may still be NaN. */
     public static ColumnBounds between(
             Primitive type, @Nullable Constant min, @Nullable Constant max, boolean mayBeNull) {
         boolean isConstant =
@@ -101,19 +101,19 @@ public final class ColumnBounds {
         return type;
     }
 
-    /** The {@link Truths} of IS NULL. */
+    /** Returns the {@link TruthSet} of IS NULL. */
     int testNull() {
         return TruthSet.of(mayBeNull, !isAllNull(), false);
     }
 
-    /** The {@link Truths} of a comparison. */
+    /** Returns the {@link TruthSet} of a comparison. */
     int test(ComparisonOperator operator, Constant value) {
         boolean atMin = operator.isSatisfiedBy(min == null ? -1 : order.compare(min, value));
         boolean atMax = operator.isSatisfiedBy(max == null ? 1 : order.compare(max, value));
         return unlessAllNull(atMin || atMax, !atMin || !atMax);
     }
 
-    /** The {@link Truths} of IN, with the list in order. */
+    /** Returns the {@link TruthSet} of IN. The values must be sorted. */
     int testIn(List<Constant> values) {
         int found = min == null ? 0 : Collections.binarySearch(values, min, order);
         boolean mayMatch = false;

@@ -2,7 +2,7 @@ package io.flinkdelta.common.expr;
 
 import org.apache.flink.annotation.Internal;
 
-/** The comparisons that order values. Equality is {@link Predicate.In}. */
+/** The ordering comparisons. Equality is expressed as {@link Predicate.In}. */
 @Internal
 public enum ComparisonOperator {
     LESS,
@@ -20,7 +20,7 @@ public enum ComparisonOperator {
         };
     }
 
-    /** Takes the result of a comparator. */
+    /** Whether the comparison is true, given a comparator's result. */
     boolean isSatisfiedBy(int order) {
         return switch (this) {
             case LESS -> order < 0;

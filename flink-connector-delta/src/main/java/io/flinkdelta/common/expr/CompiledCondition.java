@@ -7,11 +7,11 @@ import org.apache.flink.table.functions.SpecializedFunction.ExpressionEvaluator;
 import org.apache.flink.table.types.logical.LogicalType;
 
 /**
- * A condition as the code that Flink generated for it.
+ * A condition as code that Flink has generated.
  *
- * @param inputs the filter's inputs that it takes, in Flink's internal classes
- * @param types their types
- * @param summary for errors
+ * @param inputs the filter's inputs that the code takes as arguments, in Flink's internal data classes
+ * @param types the types of those inputs
+ * @param summary the condition as text, for errors
  */
 @Internal
 public record CompiledCondition(ExpressionEvaluator code, List<Integer> inputs, List<LogicalType> types, String summary)

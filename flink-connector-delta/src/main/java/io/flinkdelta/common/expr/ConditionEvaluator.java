@@ -27,7 +27,7 @@ final class ConditionEvaluator {
                         condition.types().get(i), condition.inputs().get(i)));
         arguments = new Object[getters.length];
         try {
-            // Flink's evaluator opens only once.
+            // Flink's evaluator can be opened only once, so each use gets a copy.
             code = InstantiationUtil.clone(condition.code(), classLoader);
         } catch (IOException | ClassNotFoundException e) {
             throw new IllegalStateException("The filter " + summary + " cannot be copied", e);
@@ -36,7 +36,7 @@ final class ConditionEvaluator {
         handle = typed.asType(typed.type().generic()).asSpreader(Object[].class, arguments.length);
     }
 
-    /** Takes a view of the filter's inputs. Null is SQL's. */
+    /** Evaluates one row of the filter's inputs. Returns null for SQL's NULL. */
     @Nullable Boolean evaluate(RowView inputs, int slot) {
         inputs.moveTo(slot);
         for (int i = 0; i < arguments.length; i++) {

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a condition's code where all its inputs are constant, once for each tuple of them. */
+/**
+ * Runs a condition's generated code when all its inputs are constant, and caches the result for each combination of
+ * values.
+ */
 final class ConstantConditionCache {
     private static final Logger LOG = LoggerFactory.getLogger(ConstantConditionCache.class);
     private static final int REMEMBERED_TUPLES = 1 << 14;
@@ -30,8 +33,8 @@ final class ConstantConditionCache {
         this.classLoader = classLoader;
     }
 
-    /** One of the {@link Truths}, or all of them if the code cannot tell. */
-    int truths(ColumnBounds[] inputs) {
+    /** Returns a {@link TruthSet} with the one result, or with all three values if the code cannot decide. */
+    int possibleResults(ColumnBounds[] inputs) {
         List<Constant> tuple = new ArrayList<>();
         for (int input : condition.inputs()) {
             Constant value = inputs[input].constant();
@@ -59,7 +62,7 @@ final class ConstantConditionCache {
             Boolean outcome = code.evaluate(new RowView(row), 0);
             return outcome == null ? TruthSet.UNKNOWN : outcome ? TruthSet.TRUE : TruthSet.FALSE;
         } catch (EvaluationException e) {
-            // The rows are read, and fail in their turn unless another condition guards this one.
+            // The rows are then read. The condition fails on them too, unless another condition guards it.
             return TruthSet.ANY;
         }
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** How the constants of a type compare. */
 @Internal
 public enum ConstantOrder implements Comparator<Constant> {
-    /** Numbers as signed, whether ints or longs, and bytes as unsigned. */
+    /** Compares ints and longs as signed numbers, and bytes as unsigned. */
     NATURAL,
     LONG_DECIMAL,
     FLOAT,
@@ -34,7 +34,7 @@ public enum ConstantOrder implements Comparator<Constant> {
                         ? Arrays.compareUnsigned(Constant.bytes(a), Constant.bytes(b))
                         : Long.compare(Constant.number(a), Constant.number(b));
             case LONG_DECIMAL -> new BigInteger(Constant.bytes(a)).compareTo(new BigInteger(Constant.bytes(b)));
-            // Adding zero makes one of the two zeros.
+            // Adding zero turns -0.0 into 0.0.
             case FLOAT, DOUBLE -> Double.compare(floating(a) + 0.0, floating(b) + 0.0);
         };
     }

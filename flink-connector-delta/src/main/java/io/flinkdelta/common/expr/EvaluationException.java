@@ -2,7 +2,7 @@ package io.flinkdelta.common.expr;
 
 import org.apache.flink.annotation.Internal;
 
-/** A filter's code threw, as a CAST of the wrong text does. The message is the filter. */
+/** A filter's generated code threw, for example on a CAST of invalid text. The message is the filter's text. */
 @Internal
 public final class EvaluationException extends RuntimeException {
     private static final long serialVersionUID = 1L;

@@ -2,11 +2,11 @@ package io.flinkdelta.common.expr;
 
 import org.apache.flink.annotation.Internal;
 
-/** How many of some rows pass a filter. */
+/** How many rows of a file, a row group or a page pass a filter. */
 @Internal
 public enum FilterMatch {
     NONE,
-    /** Any number: they have to be read to tell. */
+    /** Unknown, so the rows have to be read. */
     SOME,
     ALL
 }

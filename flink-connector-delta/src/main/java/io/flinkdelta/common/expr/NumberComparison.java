@@ -4,10 +4,13 @@ import io.flinkdelta.common.vector.ValueVector;
 import io.flinkdelta.common.vector.Vector;
 import java.util.function.IntPredicate;
 
-/** Compares an input with one number. It has a loop of its own, as a call for each slot costs more than the comparison. */
+/**
+ * Compares an input with one number. It has its own loop, because a virtual call for each slot would cost more than the
+ * comparison.
+ */
 record NumberComparison(int input, long number, byte ifLess, byte ifEqual, byte ifGreater) implements VectorPredicate {
 
-    /** Takes a test of a comparator's result. */
+    /** The predicate receives a comparator's result: -1, 0 or 1. */
     NumberComparison(int input, long number, IntPredicate holds) {
         this(input, number, outcome(holds.test(-1)), outcome(holds.test(0)), outcome(holds.test(1)));
     }

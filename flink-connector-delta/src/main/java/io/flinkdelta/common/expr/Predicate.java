@@ -10,14 +10,14 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A condition with SQL's three values. An input is a position among the filter's columns. A constant
- * is not NULL, and has the form of its column, except that an int may be given as a long.
+ * A condition in SQL's three-valued logic. An input is a position among the filter's columns. A constant is never NULL,
+ * and has its column's representation, except that an int may be given as a long.
  */
 @Internal
 public sealed interface Predicate extends Serializable {
     Predicate TRUE = new And(List.of());
 
-    /** AND. It is true without parts. */
+    /** AND. With no parts it is true. */
     record And(List<Predicate> parts) implements Predicate {
         public And {
             parts = List.copyOf(parts);
@@ -40,10 +40,10 @@ public sealed interface Predicate extends Serializable {
     /** IS NULL. */
     record IsNull(int input) implements Predicate {}
 
-    /** The input, an operator and a constant. */
+    /** Compares an input with a constant. */
     record Compare(int input, ComparisonOperator operator, Constant value) implements Predicate {}
 
-    /** The input, which is no float or long decimal, equals one of some constants. */
+    /** The input equals one of the constants. The input is never a float or a long decimal. */
     record In(int input, List<Constant> values) implements Predicate {
         public In {
             values = values.stream().sorted(ConstantOrder.NATURAL).toList();
@@ -51,14 +51,18 @@ public sealed interface Predicate extends Serializable {
     }
 
     /**
-     * A condition that the others do not express. Floats and long decimals are compared only below one.
+     * A condition that the other predicates cannot express exactly. Comparisons of floats and long decimals occur only
+     * inside {@code implied}.
      *
-     * @param implied true wherever the condition is
-     * @param code null if it needs more than its row
+     * @param implied a weaker predicate, which is true wherever the condition is true
+     * @param code the condition itself, or null if its result depends on more than the row
      */
     record Opaque(Predicate implied, @Nullable CompiledCondition code) implements Predicate {}
 
-    /** OR, with the equalities on each input made one {@link In}. Flink spells a list as such a chain. */
+    /**
+     * Builds an OR, and merges the equalities on each input into one {@link In}. Flink passes an IN list as a chain of
+     * ORs.
+     */
     static Predicate or(List<Predicate> parts) {
         Map<Integer, List<Constant>> lists = new TreeMap<>();
         List<Predicate> merged = new ArrayList<>();
@@ -73,7 +77,7 @@ public sealed interface Predicate extends Serializable {
         return merged.size() == 1 ? merged.get(0) : new Or(merged);
     }
 
-    /** AND, with the negations made one, so that NOT IN is one list too. */
+    /** Builds an AND, and merges its negations, so that NOT IN also becomes one list. */
     static Predicate and(List<Predicate> parts) {
         List<Predicate> negated = new ArrayList<>();
         List<Predicate> merged = new ArrayList<>();

@@ -5,7 +5,7 @@ import io.flinkdelta.common.vector.Vector;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a filter to batch after batch. Owned by one thread. */
+/** Applies a filter to the rows of each batch. Owned by one thread. */
 @Internal
 public final class RowFilter implements AutoCloseable {
     private final VectorPredicate predicate;
@@ -21,9 +21,9 @@ public final class RowFilter implements AutoCloseable {
     }
 
     /**
-     * Writes which of the first slots pass, and returns how many do.
+     * Writes the positions of the passing slots to {@code passed}, and returns their number.
      *
-     * @throws EvaluationException if the filter's code throws
+     * @throws EvaluationException if the filter's generated code throws
      */
     public int apply(Vector[] inputs, int size, int[] passed) {
         if (outcomes.length < size) {
@@ -38,7 +38,10 @@ public final class RowFilter implements AutoCloseable {
         return residual == null ? count : narrow(residual, new RowView(inputs), passed, count);
     }
 
-    /** The code sees only the rows that the predicate passed, which may be what keeps it from throwing. */
+    /**
+     * Runs the generated code only on rows that passed the predicate, because the predicate may be what keeps the code
+     * from throwing.
+     */
     private static int narrow(ConditionEvaluator code, RowView inputs, int[] slots, int count) {
         int kept = 0;
         for (int i = 0; i < count; i++) {

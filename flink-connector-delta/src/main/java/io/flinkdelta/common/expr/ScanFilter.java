@@ -5,13 +5,13 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a row must satisfy.
+ * The filter that a scan has accepted from the planner.
  *
- * @param inputs how many columns it names. They are the last outputs of the binding, and are not emitted.
- * @param condition all of it, for skipping. It may have parts that Flink applies to rows itself.
- * @param rowInputs how many of the inputs, from the first, the next two need
- * @param predicate the part that readers apply to rows. None of it is opaque.
- * @param residual the part that they then apply as Flink's code
+ * @param inputs how many columns the filter reads. They are the last outputs of the binding, and are not emitted
+ * @param condition the whole filter, for skipping. It may include parts that Flink applies to rows itself
+ * @param rowInputs how many of the inputs, from the first, {@code predicate} and {@code residual} need
+ * @param predicate the part that readers apply to rows. It has no {@link Predicate.Opaque} node
+ * @param residual the part that readers then apply as Flink's generated code
  */
 @Internal
 public record ScanFilter(

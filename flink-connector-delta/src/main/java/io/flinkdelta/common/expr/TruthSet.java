@@ -1,6 +1,6 @@
 package io.flinkdelta.common.expr;
 
-/** Sets of SQL's three values, as bits: those that a condition can take among some rows. */
+/** The set of results that a condition can have on some rows, as a bit mask of TRUE, FALSE and UNKNOWN. */
 final class TruthSet {
     static final int FALSE = 1;
     static final int UNKNOWN = 2;

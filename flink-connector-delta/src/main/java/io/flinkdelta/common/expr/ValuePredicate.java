@@ -7,7 +7,7 @@ import io.flinkdelta.common.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
-/** Compares a slot that is not null with constants. */
+/** Tests a non-null slot against constants. */
 interface ValuePredicate {
     boolean test(Vector vector, int slot);
 
@@ -15,7 +15,7 @@ interface ValuePredicate {
         return (vector, slot) -> operator.isSatisfiedBy(((BytesVector) vector).compare(slot, bytes));
     }
 
-    /** Takes the constants in order. */
+    /** The constants must be sorted. */
     static ValuePredicate in(List<Constant> constants) {
         if (constants.isEmpty()) {
             return (vector, slot) -> false;

@@ -11,13 +11,16 @@ import io.flinkdelta.common.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
-/** Evaluates a predicate on a whole batch. The three values have such bits that AND and OR are those of the bits. */
+/**
+ * Evaluates a predicate on a whole batch. The three results are encoded so that SQL's AND and OR are bitwise AND and
+ * OR.
+ */
 interface VectorPredicate {
     byte FALSE = 0b00;
     byte UNKNOWN = 0b01;
     byte TRUE = 0b11;
 
-    /** Writes the outcome for each of the first slots. */
+    /** Writes the result for each of the first {@code size} slots. */
     void evaluate(Vector[] inputs, int size, byte[] into);
 
     static VectorPredicate of(Predicate predicate) {

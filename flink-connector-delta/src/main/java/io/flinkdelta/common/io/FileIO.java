@@ -1,5 +1,6 @@
 package io.flinkdelta.common.io;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -10,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the storage that holds a table. It travels in the job graph, and any thread may call it.
  *
- * <p>An implementation retries failed requests, and keeps credentials out of its errors. It throws {@link FileNotFoundException}
- * only for a file that is absent. If an outage passed for a missing commit, a query would read a stale snapshot.
+ * <p>An implementation retries failed requests, and keeps credentials out of its errors. It throws
+ * {@link FileNotFoundException} only for a file that is absent. If an outage passed for a missing commit, a query would
+ * read a stale snapshot.
  */
 @Internal
 public interface FileIO extends Serializable {
@@ -33,7 +35,10 @@ public interface FileIO extends Serializable {
     /** Lists the names of a folder's subfolders. */
     List<String> listFolders(Location folder) throws IOException;
 
-    /** Opens a file to read from start to end. The stream throws {@link WrongSizeException} if the file has another size. */
+    /**
+     * Opens a file to read from start to end. The stream throws {@link WrongSizeException} if the file has another
+     * size.
+     */
     InputStream openStream(Location file, long size) throws IOException;
 
     /**

@@ -4,12 +4,15 @@ import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** A file that exists, as a probe or a listing saw it. */
+/** The status of an existing file, from a status request or a listing. */
 @Internal
 public record FileInfo(String name, long size, long modificationTime) implements Serializable {
     private static final long SECOND = 1000;
 
-    /** Whether the other is this one, seen again. A store may list times in milliseconds, and give them in seconds when probed. */
+    /**
+     * Whether the other status shows the same, unchanged file. A store may give times in milliseconds in a listing, but
+     * in whole seconds in a status request.
+     */
     public boolean isSameFileAs(@Nullable FileInfo other) {
         if (other == null || size != other.size) {
             return false;

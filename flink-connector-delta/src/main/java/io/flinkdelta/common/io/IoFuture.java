@@ -22,7 +22,9 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
-/** A storage request that runs once: on a background thread, or on the thread that wants its result if that comes first. */
+/**
+ * A storage request that runs once: on a background thread, or on the thread that wants its result if that comes first.
+ */
 @Internal
 public final class IoFuture<T> extends FutureTask<T> {
     /** An interrupt closes the connection, so a discarded request gets a second to finish by itself. */
@@ -46,7 +48,10 @@ public final class IoFuture<T> extends FutureTask<T> {
         super(request::get);
     }
 
-    /** Runs a request on its own thread. After a timeout or an interrupt of the caller, that thread is interrupted and left behind. */
+    /**
+     * Runs a request on its own thread. After a timeout or an interrupt of the caller, that thread is interrupted and
+     * left behind.
+     */
     public static <T> T runWithTimeout(Duration timeout, SupplierWithException<T, IOException> request)
             throws IOException, TimeoutException {
         if (Thread.currentThread().isInterrupted()) {
@@ -69,7 +74,10 @@ public final class IoFuture<T> extends FutureTask<T> {
         }
     }
 
-    /** Returns the result, or throws what the request threw. The caller makes the request if no other thread has begun it. */
+    /**
+     * Returns the result, or throws what the request threw. The caller makes the request if no other thread has begun
+     * it.
+     */
     public T await() throws IOException {
         run();
         try {
@@ -97,7 +105,10 @@ public final class IoFuture<T> extends FutureTask<T> {
         discard();
     }
 
-    /** Skips the request if it has not begun, and interrupts it if it stalls. An {@link AutoCloseable} result is closed, now or when it arrives. */
+    /**
+     * Skips the request if it has not begun, and interrupts it if it stalls. An {@link AutoCloseable} result is closed,
+     * now or when it arrives.
+     */
     public void discard() {
         isDiscarded = true;
         closeResult();

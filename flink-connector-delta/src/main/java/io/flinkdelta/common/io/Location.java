@@ -25,9 +25,9 @@ public final class Location implements Serializable {
     }
 
     /**
-     * Takes the unescaped parts of a URI.
+     * Builds a location from the unescaped parts of a URI.
      *
-     * @throws IllegalArgumentException if they do not form one
+     * @throws IllegalArgumentException if the parts do not form a URI
      */
     public static Location of(String scheme, @Nullable String authority, String path) {
         try {
@@ -38,16 +38,16 @@ public final class Location implements Serializable {
         }
     }
 
-    /** A file or folder below this one. The name is taken as it is. */
+    /** Returns a file or folder below this one. The name is not percent-decoded. */
     public Location child(String name) {
         return of(uri.getScheme(), uri.getAuthority(), uri.getPath() + "/" + name);
     }
 
-    /** The file that a URI in the log stands for, when this is the folder it is relative to. */
+    /** Resolves a percent-encoded URI from the log against this folder. */
     public Location resolve(String logPath) {
         LogUri parsed = LogUri.parse(logPath);
         if (parsed.scheme() != null) {
-            // The writer's name for S3 may be one that this cluster has no plugin for.
+            // The writer may have used an S3 scheme for which this cluster has no plugin.
             boolean isSameStore = S3_SCHEMES.contains(parsed.scheme()) && isOnS3();
             return of(isSameStore ? uri.getScheme() : parsed.scheme(), parsed.authority(), parsed.path());
         }
@@ -56,7 +56,7 @@ public final class Location implements Serializable {
                 : child(parsed.path());
     }
 
-    /** Text that is equal for all the ways in which the log can spell one file. */
+    /** Returns text that is equal for all the ways in which the log can spell one file's path. */
     public String canonicalLogPath(String logPath) {
         if (LogUri.isPlain(logPath)) {
             return logPath;
@@ -71,7 +71,7 @@ public final class Location implements Serializable {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 
-    /** What {@link #of} takes for this. It has the password, if there is one. */
+    /** Returns the location as a {@code path} option spells it: unescaped, and including any password. */
     public String toPathString() {
         return unescape(uri);
     }
@@ -91,13 +91,16 @@ public final class Location implements Serializable {
         return S3_SCHEMES.contains(uri.getScheme());
     }
 
-    /** The scheme and the host or bucket, without a password. S3 has one name, whatever the plugin. */
+    /** Returns the scheme and the host or bucket, without a password. All of S3's schemes count as {@code s3}. */
     public String storeName() {
         String scheme = isOnS3() ? "s3" : uri.getScheme();
         return uri.getAuthority() == null ? scheme : Secrets.withoutPasswords(scheme + "://" + uri.getAuthority());
     }
 
-    /** Returns text that is equal for all spellings of this folder, and ends in a slash. Local symbolic links are followed. */
+    /**
+     * Returns text that is equal for all spellings of this folder, and ends in a slash. Local symbolic links are
+     * followed.
+     */
     public String canonicalName() throws IOException {
         String name = isLocal()
                 ? "file:" + new File(path()).getCanonicalPath().replace(File.separatorChar, '/')
@@ -115,12 +118,18 @@ public final class Location implements Serializable {
         return Secrets.withoutPasswords(uri.toString());
     }
 
-    /** Elsewhere, a request costs more than many bytes do. */
+    /**
+     * Whether this is a {@code file:} path. On any other store, an extra request costs more than reading many extra
+     * bytes.
+     */
     public boolean isLocal() {
         return uri.getScheme().equals("file");
     }
 
-    /** File systems quote the URI, or its authority, in their errors. */
+    /**
+     * Returns the failure as an IOException without the URI's credentials. File systems quote the URI, or its
+     * authority, in their errors.
+     */
     public static IOException withoutSecrets(URI uri, Throwable failure) {
         IOException checked = failure instanceof IOException io ? io : new IOException(failure);
         if (failure instanceof WrongSizeException || !Secrets.containsSecret(unescape(uri))) {
@@ -146,7 +155,7 @@ public final class Location implements Serializable {
         return uri.hashCode();
     }
 
-    /** For messages: unescaped, and without credentials. */
+    /** Returns the unescaped location without credentials, for messages. */
     @Override
     public String toString() {
         return Secrets.redact(toPathString());

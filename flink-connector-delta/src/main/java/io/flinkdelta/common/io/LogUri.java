@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A URI from the log, decoded exactly once. {@link java.net.URI} does not serve, because writers
- * leave blanks and brackets unescaped.
+ * A URI from the log, decoded exactly once. {@link java.net.URI} cannot parse these, because writers leave spaces and
+ * brackets unescaped.
  */
 record LogUri(@Nullable String scheme, @Nullable String authority, String path) {
     private static final Pattern ABSOLUTE =

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Makes requests in the background, a few at a time. Its threads exist only while they have work. */
 @Internal
 public final class Prefetcher implements AutoCloseable {
-    /** Each request waits until its result is wanted. */
+    /** Has no threads. Each request runs when its result is awaited. */
     public static final Prefetcher NONE = new Prefetcher(null);
 
     private static final int READER_THREADS = 8;
 
-    /** Nobody waits in its queue, since a request that has not begun is made by whoever wants it. */
+    /** A long queue delays nobody, because a caller that awaits a queued request runs it itself. */
     private static final Prefetcher FOR_LOGS = create(16, Duration.ofSeconds(1), "delta-log-prefetch");
 
     private final @Nullable ThreadPoolExecutor threads;
@@ -30,12 +30,12 @@ public final class Prefetcher implements AutoCloseable {
         this.threads = threads;
     }
 
-    /** For one reader of data files. */
+    /** Creates a prefetcher for one reader of data files, which must close it. */
     public static Prefetcher forDataFiles() {
         return create(READER_THREADS, Duration.ofSeconds(10), "delta-prefetch");
     }
 
-    /** The one that the logs of all remote tables share. It must not be closed. */
+    /** Returns the prefetcher that the logs of all remote tables share. It must not be closed. */
     public static Prefetcher forLog(Location table) {
         return table.isLocal() ? NONE : FOR_LOGS;
     }
@@ -52,12 +52,12 @@ public final class Prefetcher implements AutoCloseable {
         return new Prefetcher(threads);
     }
 
-    /** How many requests it makes in the time of one. */
+    /** Returns how many requests can run at once. */
     public int concurrency() {
         return threads == null ? 1 : threads.getMaximumPoolSize();
     }
 
-    /** Makes a request for each key, side by side, and returns the results in their order. */
+    /** Makes a request for each key in parallel, and returns the results in the order of the keys. */
     public <K, T> List<T> invokeAll(List<K> keys, Function<K, SupplierWithException<T, IOException>> request)
             throws IOException {
         Prefetcher runner = keys.size() > 1 ? this : NONE;

@@ -1,5 +1,7 @@
 package io.flinkdelta.common.io;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,30 +15,35 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches some columns of a remote file in few requests, ahead of their reader and in bounded memory. Owned by one thread.
+ * Fetches the column chunks of a remote file ahead of their reader, in few requests and bounded memory. Owned by one
+ * thread.
  *
- * <p>Columns are read side by side, each from front to back. Small ones are fetched whole, together with their neighbours.
- * A large one is a chain of blocks: while one is read, the next is fetched and the earlier ones are dropped.
+ * <p>The reader advances through all columns together, each from front to back. Small columns are fetched whole, merged
+ * with their neighbours. A large column is split into blocks: while one block is read, the next is fetched and the
+ * earlier ones are dropped.
  */
 @Internal
 public final class ReadAhead {
-    /** A gap up to this size is fetched, which costs less than another request. */
+    /** A gap up to this size is fetched too, because that costs less than another request. */
     private static final int MAX_GAP = 256 << 10;
 
     private static final int MIN_BLOCK_SIZE = 512 << 10;
     private static final int MAX_BLOCK_SIZE = 8 << 20;
 
-    /** What one link of every chain comes to, unless the links are of the smallest size. */
+    /**
+     * The total size of one block of each large column. It is exceeded only if the blocks already have the minimum
+     * size.
+     */
     private static final int BYTES_IN_USE = 16 << 20;
 
     private final InputFile input;
     private final Prefetcher prefetcher;
     private final NavigableMap<Long, Block> blocks = new TreeMap<>();
 
-    /** Those that are needed as soon as reading begins. */
+    /** The blocks that are needed as soon as reading begins. */
     private final List<Block> firstBlocks = new ArrayList<>();
 
-    /** Bytes of the file, without the last. */
+    /** A range of bytes in the file. The end is exclusive. */
     public record ByteRange(long start, long end) {
         long length() {
             return end - start;
@@ -44,9 +51,9 @@ public final class ReadAhead {
     }
 
     /**
-     * The parts of a column that may be read, in order.
+     * The byte ranges of a column that may be read, in order.
      *
-     * @param isAlwaysRead if not, nothing of a large one is fetched until it is asked for
+     * @param isAlwaysRead if false, a large column is not fetched until the reader asks for it
      */
     public record ColumnRanges(List<ByteRange> ranges, boolean isAlwaysRead) {
         long length() {
@@ -55,7 +62,7 @@ public final class ReadAhead {
     }
 
     private final class Block {
-        final ByteRange span;
+        final ByteRange range;
 
         @Nullable Block previous;
 
@@ -63,16 +70,15 @@ public final class ReadAhead {
 
         @Nullable IoFuture<byte[]> bytes;
 
-        Block(ByteRange span) {
-            this.span = span;
-            blocks.put(span.start(), this);
+        Block(ByteRange range) {
+            this.range = range;
+            blocks.put(range.start(), this);
         }
 
-        IoFuture<byte[]> request() {
+        void request() {
             if (bytes == null) {
-                bytes = prefetcher.submit(() -> input.read(span.start(), (int) span.length()));
+                bytes = prefetcher.submit(() -> input.read(range.start(), (int) range.length()));
             }
-            return bytes;
         }
 
         void drop() {
@@ -83,7 +89,7 @@ public final class ReadAhead {
         }
     }
 
-    /** Fetches nothing yet. */
+    /** Plans the requests, but does not make any yet. */
     public ReadAhead(InputFile input, Prefetcher prefetcher, List<ColumnRanges> columns) {
         this.input = input;
         this.prefetcher = prefetcher;
@@ -98,14 +104,14 @@ public final class ReadAhead {
                 splitIntoBlocks(column, blockSize);
             }
         }
-        merge(whole, MAX_BLOCK_SIZE).forEach(span -> firstBlocks.add(new Block(span)));
+        merge(whole, MAX_BLOCK_SIZE).forEach(range -> firstBlocks.add(new Block(range)));
     }
 
     private void splitIntoBlocks(ColumnRanges column, long blockSize) {
         Block last = null;
-        for (ByteRange span : merge(column.ranges(), Long.MAX_VALUE)) {
-            for (long start = span.start(); start < span.end(); start += blockSize) {
-                Block block = new Block(new ByteRange(start, Math.min(start + blockSize, span.end())));
+        for (ByteRange range : merge(column.ranges(), Long.MAX_VALUE)) {
+            for (long start = range.start(); start < range.end(); start += blockSize) {
+                Block block = new Block(new ByteRange(start, Math.min(start + blockSize, range.end())));
                 block.previous = last;
                 if (last != null) {
                     last.next = block;
@@ -117,60 +123,65 @@ public final class ReadAhead {
         }
     }
 
-    private static List<ByteRange> merge(List<ByteRange> spans, long maxLength) {
+    private static List<ByteRange> merge(List<ByteRange> ranges, long maxLength) {
         Deque<ByteRange> merged = new ArrayDeque<>();
-        for (ByteRange span : spans.stream()
+        for (ByteRange range : ranges.stream()
                 .sorted(Comparator.comparingLong(ByteRange::start))
                 .toList()) {
             ByteRange last = merged.peekLast();
-            if (last != null && span.start() - last.end() <= MAX_GAP && span.end() - last.start() <= maxLength) {
+            if (last != null && range.start() - last.end() <= MAX_GAP && range.end() - last.start() <= maxLength) {
                 merged.addLast(
-                        new ByteRange(last.start(), Math.max(merged.removeLast().end(), span.end())));
+                        new ByteRange(last.start(), Math.max(merged.removeLast().end(), range.end())));
             } else {
-                merged.addLast(span);
+                merged.addLast(range);
             }
         }
         return List.copyOf(merged);
     }
 
-    /** Requests the first bytes of the columns, as reading is about to begin. */
+    /** Requests the first block of every column. Call it when reading is about to begin. */
     public void start() {
         firstBlocks.forEach(Block::request);
     }
 
-    /** The same up to a limit, while something else is still being read. */
+    /**
+     * Requests the first blocks up to a memory limit. Call it while the previous row group or file is still being read.
+     */
     public void prefetch() {
         long bytes = 0;
         for (Block block : firstBlocks) {
-            bytes += block.span.length();
+            bytes += block.range.length();
             if (bytes <= 2L * BYTES_IN_USE) {
                 block.request();
             }
         }
     }
 
-    /** Copies as many bytes as one block has, up to {@code most}. Returns 0 if they were not planned for, or are dropped. */
+    /**
+     * Copies up to {@code maxLength} bytes from one block, and returns how many. Returns 0 if no block has the
+     * position, or its block has been dropped.
+     */
     public int copy(long from, byte[] into, int offset, int maxLength) throws IOException {
         Map.Entry<Long, Block> found = blocks.floorEntry(from);
-        if (found == null || from >= found.getValue().span.end()) {
+        if (found == null || from >= found.getValue().range.end()) {
             return 0;
         }
         Block block = found.getValue();
         for (Block passed = block.previous; passed != null; passed = passed.previous) {
             passed.drop();
-            blocks.remove(passed.span.start());
+            blocks.remove(passed.range.start());
         }
         block.previous = null;
-        IoFuture<byte[]> bytes = block.request();
+        block.request();
         if (block.next != null) {
             block.next.request();
         }
-        int count = (int) Math.min(maxLength, block.span.end() - from);
-        System.arraycopy(bytes.await(), (int) (from - block.span.start()), into, offset, count);
+        int count = (int) Math.min(maxLength, block.range.end() - from);
+        System.arraycopy(requireNonNull(block.bytes).await(), (int) (from - block.range.start()), into, offset, count);
         return count;
     }
 
-    /** Spares the requests that have not begun. */
+    /** Drops all blocks, and skips the requests that have not begun. */
     public void discard() {
         blocks.values().forEach(Block::drop);
     }

@@ -16,10 +16,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Repeats an operation after a storage failure, with exponential backoff. Each delay varies by a quarter, so that readers which failed
- * together do not retry together.
+ * Repeats an operation after a storage failure, with exponential backoff. Each delay varies by a quarter, so that
+ * readers which failed together do not retry together.
  *
- * @param firstDelay the delay before the first retry. Each later delay is longer by the backoff factor, up to ten seconds
+ * @param firstDelay the delay before the first retry. Each later delay is longer by the backoff factor, up to ten
+ *     seconds
  * @param maxDuration the time after which no retry begins, or null for no limit
  */
 @Internal

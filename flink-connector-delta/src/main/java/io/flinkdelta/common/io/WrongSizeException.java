@@ -3,7 +3,9 @@ package io.flinkdelta.common.io;
 import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 
-/** A file is not as long as its reader was told. The storage has confirmed that, so it is no connection that broke. */
+/**
+ * A file does not have the expected size. A status request has confirmed this, so the cause is not a broken connection.
+ */
 @Internal
 public final class WrongSizeException extends IOException {
     private static final long serialVersionUID = 1L;

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public sealed interface ColumnType extends Serializable {
 
-    /** The Flink type that holds every value of this one. */
+    /** Returns the Flink type that can hold every value of this type. */
     DataType toFlink();
 
-    /** The Delta spelling, with the children's, for messages and comparisons. */
+    /** Returns the type as Delta spells it, including nested types. Messages and comparisons use this text. */
     String describe();
 
     /** A struct's fields, an array's element, or a map's key and value. */
@@ -33,13 +33,16 @@ public sealed interface ColumnType extends Serializable {
     /**
      * A type without children.
      *
-     * @param precision a decimal's digits, a time's fractional digits, or a string's greatest length. For an integer it is 0,
-     *     unless that counts the units of an interval
+     * @param precision a decimal's digits, a time's fractional digits, or a string's maximum length. For an integer it
+     *     is 0, unless the integer stores an interval
      */
     record Primitive(TypeKind kind, int precision, int scale) implements ColumnType {
         public static final int MICROS_PRECISION = 6;
 
-        /** Flink's DDL has no intervals. So one is the integer that stores it, with a precision that tells its unit. */
+        /**
+         * Flink's DDL has no interval columns. An interval is therefore read as the integer that stores it, and the
+         * precision identifies the unit.
+         */
         public static final Primitive MONTHS_INTERVAL = new Primitive(TypeKind.INTEGER, 1, 0);
 
         public static final Primitive MICROS_INTERVAL = new Primitive(TypeKind.LONG, 2, 0);
@@ -56,7 +59,7 @@ public sealed interface ColumnType extends Serializable {
             return new Primitive(TypeKind.DECIMAL, precision, scale);
         }
 
-        /** Whether every value of this type is also, exactly, a value of the other. */
+        /** Whether the other type can hold every value of this type exactly. */
         public boolean widensTo(Primitive other) {
             return switch (other.kind) {
                 case BYTE, SHORT, INTEGER, LONG -> kind.isInteger() && kind.bits() <= other.kind.bits();
@@ -77,7 +80,7 @@ public sealed interface ColumnType extends Serializable {
             return kind.isInteger() && precision != 0;
         }
 
-        /** The most digits before the point, for an integer or a decimal. */
+        /** Returns the maximum number of digits before the decimal point, for an integer or a decimal. */
         public int integerDigits() {
             return switch (kind) {
                 case BYTE -> 3;
@@ -93,7 +96,7 @@ public sealed interface ColumnType extends Serializable {
             return kind == TypeKind.DECIMAL && DecimalData.isCompact(precision);
         }
 
-        /** Whether this is a timestamp with more digits than microseconds have, as only a Variant's can be. */
+        /** Whether this is a timestamp that is finer than microseconds. Only a Variant can hold such a timestamp. */
         public boolean hasNanos() {
             return kind.isTimestamp() && precision > MICROS_PRECISION;
         }
@@ -109,7 +112,7 @@ public sealed interface ColumnType extends Serializable {
                 case FLOAT -> DataTypes.FLOAT();
                 case DOUBLE -> DataTypes.DOUBLE();
                 case DECIMAL -> DataTypes.DECIMAL(precision, scale);
-                // Flink has no column of the NULL type, and any type can read a void one.
+                // Flink has no columns of the NULL type. A void column can be read as any type, so STRING will do.
                 case STRING, VOID -> DataTypes.STRING();
                 case BINARY -> DataTypes.BYTES();
                 case DATE -> DataTypes.DATE();
@@ -131,7 +134,7 @@ public sealed interface ColumnType extends Serializable {
         }
     }
 
-    /** Named fields. A table's schema is one. */
+    /** Delta's {@code struct}. A table's schema is a struct too. */
     record Struct(List<Field> fields) implements ColumnType {
         public Struct {
             fields = List.copyOf(fields);
@@ -200,13 +203,16 @@ public sealed interface ColumnType extends Serializable {
     }
 
     /**
-     * A {@code variant} column as a query reads it: the value at a path, converted to a type.
-     * Within that type, {@link Kind#VARIANT} stands for a value as it is.
+     * A {@code variant} column as a query reads it: the value at a path, converted to a type. The user docs call this a
+     * typed view. Inside the type, {@link TypeKind#VARIANT} means that a value is not converted.
      *
-     * @param column where the Variant is in the table, for errors, such as {@code order.details}
+     * @param column the Variant's name in the table, for errors, such as {@code order.details}
      */
     record VariantProjection(String column, VariantPath path, ColumnType type) implements ColumnType {
-        /** The type, if the view is one converted scalar. A whole column as a string is JSON text, and so is not. */
+        /**
+         * Returns the type if this projects a single converted scalar, and otherwise null. A whole column that is read
+         * as a string is JSON text, which does not count.
+         */
         public @Nullable Primitive scalarType() {
             return type instanceof Primitive scalar
                             && !scalar.is(TypeKind.VARIANT)

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Constant extends Serializable {
     Constant NULL = new Null();
 
-    /** The nearest value of a FLOAT or a DOUBLE. */
+    /** Returns the FLOAT or DOUBLE that is nearest to the value. */
     static Constant floating(double value, Primitive type) {
         return type.is(TypeKind.FLOAT)
                 ? new OfInt(Float.floatToIntBits((float) value))
@@ -68,7 +68,7 @@ public sealed interface Constant extends Serializable {
     /** A value of 64 bits. */
     record OfLong(long value) implements Constant {}
 
-    /** A value of any length. Nobody may change the array. */
+    /** A value of any length. The array must not be modified. */
     @SuppressWarnings("ArrayRecordComponent")
     record OfBytes(byte[] value) implements Constant {
         @Override

@@ -13,7 +13,7 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
-/** Our own types for the ones that a query declares. */
+/** Converts the Flink types that a query declares to {@link ColumnType}s. */
 @Internal
 public final class FlinkTypes {
     private static final int MILLIS_PRECISION = 3;
@@ -21,9 +21,10 @@ public final class FlinkTypes {
     private FlinkTypes() {}
 
     /**
-     * The type that a Variant value is converted to.
+     * Returns the type that a Variant value is converted to.
      *
-     * @throws IllegalArgumentException with a sentence on the part of it that no value converts to
+     * @throws IllegalArgumentException if no Variant value converts to some part of the type. The message is a sentence
+     *     for the user
      */
     public static ColumnType ofVariantProjection(LogicalType declared) {
         if (declared instanceof RowType row) {
@@ -65,7 +66,9 @@ public final class FlinkTypes {
         return scalar;
     }
 
-    /** The type in which an ordinary column is read, or null if there is none. */
+    /**
+     * Returns the type in which an ordinary column is read, or null if the declared type is not a supported primitive.
+     */
     public static @Nullable Primitive primitive(LogicalType type) {
         return switch (type.getTypeRoot()) {
             case BOOLEAN -> Primitive.of(TypeKind.BOOLEAN);

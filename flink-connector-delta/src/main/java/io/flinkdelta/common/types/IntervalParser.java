@@ -19,7 +19,7 @@ public final class IntervalParser {
     private static final Pattern TYPE = Pattern.compile("interval " + FIELDS);
     private static final Pattern LITERAL = Pattern.compile("interval ([+-]?)'([+-]?)([^']{1,64})' " + FIELDS);
 
-    /** The fields of both families, each from the longest to the shortest. */
+    /** The fields of year-month and day-time intervals, from the longest to the shortest. */
     private enum Unit {
         YEAR(Primitive.MONTHS_INTERVAL, 12, ""),
         MONTH(Primitive.MONTHS_INTERVAL, 1, "-"),
@@ -28,12 +28,12 @@ public final class IntervalParser {
         MINUTE(Primitive.MICROS_INTERVAL, 60 * Micros.PER_SECOND, ":"),
         SECOND(Primitive.MICROS_INTERVAL, Micros.PER_SECOND, ":");
 
-        @SuppressWarnings("ImmutableEnumChecker") // A record of an enum and two ints.
+        @SuppressWarnings("ImmutableEnumChecker") // Primitive is immutable.
         final Primitive family;
 
         final BigDecimal size;
 
-        /** What stands between the field before and this one. */
+        /** The text between the previous field and this one. */
         final String separator;
 
         Unit(Primitive family, long size, String separator) {
@@ -45,7 +45,9 @@ public final class IntervalParser {
 
     private IntervalParser() {}
 
-    /** The type of a name such as {@code interval hour to second}, or null if it is not that of an interval. */
+    /**
+     * Returns the type for a name such as {@code interval hour to second}, or null if the name is not an interval's.
+     */
     public static @Nullable Primitive type(String name) {
         Matcher matcher = TYPE.matcher(name);
         List<Unit> units = matcher.matches() ? units(matcher.group(1), matcher.group(2)) : List.of();
@@ -93,7 +95,10 @@ public final class IntervalParser {
         return sum;
     }
 
-    /** The fields from the first to the last. It is empty unless they are of one family and in order. */
+    /**
+     * Returns the fields from the first to the last. The list is empty if they are out of order, or mix year-month and
+     * day-time fields.
+     */
     private static List<Unit> units(String first, @Nullable String last) {
         Unit from = Unit.valueOf(first.toUpperCase(Locale.ROOT));
         if (last == null) {

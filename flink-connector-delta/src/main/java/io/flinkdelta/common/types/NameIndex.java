@@ -1,5 +1,6 @@
 package io.flinkdelta.common.types;
 
+import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.error.UnsupportedException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,7 +12,7 @@ import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Finds things by name as Delta does: exactly, or failing that in any letter case. */
+/** Finds items by name as Delta does: an exact match wins, and otherwise letter case is ignored. */
 @Internal
 public final class NameIndex<T> {
     private final Map<String, List<T>> byLowerCase = new HashMap<>();
@@ -32,9 +33,9 @@ public final class NameIndex<T> {
     }
 
     /**
-     * Returns the item of that name, or null.
+     * Returns the item with that name, or null.
      *
-     * @throws FormatException if several fit equally well
+     * @throws FormatException if several items match equally well
      */
     public @Nullable T find(String name) {
         List<T> matches = byLowerCase.get(name.toLowerCase(Locale.ROOT));

@@ -13,8 +13,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A date or time as it was written in an option or a partition value: ISO 8601, or the same with a
- * blank for the {@code T}. The time of day and the offset are optional.
+ * A date or time from an option or a partition value. The text is ISO 8601, and may have a space instead of the
+ * {@code T}. The time of day and the offset are optional.
  */
 @Internal
 public record ParsedTime(LocalDateTime local, @Nullable ZoneOffset offset) {
@@ -33,7 +33,7 @@ public record ParsedTime(LocalDateTime local, @Nullable ZoneOffset offset) {
         return new ParsedTime(LocalDate.ofEpochDay(scanner.epochDay()).atTime(time), scanner.zoneOffset());
     }
 
-    /** The instant, in the given zone unless the text had an offset. */
+    /** Returns the instant. The zone applies only if the text had no offset. */
     public Instant toInstant(ZoneId zone) {
         return local.atZone(offset != null ? offset : zone).toInstant();
     }

@@ -8,8 +8,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses ISO 8601 dates and times from UTF-8. A blank may stand for the {@code T}. Strings in a
- * Variant pass through it row by row, so it neither throws nor allocates. Owned by one thread.
+ * Parses ISO 8601 dates and times from UTF-8. A space may replace the {@code T}. It runs for every row of a Variant
+ * column, so it reports bad text by returning false. Owned by one thread.
  */
 @Internal
 public final class TimeScanner {
@@ -38,7 +38,7 @@ public final class TimeScanner {
         return time() && position == end;
     }
 
-    /** Whether the whole range is a date, which a time of day and then an offset may follow. */
+    /** Whether the whole range is a date, optionally followed by a time of day and an offset. */
     public boolean scanTimestamp(byte[] bytes, int start, int limit) {
         reset(bytes, start, limit);
         return date() && (position == end || ((accept(' ') || accept('T')) && time() && offset() && position == end));
@@ -56,7 +56,7 @@ public final class TimeScanner {
         return nanos;
     }
 
-    /** In UTC unless the text had an offset. */
+    /** Returns the parsed time. Text without an offset counts as UTC. */
     public long epochSecond() {
         return epochDay * SECONDS_PER_DAY + secondOfDay - offsetSeconds;
     }
@@ -135,12 +135,12 @@ public final class TimeScanner {
         return accept(':') || position < end ? digits(2, 2) : 0;
     }
 
-    /** Returns 0 if there is none. */
+    /** Returns 1, -1, or 0 if there is no sign. */
     private int sign() {
         return accept('+') ? 1 : accept('-') ? -1 : 0;
     }
 
-    /** Returns -1 if there are too few. */
+    /** Parses a number, or returns -1 if it has too few digits. */
     private int digits(int fewest, int most) {
         int first = position;
         int number = 0;
@@ -150,7 +150,7 @@ public final class TimeScanner {
         return position - first < fewest ? -1 : number;
     }
 
-    /** Steps over the character if it is next, in either letter case. */
+    /** Skips the character if it is next, in either letter case. */
     private boolean accept(char expected) {
         boolean isNext =
                 position < end && (text[position] == expected || text[position] == Character.toLowerCase(expected));

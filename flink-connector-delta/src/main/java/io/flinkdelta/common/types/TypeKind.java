@@ -21,7 +21,7 @@ public enum TypeKind {
     TIMESTAMP_NTZ,
     VOID,
     VARIANT,
-    /** Milliseconds of the day. No table has such a column, but a view of a Variant may. */
+    /** Milliseconds of the day. No table column has this type, but a Variant value can be converted to it. */
     TIME;
 
     /** The name in a Delta schema. Stored state uses it too. */
@@ -48,7 +48,7 @@ public enum TypeKind {
         };
     }
 
-    /** Whether this integer kind holds the value. */
+    /** Whether the value is in the range of this integer kind. */
     public boolean fits(long value) {
         int unused = Long.SIZE - bits();
         return value << unused >> unused == value;

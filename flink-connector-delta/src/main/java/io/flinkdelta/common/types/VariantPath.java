@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 
-/** The way from a Variant value to one inside it, such as {@code .contacts[0]['first name']}. */
+/** A path to a value inside a Variant, such as {@code .contacts[0]['first name']}. */
 @Internal
 public record VariantPath(List<Step> steps) implements Serializable {
     public static final VariantPath ROOT = new VariantPath(List.of());
@@ -26,10 +26,10 @@ public record VariantPath(List<Step> steps) implements Serializable {
         steps = List.copyOf(steps);
     }
 
-    /** One level down. */
+    /** One step of a path: a key or an index. */
     public sealed interface Step extends Serializable {}
 
-    /** An object's field. Its letter case counts. */
+    /** Selects an object's field. The name is case-sensitive. */
     public record Key(String name) implements Step {
         @Override
         public String toString() {
@@ -37,7 +37,7 @@ public record VariantPath(List<Step> steps) implements Serializable {
         }
     }
 
-    /** An array's element, from 0. */
+    /** Selects an array's element. The first has position 0. */
     public record Index(int position) implements Step {
         @Override
         public String toString() {

@@ -16,12 +16,15 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinaryStringData;
 
 /**
- * Values of any length, as ranges of one array. That array is the vector's own, or one that never
- * changes: a dictionary's or a constant's. So dictionary entries are not copied.
+ * A vector of variable-length values, each a range of one byte array. The array is either the vector's own, or an
+ * immutable one from a dictionary or a constant. That avoids copying dictionary entries.
  */
 @Internal
 public final class BytesVector extends ValueVector {
-    /** Nanoseconds in a long reach only the year 2262, so the milliseconds are kept apart. */
+    /**
+     * A timestamp with nanoseconds is stored as milliseconds plus nanoseconds, because nanoseconds in a long end in the
+     * year 2262.
+     */
     private static final int TIMESTAMP_BYTES = Long.BYTES + Integer.BYTES;
 
     private int[] starts = new int[1];
@@ -98,8 +101,8 @@ public final class BytesVector extends ValueVector {
     }
 
     /**
-     * Says at which scale decimals are stored. A file from before a type change has a smaller one
-     * than its column, and rescaling it on access saves a pass with an object for each value.
+     * Sets the scale at which decimals are stored. A file from before a type widening has a smaller scale than its
+     * column. Rescaling on access avoids a pass that would allocate an object for each value.
      */
     public void setScale(int scale) {
         this.scale = scale;
@@ -117,14 +120,14 @@ public final class BytesVector extends ValueVector {
         return extend(length);
     }
 
-    /** Copies bytes to where {@link #allocate} makes room for them, and returns that place. */
+    /** Copies bytes into newly allocated room, and returns their offset in {@link #data}. */
     public int append(int filled, byte[] source, int from, int length) {
         int start = allocate(filled, length);
         System.arraycopy(source, from, data, start, length);
         return start;
     }
 
-    /** Keeps the values in the first {@code size} slots, and allows {@link #set} on any slot. */
+    /** Prepares for calls of {@link #set} on any slot, and keeps the values of the first {@code size} slots. */
     public void edit(int size) {
         byte[] source = data;
         ownSize = 0;

@@ -13,7 +13,7 @@ public abstract sealed class GroupVector extends Vector permits StructVector, Re
                 type.children().stream().map(child -> Vector.of(child.type())).toArray(Vector[]::new);
     }
 
-    /** A struct's field; an array's elements (0); a map's keys (0) or values (1). */
+    /** Returns a struct's field, an array's elements (position 0), or a map's keys (0) or values (1). */
     public final Vector child(int position) {
         return children[position];
     }

@@ -4,7 +4,7 @@ import io.flinkdelta.common.types.Constant;
 import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 
-/** Values of up to 32 bits. */
+/** A vector of values of up to 32 bits. */
 @Internal
 public final class IntVector extends ValueVector {
     private int[] values = new int[1];

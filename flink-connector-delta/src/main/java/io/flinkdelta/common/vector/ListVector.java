@@ -4,7 +4,7 @@ import io.flinkdelta.common.types.ColumnType.ArrayOf;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.ArrayData;
 
-/** Arrays. */
+/** A vector of arrays. */
 @Internal
 public final class ListVector extends RepeatedVector {
     ListVector(ArrayOf type) {

@@ -4,7 +4,7 @@ import io.flinkdelta.common.types.Constant;
 import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 
-/** Values of 64 bits. */
+/** A vector of 64-bit values. */
 @Internal
 public final class LongVector extends ValueVector {
     private long[] values = new long[1];

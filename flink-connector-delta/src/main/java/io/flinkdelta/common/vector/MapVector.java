@@ -6,7 +6,7 @@ import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.runtime.typeutils.MapDataSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Maps. */
+/** A vector of maps. */
 @Internal
 public final class MapVector extends RepeatedVector {
     private final MapOf type;
@@ -18,7 +18,8 @@ public final class MapVector extends RepeatedVector {
     }
 
     /**
-     * Flink's code for {@code m[key]} casts a map to one of its own classes, so no view will do.
+     * Returns a copy in Flink's binary form. Flink's generated code for {@code m[key]} casts a map to its own classes,
+     * so a view would fail.
      */
     MapData get(int index) {
         if (serializer == null) {

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.ArrayData;
 
-/** Arrays or maps: each slot is a range of entries in the child vectors. */
+/** A vector of arrays or maps. Each slot is a range of entries in the child vectors. */
 @Internal
 public abstract sealed class RepeatedVector extends GroupVector permits ListVector, MapVector {
     private int[] offsets = new int[2];

@@ -4,8 +4,8 @@ import io.flinkdelta.common.types.ColumnType.Struct;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Structs, as a vector for each field. A field is null wherever its struct is, so a nested field
- * can be projected by taking its vector.
+ * A vector of structs, with a child vector for each field. A field is null wherever its struct is null, so a nested
+ * field can be projected by taking its vector.
  */
 @Internal
 public final class StructVector extends GroupVector {

@@ -6,8 +6,8 @@ import io.flinkdelta.common.types.TypeKind;
 import org.apache.flink.annotation.Internal;
 
 /**
- * A vector of a primitive type. Decoders write the values that are not null next to each other,
- * from index 0; {@link #spread} then moves them to their slots.
+ * A vector of a primitive type. A decoder writes the non-null values contiguously from index 0, and
+ * {@link #spreadToSlots} then moves them to their slots.
  */
 @Internal
 public abstract sealed class ValueVector extends Vector permits IntVector, LongVector, BytesVector {
@@ -30,27 +30,25 @@ public abstract sealed class ValueVector extends Vector permits IntVector, LongV
         return vector;
     }
 
-    /** Makes room for this many values, and keeps those that are there. */
+    /** Makes room for this many values, and keeps the existing ones. */
     public abstract void reserve(int capacity);
 
     /** Writes the dictionary's entries {@code ids[0..count)} from {@code offset} on. */
     public abstract void gather(ValueVector dictionary, int[] ids, int offset, int count);
 
-    /**
-     * Moves the first {@code count} values to the first slots of {@code size} that are not null.
-     */
+    /** Moves the first {@code count} values to the non-null slots among the first {@code size}. */
     public abstract void spreadToSlots(int count, boolean[] nulls, int size);
 
-    /** Call it in place of {@link #keepSlots} before {@link #spread}. */
+    /** Before {@link #spreadToSlots}, call this instead of {@link #compact}. */
     @Override
     public abstract void compactValues(int[] positions, int count);
 
-    /** A slot of a vector of ints or longs. */
+    /** Returns a slot's value. The vector must hold ints or longs. */
     public final long getNumber(int index) {
         return this instanceof LongVector longs ? longs.get(index) : ((IntVector) this).get(index);
     }
 
-    /** A copy of a slot that is not null, in a vector of this type. */
+    /** Returns a copy of a non-null slot. The type must be this vector's. */
     public final Constant getConstant(int index, Primitive type) {
         if (this instanceof BytesVector bytes) {
             return type.is(TypeKind.DECIMAL)
@@ -63,7 +61,7 @@ public abstract sealed class ValueVector extends Vector permits IntVector, LongV
                 : new Constant.OfInt(((IntVector) this).get(index));
     }
 
-    /** Gives every slot one value, however many are read. */
+    /** Makes this a constant vector: every index gives the same value. */
     public final void setConstant(Constant constant) {
         if (constant instanceof Constant.Null) {
             setAllNull();

@@ -5,7 +5,9 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.types.variant.BinaryVariant;
 import org.apache.flink.types.variant.Variant;
 
-/** Whole Variant values. Flink's class wants arrays of their own, so these are objects. */
+/**
+ * A vector of whole Variant values. They are objects, because Flink's {@link BinaryVariant} needs arrays of its own.
+ */
 @Internal
 public final class VariantVector extends Vector {
     private Variant[] values = new Variant[1];
@@ -15,7 +17,7 @@ public final class VariantVector extends Vector {
         return values[index];
     }
 
-    /** Lets go of the last batch's values. */
+    /** Releases the previous batch's values. */
     public void clear() {
         Arrays.fill(values, null);
     }

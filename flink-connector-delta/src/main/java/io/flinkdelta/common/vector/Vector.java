@@ -11,15 +11,15 @@ import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 
 /**
- * The values of one column for a batch of rows. A vector is filled by one thread, handed to
- * another, and reused once that one is done with it.
+ * The values of one column for a batch of rows. The fetching thread fills a vector, the task thread reads it, and then
+ * it is reused.
  */
 @Internal
 public abstract sealed class Vector permits ValueVector, GroupVector, VariantVector {
     private boolean[] nulls = new boolean[1];
     private boolean hasNulls;
 
-    /** Zero in a constant vector, where every index leads to slot 0; otherwise all ones. */
+    /** Every index is ANDed with this mask. It is zero in a constant vector, so that each index selects slot 0. */
     int indexMask = -1;
 
     public static Vector of(ColumnType type) {
@@ -46,7 +46,7 @@ public abstract sealed class Vector permits ValueVector, GroupVector, VariantVec
         return hasNulls;
     }
 
-    /** Makes every slot null, however many are read. */
+    /** Makes this a constant vector of nulls. */
     public void setAllNull() {
         indexMask = 0;
         hasNulls = true;
@@ -69,7 +69,7 @@ public abstract sealed class Vector permits ValueVector, GroupVector, VariantVec
         return nulls;
     }
 
-    /** Returns the flags of the first {@code size} slots as they are, for the caller to change some. */
+    /** Returns the current null flags of the first {@code size} slots, for the caller to change. */
     public final boolean[] editNulls(int size) {
         boolean isUniform = !hasNulls || indexMask == 0;
         boolean isFirstNull = isNull(0);
@@ -80,7 +80,7 @@ public abstract sealed class Vector permits ValueVector, GroupVector, VariantVec
         return flags;
     }
 
-    /** Takes over which of another vector's first slots are null. */
+    /** Copies the null flags of another vector's first slots. */
     public final void copyNulls(Vector from, int size) {
         if (from.hasNulls) {
             boolean[] flags = writeNulls(size);
@@ -92,7 +92,7 @@ public abstract sealed class Vector permits ValueVector, GroupVector, VariantVec
         }
     }
 
-    /** Moves the slots at some ascending positions to the front. */
+    /** Keeps only the slots at the given ascending positions, and moves them to the front. */
     public final void compact(int[] positions, int count) {
         if (indexMask == 0) {
             return;
@@ -103,16 +103,19 @@ public abstract sealed class Vector permits ValueVector, GroupVector, VariantVec
         }
     }
 
-    /** The same, but it leaves the null flags where they are. */
+    /** Like {@link #compact}, but does not move the null flags. */
     abstract void compactValues(int[] positions, int count);
 
-    /** How many bytes of values of any length were copied into this vector and those below it since the last call. */
+    /**
+     * Returns how many bytes of variable-length values were copied into this vector and its children since the last
+     * call.
+     */
     public long takeCopiedBytes() {
         return 0;
     }
 
     static int grown(int capacity, int needed) {
-        // An overflow of the doubling is negative, and loses to what is needed.
+        // If the doubling overflows, it is negative, and the needed size wins.
         return Math.max(needed, 2 * capacity);
     }
 }

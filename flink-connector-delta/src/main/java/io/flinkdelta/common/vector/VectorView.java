@@ -18,7 +18,7 @@ abstract class VectorView {
     /** The vector that holds the field or element at a position. */
     abstract Vector vector(int position);
 
-    /** Its slot in that vector. */
+    /** The slot of that field or element in its vector. */
     abstract int slot(int position);
 
     public final boolean isNullAt(int position) {

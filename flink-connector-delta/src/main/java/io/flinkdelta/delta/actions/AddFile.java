@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code add} action.
  *
- * @param path a URI, relative to the table or absolute, as the log spells it
- * @param partitionValues by physical column name. A NULL is absent, null or empty. The map is null if the
- *     log lacks it or it was not asked for.
- * @param dataChange whether its rows are new in its commit, and not just moved
+ * @param path a URI as the log spells it, either relative to the table or absolute
+ * @param partitionValues keyed by physical column name. A NULL value is absent, null or empty. The map itself is null
+ *     if the log lacks it or it was not requested
+ * @param dataChange false if the commit only moved the file's rows, as OPTIMIZE does
  */
 @Internal
 public record AddFile(

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code commitInfo} action.
  *
- * @param isNoOpMerge whether it is of a MERGE that reports no inserted, updated or deleted row. Such a one may
- *     still have copied files.
+ * @param isNoOpMerge whether the commit is a MERGE that reports no inserted, updated or deleted row. Such a commit may
+ *     still have rewritten files
  */
 @Internal
 public record CommitInfo(@Nullable Long inCommitTimestamp, boolean isRestore, boolean isNoOpMerge) implements Action {

@@ -31,7 +31,7 @@ public record DeletionVector(
                 storageType, pathOrInlineDv, offset == null ? null : offset.intValue(), (int) sizeInBytes, cardinality);
     }
 
-    /** With the path, this identifies a logical file. */
+    /** The protocol's {@code uniqueId}. Together with the path, it identifies a logical file. */
     public String uniqueId() {
         return storageType + pathOrInlineDv + (offset == null ? "" : "@" + offset);
     }

@@ -22,9 +22,10 @@ public record Metadata(
     }
 
     /**
-     * What tells people of the table. No read depends on it.
+     * Describes the table to people. No read depends on it.
      *
-     * @param name empty if there is none, as is the description
+     * @param name empty if there is none
+     * @param comment the {@code description} field, empty if there is none
      * @param createdTime in epoch milliseconds
      */
     public record Description(

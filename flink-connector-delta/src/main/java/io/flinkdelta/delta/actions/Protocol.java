@@ -19,7 +19,9 @@ public record Protocol(
         writerFeatures = List.copyOf(writerFeatures);
     }
 
-    /** Some tables have the feature for writers only. Writer versions 5 and 6 have it without listing it. */
+    /**
+     * Some tables list column mapping only as a writer feature. Writer versions 5 and 6 imply it without listing it.
+     */
     public boolean supportsColumnMapping() {
         return minReaderVersion == 2 || minWriterVersion == 5 || minWriterVersion == 6 || supports("columnMapping");
     }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code remove} action.
  *
- * @param file what it repeats of the file's add. All but the path and the deletion vector is optional, and a
- *     missing size is 0.
+ * @param file the fields that the action repeats from the file's add. Only the path and the deletion vector are
+ *     reliable, and a missing size is 0
  */
 @Internal
 public record RemoveFile(AddFile file) implements Action {

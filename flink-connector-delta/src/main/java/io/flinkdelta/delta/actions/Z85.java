@@ -12,7 +12,7 @@ public final class Z85 {
 
     private Z85() {}
 
-    /** Each five characters are four bytes, big-endian. */
+    /** Decodes each five characters to four big-endian bytes. */
     public static ByteBuffer decode(String text) {
         if (text.length() % 5 != 0) {
             throw new FormatException("its Z85 text is cut short");

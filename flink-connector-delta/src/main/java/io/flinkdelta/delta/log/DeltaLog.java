@@ -29,7 +29,7 @@ import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One look at a table's log. It remembers which files it found, so make a new one to see later
+ * The entry point for reading a table's log. It caches which files it has found, so create a new instance to see later
  * commits. Owned by one thread.
  */
 @Internal
@@ -56,7 +56,7 @@ public final class DeltaLog {
         return index.listing().oldestVersion();
     }
 
-    /** The versions after a snapshot, up to a last one, whose commits bring new metadata. */
+    /** Returns the versions whose commits change the metadata, after a snapshot and up to {@code lastVersion}. */
     public List<Snapshot> metadataChanges(Snapshot first, long lastVersion) throws IOException {
         List<Snapshot> changes = new ArrayList<>();
         Protocol protocol = first.protocol();
@@ -90,12 +90,15 @@ public final class DeltaLog {
         return index.commit(version) != null;
     }
 
-    /** Null if the log lacks it. */
+    /** Returns a commit's file, or null if the log lacks it. */
     public @Nullable FileInfo commitFile(long version) throws IOException {
         return index.commit(version);
     }
 
-    /** A test, of two requests, of whether a version is still what it was, and the newest. It is for any thread. */
+    /**
+     * Returns a check of whether a version is unchanged and still the newest. The check takes two requests, and any
+     * thread may run it.
+     */
     public SupplierWithException<Boolean, IOException> isStillNewestCheck(long version) throws IOException {
         FileInfo seen = index.commit(version);
         DeltaTable table = index.table();
@@ -119,7 +122,7 @@ public final class DeltaLog {
         SnapshotLoader loader = new SnapshotLoader(index);
         FileInfo commit = index.commit(version);
         if (commit == null) {
-            // A checksum file does not prove that its version exists; a checkpoint does.
+            // A checksum file does not prove that its version exists, but a checkpoint does.
             return loader.fromReplay(version);
         }
         try {

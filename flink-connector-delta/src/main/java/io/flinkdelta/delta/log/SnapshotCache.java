@@ -11,10 +11,10 @@ import java.time.Duration;
 import org.apache.flink.util.function.SupplierWithException;
 
 /**
- * Snapshots, shared by the queries of a JVM.
+ * A cache of snapshots that all queries in a JVM share.
  *
- * <p>A table that is dropped and created again reuses its path and its versions, and nobody tells
- * us. So the size and time of the version's commit file are part of the key.
+ * <p>A table that is dropped and created again reuses its path and its version numbers. The key therefore includes the
+ * size and time of the version's commit file.
  */
 final class SnapshotCache {
     private static final int MAX_ENTRIES = 1000;

@@ -11,14 +11,17 @@ import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Finds the version of a table that a lookup is to see.
+ * The scan behind a lookup join, which can be moved to the table's newest version.
  *
  * @param planned the scan of the version that planning found
- * @param followsTable whether later versions take its place
+ * @param followsTable whether later versions replace that one
  */
 @Internal
 public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean followsTable) implements Serializable {
-    /** The scan of the newest version. Takes one that has been seen, and fails if the log is no longer its table's. */
+    /**
+     * Returns the scan of the newest version. Fails if the log no longer belongs to the table of the version that was
+     * seen last.
+     */
     public ScanSpec refresh(VersionBinding seen) throws IOException {
         if (!followsTable) {
             return planned;
@@ -44,7 +47,8 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
             if (seen.version() == log.newestVersion()) {
                 throw unreadable;
             }
-            // Log cleanup has passed it. Nothing is carried over from it, so no row can be wrong.
+            // Log cleanup has removed the seen version. A lookup keeps nothing from earlier versions, so no row can be
+            // wrong.
             return false;
         }
     }

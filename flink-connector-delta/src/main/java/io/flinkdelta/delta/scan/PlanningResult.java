@@ -11,11 +11,12 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files, and the position that includes them. The two must be adopted together.
+ * The files of one planning step, and the position after them. The caller must store both together, or a restore would
+ * lose or repeat files.
  *
- * @param pruningResults how many files had each
- * @param skippedCommits those that were passed over although they change rows
- * @param failure why the scan cannot go past the position, if it cannot
+ * @param pruningResults the number of files with each result
+ * @param skippedCommits the number of commits that were skipped although they change rows
+ * @param failure set if the scan cannot continue past the position
  */
 @Internal
 public record PlanningResult(

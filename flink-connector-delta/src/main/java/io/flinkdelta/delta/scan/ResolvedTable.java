@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A table whose versions have been found in the log, and whose declared columns have been checked against them. The planner's thread owns it. */
+/**
+ * A table whose versions have been found in the log, and whose declared columns have been checked against them. The
+ * planner's thread owns it.
+ */
 @Internal
 public final class ResolvedTable {
     private static final Logger LOG = LoggerFactory.getLogger(ResolvedTable.class);
@@ -34,13 +37,18 @@ public final class ResolvedTable {
     private final DeltaTable table;
     private final VersionResolver.ResolvedVersions versions;
 
-    /** The version that the columns are bound to. For a catalog's table, its schema may have columns of later versions added. */
+    /**
+     * The version that the columns are bound to. For a catalog's table, its schema may have columns of later versions
+     * added.
+     */
     private final Snapshot snapshot;
 
     private final ReadableColumns readable;
     private final ColumnBinder binder;
 
-    /** The columns of the selected version that the catalog does not declare, because the table has dropped them since. */
+    /**
+     * The columns of the selected version that the catalog does not declare, because the table has dropped them since.
+     */
     private final List<String> undeclared;
 
     /** Null if the options name a version, so that later commits do not matter. */

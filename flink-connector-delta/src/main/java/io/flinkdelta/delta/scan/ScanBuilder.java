@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns a table and its options into a scan. Every read starts here: a SQL scan, a lookup join and a system table.
  *
- * <p>A builder is immutable, apart from what it caches of the log. The planner's thread owns it. A storage failure comes out as an
- * {@link UncheckedIOException}, because Flink's planner allows no checked exception.
+ * <p>A builder is immutable, apart from what it caches of the log. The planner's thread owns it. A storage failure
+ * comes out as an {@link UncheckedIOException}, because Flink's planner allows no checked exception.
  */
 @Internal
 public final class ScanBuilder {
@@ -40,14 +40,20 @@ public final class ScanBuilder {
         this.resolved = resolved;
     }
 
-    /** Finds the versions that the options select, and checks the declared columns against them. Only {@link #buildSnapshot} works without this. */
+    /**
+     * Finds the versions that the options select, and checks the declared columns against them. Only
+     * {@link #buildSnapshot} works without this.
+     */
     public ScanBuilder withSchema(DeclaredSchema schema, boolean isStreamingRuntime) {
         ResolvedTable.Inputs inputs = new ResolvedTable.Inputs(table, options, schema, isStreamingRuntime);
         return new ScanBuilder(
                 table, options, scope, readLog(() -> ResolvedTable.resolve(inputs, new DeltaLog(table), null)));
     }
 
-    /** Takes the newest version from the scope. If that is not the version that {@link #withSchema} saw, the columns are checked again. */
+    /**
+     * Takes the newest version from the scope. If that is not the version that {@link #withSchema} saw, the columns are
+     * checked again.
+     */
     public ScanBuilder inScope(VersionScope newScope) {
         ResolvedTable seen = resolved;
         return new ScanBuilder(table, options, newScope, seen == null ? null : readLog(() -> seen.refresh(newScope)));
@@ -80,7 +86,9 @@ public final class ScanBuilder {
         return build(declaration, pushdowns, incremental, eventTime);
     }
 
-    /** Builds a lookup. In the streaming runtime it follows the table, unless the options name the last version to read. */
+    /**
+     * Builds a lookup. In the streaming runtime it follows the table, unless the options name the last version to read.
+     */
     public LookupScan buildLookup(ScanColumns columns, ScanPushdowns pushdowns) {
         ScanDeclaration declaration = resolved().declare(columns, pushdowns);
         VersionOptions versions = options.versions();

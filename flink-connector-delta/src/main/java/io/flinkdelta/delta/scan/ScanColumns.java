@@ -5,11 +5,13 @@ import java.util.List;
 import org.apache.flink.annotation.Internal;
 
 /**
- * The columns that a query reads. Each path is a list of positions in the DDL's physical columns. An empty path stands for COUNT(*).
+ * The columns that a query reads. Each path is a list of positions in the DDL's physical columns. An empty path stands
+ * for COUNT(*).
  *
  * @param projection the physical columns and nested fields of the produced row
  * @param metadata the metadata columns, which follow the projection in the produced row
- * @param filterInputs the columns that are read but not emitted: first those that a changelog only compares, and then the filter's
+ * @param filterInputs the columns that are read but not emitted: first those that a changelog only compares, and then
+ *     the filter's
  */
 @Internal
 public record ScanColumns(

@@ -2,6 +2,7 @@ package io.flinkdelta.delta.scan;
 
 import io.flinkdelta.common.types.VariantPath;
 import io.flinkdelta.delta.scan.spec.OnChange;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.SkippingMode;
 import java.time.Duration;
 import java.time.ZoneId;

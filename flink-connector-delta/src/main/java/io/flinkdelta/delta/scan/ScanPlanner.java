@@ -36,8 +36,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Plans the files that a scan needs, a bounded number at a time: those of a snapshot, and then of each commit. A worker
- * thread calls {@link #next} while another may close it, hence the lock.
+ * Plans the files of a scan in bounded steps: first those of a snapshot, and then those of each commit. Its methods are
+ * synchronized, because a worker thread calls {@link #next} while the coordinator thread may close it.
  */
 @Internal
 public final class ScanPlanner implements Closeable {
@@ -45,13 +45,16 @@ public final class ScanPlanner implements Closeable {
 
     private static final Logger LOG = LoggerFactory.getLogger(ScanPlanner.class);
 
-    /** The first call returns this many, so that readers start at once; each next call, double. */
+    /**
+     * The first step returns this many files, so that readers start at once. Each later step returns twice as many, up
+     * to {@link #MAX_FILES}.
+     */
     private static final int FIRST_FILES = 16;
 
-    /** A call also ends once it has seen so many files for each that it may return. */
+    /** A step also ends after examining this many files for each file that it may return. */
     private static final int SEEN_PER_FILE = 32;
 
-    /** As how many of those a commit counts, for the requests that it takes. */
+    /** The step budget charged for each commit, in examined files, since a commit costs storage requests. */
     private static final int COMMIT_COST = 512;
 
     private final ScanSpec spec;
@@ -67,25 +70,28 @@ public final class ScanPlanner implements Closeable {
     private @Nullable IncrementalPlanner incrementalPlanner;
     private int stepSize = FIRST_FILES;
 
-    /** The rows that the files so far are sure to give. A restored scan counts anew, and so plans more than it must. */
+    /**
+     * The number of rows that the planned files are certain to give, for LIMIT. It restarts at 0 after a restore, so a
+     * restored scan may plan more than it needs.
+     */
     private long guaranteedRows;
 
-    /** A step in the making. */
+    /** Collects the results of the current step. */
     private static final class PartialResult {
         final List<PlannedSlice> files = new ArrayList<>();
         final Map<FilePruningResult, Integer> pruningResults = new EnumMap<>(FilePruningResult.class);
         int seen;
         int skippedCommits;
 
-        /** How many of the files the planner's position includes. */
+        /** The number of collected files that the planner's position includes. */
         int committedFiles;
     }
 
     /**
-     * Call it on a thread that sees the user's functions.
+     * Create it on a thread whose class loader has the user's functions.
      *
-     * @param bound serves the position's snapshot, if it is of that version
-     * @param lastVersion the last commit to read, if the scan has a course
+     * @param bound the binding for the position's snapshot. If it is of another version, the snapshot is bound again
+     * @param lastVersion the last commit to read, if the scan reads commits
      */
     public ScanPlanner(
             ScanSpec spec,
@@ -98,7 +104,7 @@ public final class ScanPlanner implements Closeable {
         this.bound = bound;
         this.identity = identity;
         this.joinKeys = joinKeys;
-        // A restored job finishes the version that it has begun, wherever it is told to end.
+        // A restored job finishes the version that it has started, even if the options now end earlier.
         this.lastVersion = spec.incremental() == null
                 ? start.version()
                 : Math.max(lastVersion, start.isBetweenCommits() ? -1 : start.version());
@@ -111,7 +117,7 @@ public final class ScanPlanner implements Closeable {
         return new TableIdentity(version.version(), version.tableId());
     }
 
-    /** For a job without state. */
+    /** Creates the planner of a job without restored state. */
     public static ScanPlanner fromStart(ScanSpec spec, JoinKeyFilter joinKeys) {
         return new ScanPlanner(
                 spec,
@@ -123,10 +129,10 @@ public final class ScanPlanner implements Closeable {
     }
 
     /**
-     * Must not be called again after a fault, an exception or the end.
+     * Plans one step. It must not be called again after a failure, an exception or the end.
      *
      * @param shouldPoll whether to look for new commits
-     * @param shouldPlan whether files are wanted
+     * @param shouldPlan whether to plan files
      */
     public synchronized PlanningResult next(boolean shouldPoll, boolean shouldPlan) throws IOException {
         refreshLog(shouldPoll);
@@ -141,7 +147,7 @@ public final class ScanPlanner implements Closeable {
             partial.files.subList(partial.committedFiles, partial.files.size()).clear();
         }
         if (incrementalPlanner != null) {
-            // What this step has read may be another table's.
+            // The table may have been replaced while this step read its log.
             incrementalPlanner.tail().verify();
         }
         return new PlanningResult(
@@ -212,7 +218,7 @@ public final class ScanPlanner implements Closeable {
                         && guaranteedRows >= spec.pushdowns().limit());
     }
 
-    /** Returns null if there is no commit to go on with. */
+    /** Opens the next snapshot or commit. Returns null if there is no commit to read yet. */
     private @Nullable FileListing open(PartialResult partial) throws IOException {
         if (position.isInSnapshot()) {
             return openSnapshot();
@@ -259,7 +265,10 @@ public final class ScanPlanner implements Closeable {
         return inOrder(segment, () -> new SnapshotListing(spec.table(), snapshot, segment, filePlanner, null));
     }
 
-    /** A replay comes to the table id late, and by then rows of a table that has replaced this one would be out. */
+    /**
+     * Checks the table id before the replay starts. The replay may reach the id only after it has returned files of a
+     * table that replaced this one.
+     */
     private void checkTable(VersionBinding snapshot, LogSegment segment) throws IOException {
         FileInfo planned = spec.commit();
         if (planned != null && !planned.isSameFileAs(segment.commitFiles().get(snapshot.version()))) {

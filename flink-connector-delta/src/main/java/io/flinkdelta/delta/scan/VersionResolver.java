@@ -16,8 +16,8 @@ import org.apache.flink.table.api.ValidationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the versions that a table's options name. A job may be restored long after its start has left the log, so nothing
- * here needs more of the log than the newest version that the read covers.
+ * Finds the versions that a table's options select. A job may be restored long after log cleanup has removed its start,
+ * so this class needs only the newest version that the scan covers.
  */
 final class VersionResolver {
     private final DeltaTable table;
@@ -27,12 +27,12 @@ final class VersionResolver {
     private @Nullable Long newestVersion;
 
     /**
-     * What is read.
+     * The versions that a scan reads.
      *
-     * @param newest the newest version of it that exists
-     * @param commit the file of that version, unless cleanup has removed it
-     * @param commits null if that snapshot is all
-     * @param newestInLog the table's newest version, or null if the read does not depend on it
+     * @param newest the newest existing version that the scan covers
+     * @param commit that version's commit file, or null if log cleanup has removed it
+     * @param commits the range of commits, or null if only the snapshot is read
+     * @param newestInLog the table's newest version, or null if the scan does not depend on it
      */
     record ResolvedVersions(
             Snapshot newest,
@@ -42,7 +42,7 @@ final class VersionResolver {
 
     record CommitRange(ScanStart start, ScanEnd end) {}
 
-    /** Takes the version that counts as the newest, or null for the log's. */
+    /** {@code newestVersion} is the version that counts as the newest, or null to ask the log. */
     VersionResolver(
             DeltaTable table,
             DeltaLog log,
@@ -66,7 +66,8 @@ final class VersionResolver {
         ScanStart start = options.start() != null
                 ? firstCommit(options.start(), newest)
                 : named != null ? firstSnapshot(named, newest) : new ScanStart.WithSnapshot(newest.version());
-        // A stream may be restored now, and must keep the shape that it had when its end had not come yet.
+        // A stream may be restored from a time before its end existed, so its job graph must keep the operators for
+        // reading commits.
         boolean isOneSnapshot = start.equals(new ScanStart.WithSnapshot(end.version()))
                 && (!isStreamingRuntime || (named != null && !isAfterLastCommit(options.end())));
         return resolved(newest, isOneSnapshot ? null : new CommitRange(start, end));
@@ -76,7 +77,7 @@ final class VersionResolver {
         return new ResolvedVersions(newest, log.commitFile(newest.version()), commits, newestVersion);
     }
 
-    /** It is found only when it is needed, so that a named version stays readable before a gap in the log. */
+    /** Asks the log only on demand, so that a named version before a gap in the log stays readable. */
     private long newestVersion() throws IOException {
         if (newestVersion == null) {
             newestVersion = log.newestVersion();
@@ -84,7 +85,7 @@ final class VersionResolver {
         return newestVersion;
     }
 
-    /** The newest, if the options name none. */
+    /** Loads the snapshot that the options name, or else the newest. */
     Snapshot namedSnapshot() throws IOException {
         return log.snapshot(options.snapshot() == null ? newestVersion() : version(options.snapshot()));
     }

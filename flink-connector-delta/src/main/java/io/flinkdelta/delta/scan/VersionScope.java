@@ -8,6 +8,9 @@ import org.apache.flink.util.function.SupplierWithException;
 /** Gives several scans of a table the same newest version. In SQL, the scope is one statement. */
 @Internal
 public interface VersionScope {
-    /** Returns the version that counts as the table's newest. The look-up is called only if this scope has none for the table yet. */
+    /**
+     * Returns the version that counts as the table's newest. The look-up is called only if this scope has none for the
+     * table yet.
+     */
     long newestVersion(DeltaTable table, SupplierWithException<Long, IOException> lookUp) throws IOException;
 }

@@ -9,8 +9,9 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a table's commits. The rest of the connector never guesses a commit's file from its version, so an implementation may serve
- * commits that a catalog has accepted but not yet published. It travels in the job graph, and any thread may call it.
+ * Finds a table's commits. The rest of the connector never guesses a commit's file from its version, so an
+ * implementation may serve commits that a catalog has accepted but not yet published. It travels in the job graph, and
+ * any thread may call it.
  */
 @Internal
 public interface CommitSource extends Serializable {
@@ -25,8 +26,8 @@ public interface CommitSource extends Serializable {
     @Nullable FileInfo findCommit(long version) throws IOException;
 
     /**
-     * Lists the files of a version and of all later ones. The last version in the result is the table's newest. A source that cannot
-     * start at a version returns the whole log.
+     * Lists the files of a version and of all later ones. The last version in the result is the table's newest. A
+     * source that cannot start at a version returns the whole log.
      */
     LogFiles listFrom(long version) throws IOException;
 }

@@ -46,7 +46,10 @@ public record DeltaTable(Location root, FileIO io, CommitSource commits, boolean
         }
     }
 
-    /** Creates an error that names this table. The problem is whole sentences that give the version or file, the cause and the remedy. */
+    /**
+     * Creates an error that names this table. The problem is whole sentences that give the version or file, the cause
+     * and the remedy.
+     */
     public DeltaReadException error(String problem) {
         return error(problem, null);
     }

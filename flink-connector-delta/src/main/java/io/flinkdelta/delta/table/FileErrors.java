@@ -15,11 +15,12 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Words the errors for one file of a table. It blames the file only where a parser has found fault with its bytes.
+ * Builds the errors for one file of a table. An error says that the file is damaged only if a parser has rejected its
+ * bytes.
  *
- * @param file what it is, such as "commit 7"
- * @param ifMissing sentences on why it may be gone and what to do
- * @param ifDamaged sentences on what to do
+ * @param file names the file, such as "commit 7"
+ * @param ifMissing sentences on why the file may be gone, and what to do
+ * @param ifDamaged sentences on what to do if the file is damaged
  */
 @Internal
 public record FileErrors(DeltaTable table, String file, String ifMissing, String ifDamaged) {
@@ -31,7 +32,10 @@ public record FileErrors(DeltaTable table, String file, String ifMissing, String
     private static final String IF_UNEXPECTED =
             "That is a bug of the connector, and no sign that the file is damaged. Report it with this stack trace. Until it is fixed, leave columns out of the query or read a version without the file.";
 
-    /** Throws a {@link DeltaReadException}, unless the storage has failed. That may pass, and is returned for the caller to throw. */
+    /**
+     * Throws a {@link DeltaReadException} if a retry cannot help. A storage failure is returned instead, for the caller
+     * to throw.
+     */
     public IOException classify(Exception failure) {
         if (failure instanceof DeltaReadException explained) {
             throw explained;

@@ -4,9 +4,9 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The live files of a version, added up.
+ * The totals of a version's live files.
  *
- * @param rows without the deleted ones; null unless every file's number is known
+ * @param rows the number of rows that are not deleted, or null if any file's count is unknown
  */
 @Internal
 public record FileTotals(long files, long bytes, @Nullable Long rows) {

@@ -24,7 +24,10 @@ public final class LogFileNames {
 
     private LogFileNames() {}
 
-    /** What the names of a version's files begin with. It sorts before them, and after those of every earlier version. */
+    /**
+     * Returns the common prefix of a version's file names. It sorts before those names, and after the names of all
+     * earlier versions.
+     */
     public static String prefix(long version) {
         return padded(version, 20);
     }
@@ -49,7 +52,7 @@ public final class LogFileNames {
         return "%s.checkpoint.%s.%s.parquet".formatted(padded(version, 20), padded(part, 10), padded(parts, 10));
     }
 
-    /** Not {@code %020d}, whose digits depend on the locale. */
+    /** Pads by hand, because the digits of {@code %020d} depend on the locale. */
     private static String padded(long number, int width) {
         String digits = Long.toString(number);
         return "0".repeat(width - digits.length()) + digits;

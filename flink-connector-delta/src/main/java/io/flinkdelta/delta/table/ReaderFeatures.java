@@ -7,12 +7,12 @@ import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** What a table may ask of its readers. */
+/** The reader versions and table features that this connector supports. */
 @Internal
 public final class ReaderFeatures {
     private static final int MAX_READER_VERSION = 3;
 
-    /** Each also counts under its preview name. */
+    /** Each feature is also supported under its {@code -preview} name. */
     private static final Set<String> SUPPORTED = Set.of(
             "columnMapping",
             "deletionVectors",

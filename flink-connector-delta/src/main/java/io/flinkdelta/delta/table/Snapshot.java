@@ -9,10 +9,10 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one version of a table is like, apart from its files.
+ * The metadata, protocol and schema of one version. The version's files are listed separately.
  *
- * @param inCommitTimestamp the version's, if its checksum file gave it
- * @param totals likewise
+ * @param inCommitTimestamp set only if the version's checksum file gave it
+ * @param totals set only if the version's checksum file gave them
  */
 @Internal
 public record Snapshot(

@@ -6,11 +6,11 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A version, and the table id that it had. A log in which it has another is another table's. The id alone would not do:
- * {@code REPLACE TABLE} gives a table a new one, and its log goes on.
+ * A version and the table id that it had. If the log now has another id for that version, the table was dropped and
+ * created again. The id alone is not enough, because {@code REPLACE TABLE} changes the id while the log continues.
  *
- * @param commitSize the size of the version's commit when it was read, if that is known. A commit that is written in place can
- *     grow later
+ * @param commitSize the size of the version's commit when it was read, if known. A commit that is written in place can
+ *     grow afterwards
  */
 @Internal
 public record TableIdentity(
@@ -19,12 +19,12 @@ public record TableIdentity(
         this(version, tableId, null);
     }
 
-    /** Takes the version's commit as it is about to be read, or has been read. A size that is known already stays. */
+    /** Records the size of the version's commit, unless a size is already known. */
     public TableIdentity withCommit(@Nullable FileInfo commit) {
         return commitSize != null || commit == null ? this : new TableIdentity(version, tableId, commit.size());
     }
 
-    /** Takes the commit that the log now has for the version, and fails if it is not the one that was read. */
+    /** Fails if the version's commit now has another size than when it was read. */
     public void checkCommit(DeltaTable table, @Nullable FileInfo found) {
         if (commitSize != null && found != null && found.size() != commitSize) {
             throw table.error(
@@ -35,7 +35,7 @@ public record TableIdentity(
         }
     }
 
-    /** Takes the metadata that the log now has for the version that a query was planned on. */
+    /** Fails if the metadata that the log now has for this version belongs to another table. */
     public void checkTableId(DeltaTable table, Metadata found) {
         if (!found.id().equals(tableId)) {
             throw table.error(("The query was planned for table id %s, but version %d has id %s: the table was"

@@ -16,7 +16,10 @@ import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Declares all the columns of a snapshot. One that cannot be read is declared too, so that SELECT * fails and names it. */
+/**
+ * Converts a snapshot's schema to a Flink schema. An unreadable column is declared too, so that SELECT * fails and
+ * names it.
+ */
 final class CatalogSchema {
     private final Schema.Builder schema = Schema.newBuilder();
     private final List<String> unreadable = new ArrayList<>();
@@ -30,7 +33,7 @@ final class CatalogSchema {
         for (int i = 0; i < columns.size(); i++) {
             Field column = columns.get(i);
             DataType type = type(column.name(), column.type(), comments.ofChild(i));
-            // Writers do not hold to the nullability of what is nested, so only a column gets its own.
+            // Writers do not enforce NOT NULL on nested fields, so only top-level columns keep it.
             schema.column(column.name(), column.nullable() ? type : type.notNull())
                     .withComment(comments.ofField(i));
         }
@@ -47,7 +50,9 @@ final class CatalogSchema {
                 .toList();
     }
 
-    /** The table's description, and what cannot be read; null if there is neither. */
+    /**
+     * Returns the table's description, followed by a note on any unreadable columns. Returns null if both are empty.
+     */
     @Nullable String comment() {
         String note =
                 unreadable.isEmpty() ? "" : "Declared BYTES, but cannot be read: " + String.join(", ", unreadable);

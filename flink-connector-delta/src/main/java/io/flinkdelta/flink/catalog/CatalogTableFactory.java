@@ -22,7 +22,7 @@ import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 
-/** Reads a catalog's tables. It refuses writes, which Flink would otherwise offer to Delta's own sink. */
+/** The factory for a catalog's tables. It refuses writes, which Flink would otherwise offer to Delta's own sink. */
 final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
     private final Warehouse warehouse;
 
@@ -37,7 +37,8 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
 
     private DynamicTableSource source(Context context) {
         HintedOptions hints = HintedOptions.resolve(context);
-        // When Flink loads a plan, it also brings a user's temporary tables here if they are named in this catalog.
+        // When Flink loads a compiled plan, it also calls this factory for a user's temporary tables that are named in
+        // this catalog.
         boolean isOwn = !context.isTemporary();
         Map<String, String> options = new HashMap<>(isOwn ? checkPath(hints.options()) : hints.options());
         String system = options.remove(SystemTable.OPTION);

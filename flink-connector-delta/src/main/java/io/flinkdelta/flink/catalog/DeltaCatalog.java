@@ -54,18 +54,24 @@ import org.slf4j.LoggerFactory;
 final class DeltaCatalog extends ReadOnlyCatalog {
     private static final Logger LOG = LoggerFactory.getLogger(DeltaCatalog.class);
 
-    /** Flink's own guess. Told that it is unknown, Flink would list every partition to ask for theirs. */
+    /**
+     * Flink's own default. If the count were reported as unknown, Flink would list every partition to ask for its
+     * count.
+     */
     private static final long UNKNOWN_ROWS = 100_000_000;
 
     private final Warehouse warehouse;
     private final TableFinder tables;
     private final SessionSettings session;
 
-    /** Flink asks several times for each query. A snapshot is one object for as long as it is cached. */
+    /**
+     * Flink asks for statistics several times for each query. The key is compared by identity, since a cached snapshot
+     * stays the same object.
+     */
     private final Cache<Snapshot, CatalogTableStatistics> statistics =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-    /** Takes the options that every table gets. */
+    /** {@code defaults} has the options that every table gets. */
     DeltaCatalog(
             String name,
             String defaultDatabase,
@@ -203,7 +209,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     @Override
     public List<CatalogPartitionSpec> listPartitionsByFilter(ObjectPath path, List<Expression> filters) {
-        // Flink's sign for doing it itself.
+        // This exception tells Flink to filter the partitions itself.
         throw new UnsupportedOperationException("The source applies filters to partitions");
     }
 
@@ -235,7 +241,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
                     : statistics.get(
                             table.snapshot(), snapshot -> readStorage(() -> estimate(table.table(), snapshot)));
         } catch (DeltaReadException e) {
-            // The query may be for an earlier version. If not, its scan reports this.
+            // The query may read an earlier version. If it does not, its scan reports this failure.
             LOG.warn("Cannot estimate the rows of {}", path, e);
             return new CatalogTableStatistics(UNKNOWN_ROWS, -1, -1, -1);
         }

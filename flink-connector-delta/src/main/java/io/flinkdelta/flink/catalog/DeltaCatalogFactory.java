@@ -23,7 +23,7 @@ import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.factories.CatalogFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
-/** Serves {@code CREATE CATALOG ... WITH ('type' = 'delta')}. */
+/** The factory for {@code CREATE CATALOG ... WITH ('type' = 'delta')}. */
 @Internal
 public final class DeltaCatalogFactory implements CatalogFactory {
     private static final String TABLE_DEFAULT = "table-default.";
@@ -81,7 +81,10 @@ public final class DeltaCatalogFactory implements CatalogFactory {
                 new SessionSettings(context.getConfiguration()));
     }
 
-    /** Returns the options that every table gets. Flink shows them to users, so credentials that only a sink would use are left out. */
+    /**
+     * Returns the options that every table gets. Flink shows them to users, so credentials that only a sink would use
+     * are left out.
+     */
     private static Map<String, String> tableDefaults(Map<String, String> catalogOptions) {
         Map<String, String> defaults = new HashMap<>();
         catalogOptions.forEach((key, value) -> {

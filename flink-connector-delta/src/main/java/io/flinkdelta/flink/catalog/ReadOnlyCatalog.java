@@ -14,7 +14,7 @@ import org.apache.flink.table.catalog.exceptions.FunctionNotExistException;
 import org.apache.flink.table.catalog.stats.CatalogColumnStatistics;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 
-/** The half of a catalog that refuses every change, and has no views or functions. */
+/** The base of a catalog that refuses every change, and has no views or functions. */
 abstract class ReadOnlyCatalog extends AbstractCatalog {
     ReadOnlyCatalog(String name, String defaultDatabase) {
         super(name, defaultDatabase);
@@ -31,7 +31,7 @@ abstract class ReadOnlyCatalog extends AbstractCatalog {
         return List.of();
     }
 
-    /** Flink has it from 2.2 on. */
+    /** Flink's interface has this method from 2.2 on. */
     @SuppressWarnings("MissingOverride")
     public final List<String> listMaterializedTables(String database) {
         return List.of();

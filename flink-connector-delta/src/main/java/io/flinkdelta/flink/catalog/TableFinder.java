@@ -28,7 +28,10 @@ final class TableFinder {
     private final Warehouse warehouse;
     private final Map<String, String> defaults;
 
-    /** Flink asks several times for each query. While the log has no new commit, the answer takes two requests. */
+    /**
+     * Flink asks for a table several times for each query. While the log has no new commit, a cached answer takes two
+     * requests to confirm.
+     */
     private final Cache<ObjectPath, CachedTable> recent = Caffeine.newBuilder()
             .expireAfterWrite(Duration.ofSeconds(30))
             .executor(Runnable::run)
@@ -43,7 +46,7 @@ final class TableFinder {
     private record CachedTable(
             Opened table, ZoneId sessionZone, SupplierWithException<Boolean, IOException> isCurrent) {}
 
-    /** Takes the options that every table gets. */
+    /** {@code defaults} has the options that every table gets. */
     TableFinder(Warehouse warehouse, Map<String, String> defaults) {
         this.warehouse = warehouse;
         this.defaults = Map.copyOf(defaults);

@@ -16,7 +16,10 @@ record TableName(
     private static final Pattern SUFFIXES =
             Pattern.compile("(.+?)(?:@[vV](\\d{1,18}))?(?:\\$((?i:history|files|details)))?", Pattern.DOTALL);
 
-    /** The name as it is counts too, since a folder may have any. */
+    /**
+     * Returns the possible meanings of a name. The literal name is always one of them, because a folder's name may
+     * contain {@code @} or {@code $}.
+     */
     static List<TableName> interpretations(String name) {
         TableName literal = new TableName(name, null, null);
         Matcher parts = SUFFIXES.matcher(name);
@@ -33,7 +36,7 @@ record TableName(
                         system == null ? null : SystemTable.withKey(system)));
     }
 
-    /** The name of this at a version. */
+    /** Returns this name with the given version. */
     String at(long other) {
         return table + "@v" + other + (system == null ? "" : "$" + system.key());
     }

@@ -1,5 +1,6 @@
 package io.flinkdelta.flink.filesystem;
 
+import io.flinkdelta.common.io.FileIO;
 import io.flinkdelta.common.io.FileInfo;
 import io.flinkdelta.common.io.Location;
 import io.flinkdelta.common.io.WrongSizeException;
@@ -16,7 +17,9 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A file or folder on one of Flink's file systems. Each method makes one attempt, and {@link RequestRunner} repeats it. */
+/**
+ * A file or folder on one of Flink's file systems. Each method makes one attempt, and {@link RequestRunner} repeats it.
+ */
 record FlinkFile(Location location) {
     private static final int LIST_ATTEMPTS = 10;
 
@@ -109,8 +112,8 @@ record FlinkFile(Location location) {
     }
 
     /**
-     * Finds out why a read failed, by asking for the file's status. Presto's plugin reports a missing file like any other failure, and a
-     * broken connection can look like the end of the file.
+     * Finds out why a read failed, by asking for the file's status. Presto's plugin reports a missing file like any
+     * other failure, and a broken connection can look like the end of the file.
      */
     IOException diagnose(Exception failure, long minSize, long maxSize) {
         IOException checked = failure instanceof IOException io ? io : new IOException(failure);

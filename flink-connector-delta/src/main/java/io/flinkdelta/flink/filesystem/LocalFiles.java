@@ -15,8 +15,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Probes and lists {@code file:} paths. Flink's local file system reports every failure of a probe as a missing file, so an
- * outage of a network mount would pass for the end of a log.
+ * Reads the status and listings of {@code file:} paths. Flink's local file system reports every failed status call as a
+ * missing file, so an outage of a network mount would look like the end of a log.
  */
 final class LocalFiles {
     private LocalFiles() {}
@@ -52,7 +52,7 @@ final class LocalFiles {
                         attributes.lastModifiedTime().toMillis());
     }
 
-    /** The files of a folder whose names sort after a text. The other files are not probed. */
+    /** Lists the files whose names sort after the given text, without reading the status of the others. */
     static List<FileInfo> listFrom(Path folder, String after) throws IOException {
         List<FileInfo> files = new ArrayList<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(

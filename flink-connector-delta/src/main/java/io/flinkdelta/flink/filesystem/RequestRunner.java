@@ -16,11 +16,11 @@ import org.apache.flink.util.TimeUtils;
 import org.apache.flink.util.function.SupplierWithException;
 
 /**
- * Runs calls of Flink's file systems with retries and a timeout. Every failure becomes an {@link IOException} without credentials, so
- * that callers can tell a storage failure from a damaged file.
+ * Runs calls of Flink's file systems with retries and a timeout. Every failure becomes an {@link IOException} without
+ * credentials, so that callers can tell a storage failure from a damaged file.
  *
- * <p>A thread that waits on a socket cannot be interrupted. A remote call therefore runs on its own thread, and may still be running
- * after its timeout. It must not write to anything that the caller owns.
+ * <p>A thread that waits on a socket cannot be interrupted. A remote call therefore runs on its own thread, and may
+ * still be running after its timeout. It must not write to anything that the caller owns.
  */
 record RequestRunner(RetryPolicy retries, Duration timeout) implements Serializable {
     <T> T run(Location file, SupplierWithException<T, IOException> request) throws IOException {

@@ -10,9 +10,10 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file from start to end. After a failure it goes on where it was. Owned by one thread.
+ * Reads a file from start to end, and resumes at its position after a failure. Owned by one thread.
  *
- * <p>A stream that ends early looks like a shorter file, and half a commit is a valid one. So the size is checked.
+ * <p>A stream that ends early looks like a shorter file, and half of a commit can still be valid JSON. The stream
+ * therefore checks the file's size.
  */
 final class ResumingInputStream extends InputStream {
 
@@ -25,8 +26,12 @@ final class ResumingInputStream extends InputStream {
     private int taken;
     private long fetched;
 
-    /** @param rest the open stream after it, until a request takes that over */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    /**
+     * The bytes of one request.
+     *
+     * @param rest the open stream after these bytes, until the next request takes it over
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Chunks are never compared.
     private record Chunk(byte[] bytes, int length, AtomicReference<@Nullable FSDataInputStream> rest, boolean isLast)
             implements AutoCloseable {
         @Override
@@ -60,7 +65,7 @@ final class ResumingInputStream extends InputStream {
                     stream.seek(from);
                 }
             }
-            // One byte more than is left shows a file that has grown.
+            // Asking for one byte more than should remain reveals a file that has grown.
             byte[] bytes = new byte
                     [(int) (size == FileIO.UNKNOWN_SIZE ? CHUNK_SIZE / 8 : Math.min(CHUNK_SIZE, size - from + 1))];
             int length = stream.readNBytes(bytes, 0, bytes.length);

@@ -16,9 +16,10 @@ import org.apache.flink.util.function.SupplierWithException;
 /**
  * The statement that Flink is translating in a session. All its references to a table get the same newest version.
  *
- * <p>Flink creates a source for each reference, at any time before the statement runs, and does not say which sources belong together.
- * But it translates all of them under one query start time, which it keeps in a private setting. The first reference to be translated reads
- * the log, and the others reuse its answer. The next statement has another start time, and reads the log again.
+ * <p>Flink creates a source for each reference, at any time before the statement runs, and does not say which sources
+ * belong together. But it translates all of them under one query start time, which it keeps in a private setting. The
+ * first reference to be translated reads the log, and the others reuse its answer. The next statement has another start
+ * time, and reads the log again.
  */
 @Internal
 public record CurrentStatement(ReadableConfig session) implements VersionScope {

@@ -11,11 +11,11 @@ import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes a table's options before a hint is merged into them.
+ * Captures a table's options before Flink merges a hint into them.
  *
- * <p>Flink gives a factory one map, in which a hint under one spelling looks exactly like a DDL
- * that has two. But just before, on the same thread, it offers the table without its hints to the
- * legacy factories. This one looks and declines. Should Flink not ask, the two spellings are
+ * <p>Flink gives a factory one merged map, in which a hint with another spelling looks exactly like a DDL with two
+ * spellings. But just before that, on the same thread, Flink offers the table without its hints to the legacy
+ * factories. This legacy factory records the options and declines. If Flink does not call it, two spellings are
  * reported as a contradiction.
  */
 @Internal
@@ -24,7 +24,10 @@ public final class DdlOptionsCapture implements TableSourceFactory<Row> {
     /** It holds only classes of the JDK and of Flink, so that a pooled thread keeps no job's classes alive. */
     private static final ThreadLocal<Map.Entry<ObjectIdentifier, Map<String, String>>> LAST = new ThreadLocal<>();
 
-    /** Returns the options in the DDL of a table that Flink has just offered, or null. They serve one source only. */
+    /**
+     * Returns the DDL's options of the table that Flink has just offered, or null. It clears them, so that they serve
+     * only one source.
+     */
     public static @Nullable Map<String, String> take(ObjectIdentifier table) {
         Map.Entry<ObjectIdentifier, Map<String, String>> last = LAST.get();
         LAST.remove();

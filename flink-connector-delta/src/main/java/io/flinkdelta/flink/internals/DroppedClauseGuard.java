@@ -11,12 +11,15 @@ import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.factories.DynamicTableFactory;
 
 /**
- * Refuses a reference to a table where Flink would drop a part of it in silence, and so read other rows. All copies of a table
- * source share it. The planner's thread owns it.
+ * Refuses a table reference if Flink would silently drop its time or its hint, and so read other rows. All copies of a
+ * table source share one guard. The planner's thread owns it.
  */
 @Internal
 public final class DroppedClauseGuard {
-    /** The calls by which Flink converts a table directly under FOR SYSTEM_TIME AS OF. Without the group, the time is a constant. */
+    /**
+     * The planner's stack when it converts a table directly under FOR SYSTEM_TIME AS OF. If the optional group is
+     * absent, the time is a constant.
+     */
     private static final Pattern UNDER_CLAUSE =
             Pattern.compile("convertIdentifier (convertFrom )*convertTemporalTable ");
 
@@ -25,7 +28,7 @@ public final class DroppedClauseGuard {
     private final boolean isTemporary;
     private final boolean hasHint;
 
-    /** Whether the clause makes sense only for a lookup, which Flink has not asked for so far. */
+    /** Whether the clause is valid only for a lookup join, and Flink has not asked for a lookup yet. */
     private boolean awaitsLookup;
 
     /** Call it from the factory, while Flink converts the reference. */
@@ -35,7 +38,7 @@ public final class DroppedClauseGuard {
         isTemporary = context.isTemporary();
         this.hasHint = hasHint;
 
-        // Flink asks a catalog for its table as of a time, but takes a temporary table as it is.
+        // Flink asks a catalog for its table as of a time, but ignores the time for a temporary table.
         String callers = isTemporary ? PlannerStack.methods() : "";
         Matcher clause = UNDER_CLAUSE.matcher(callers.substring(Math.max(0, callers.indexOf("convertIdentifier "))));
         if (clause.lookingAt()) {
@@ -51,7 +54,7 @@ public final class DroppedClauseGuard {
         }
     }
 
-    /** The optimizer asks for a lookup before any scan is translated. */
+    /** Call it when Flink asks for a lookup. The optimizer does so before it translates any scan. */
     public void onLookup() {
         awaitsLookup = false;
     }
@@ -63,7 +66,7 @@ public final class DroppedClauseGuard {
         }
     }
 
-    /** Call it while Flink optimizes, which is the only time that it calls a source when it compiles a plan. */
+    /** Call it during optimization. When Flink compiles a plan, it calls a source at no other time. */
     public void checkPlan() {
         boolean storesOptions = !isTemporary
                 && session.get(TableConfigOptions.PLAN_COMPILE_CATALOG_OBJECTS)

@@ -17,8 +17,9 @@ import org.apache.flink.table.functions.UserDefinedFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives access to Flink's code generator for expressions. Flink hands the generator only to a function that is being specialized, so this
- * class plans a call of such a function in a private session, and keeps the generator. The planner's thread owns it.
+ * Gives access to Flink's code generator for expressions. Flink hands the generator only to a function that is being
+ * specialized, so this class plans a call of such a function in a private session, and keeps the generator. The
+ * planner's thread owns it.
  */
 @Internal
 public final class ExpressionCodeGenerator {
@@ -34,7 +35,9 @@ public final class ExpressionCodeGenerator {
         this.classLoader = classLoader;
     }
 
-    /** Returns a generator with all of the session's current settings. Any setting may change an expression's result. */
+    /**
+     * Returns a generator with all of the session's current settings. Any setting may change an expression's result.
+     */
     public ExpressionEvaluatorFactory factory() {
         if (captured == null) {
             captured = capture();
@@ -45,7 +48,10 @@ public final class ExpressionCodeGenerator {
         return captured.factory();
     }
 
-    /** The private session starts without the user's settings, so that it opens none of the user's catalog stores or listeners. */
+    /**
+     * The private session starts without the user's settings, so that it opens none of the user's catalog stores or
+     * listeners.
+     */
     private Captured capture() {
         EnvironmentSettings.Builder settings = EnvironmentSettings.newInstance().withClassLoader(classLoader);
         boolean isBatch = session.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH;

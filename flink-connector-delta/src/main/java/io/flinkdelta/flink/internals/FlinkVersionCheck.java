@@ -8,7 +8,10 @@ import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 
-/** Refuses a version of Flink on which the classes of this package have not been tested. There, they could give wrong rows without an error. */
+/**
+ * Refuses a version of Flink on which the classes of this package have not been tested. There, they could give wrong
+ * rows without an error.
+ */
 @Internal
 public final class FlinkVersionCheck {
     /** A setting of the session or the cluster. */

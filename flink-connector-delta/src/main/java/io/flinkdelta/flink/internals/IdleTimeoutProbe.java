@@ -12,14 +12,15 @@ import org.apache.flink.util.clock.ManualClock;
 import org.apache.flink.util.clock.RelativeClock;
 
 /**
- * Finds the idle timeout of a watermark strategy, which has no getter for it. Reading the option would not do: a compiled plan brings the
- * timeout of the session that compiled it. So a generator is given a clock that is advanced until the generator reports idleness.
+ * Finds the idle timeout of a watermark strategy, which has no getter for it. Reading the option would not do: a
+ * compiled plan brings the timeout of the session that compiled it. So a generator is given a clock that is advanced
+ * until the generator reports idleness.
  */
 @Internal
 public final class IdleTimeoutProbe {
     public static final long NEVER = Long.MAX_VALUE;
 
-    private static final long LONGEST_TIMEOUT = Duration.ofDays(365).toNanos();
+    private static final long MAX_TIMEOUT = Duration.ofDays(365).toNanos();
 
     private record Context(MetricGroup getMetricGroup, RelativeClock getInputActivityClock)
             implements WatermarkGeneratorSupplier.Context {}
@@ -32,7 +33,7 @@ public final class IdleTimeoutProbe {
         ManualClock clock = new ManualClock(1);
         WatermarkGenerator<?> generator = createGenerator(strategy, new UnregisteredMetricsGroup(), clock);
         RecordingWatermarkOutput output = new RecordingWatermarkOutput();
-        while (clock.relativeTimeNanos() < LONGEST_TIMEOUT) {
+        while (clock.relativeTimeNanos() < MAX_TIMEOUT) {
             generator.onPeriodicEmit(output);
             if (output.isIdle()) {
                 return clock.relativeTimeNanos();

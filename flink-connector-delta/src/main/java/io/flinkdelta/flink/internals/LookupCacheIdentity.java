@@ -7,16 +7,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Decides which tasks of a TaskManager share a cache: Flink has those share one whose functions serialize to the same bytes.
+ * Controls which tasks of a TaskManager share a lookup cache. Flink shares a cache among the tasks whose lookup
+ * functions serialize to the same bytes.
  *
- * <p>A cache whose load has failed fails every probe, and lives for as long as any task holds it. A task without input never
- * lets go. So after a failure, the tasks that are restarted get other bytes, and a new cache.
+ * <p>A cache whose load has failed fails every lookup, and lives as long as any task holds it. A task without input
+ * never releases it. So after a failure, the restarted tasks get another generation, which gives them other bytes and a
+ * new cache.
  */
 @Internal
 public record LookupCacheIdentity(String join, int generation) implements Serializable {
     private static final Map<String, Integer> AFTER_FAILURES = new ConcurrentHashMap<>();
 
-    /** No other job gets this one's cache, with its class loader and its version. */
+    /** Creates an identity that no other job has, so that no job gets another's cache, class loader or version. */
     public static LookupCacheIdentity unique() {
         return new LookupCacheIdentity(UUID.randomUUID().toString(), 0);
     }
@@ -25,7 +27,7 @@ public record LookupCacheIdentity(String join, int generation) implements Serial
         AFTER_FAILURES.merge(join, generation + 1, Math::max);
     }
 
-    /** Each attempt of a task deserializes its function. */
+    /** Picks up the latest generation. Each attempt of a task deserializes its function again. */
     private Object readResolve() {
         return new LookupCacheIdentity(join, AFTER_FAILURES.getOrDefault(join, 0));
     }

@@ -11,8 +11,9 @@ import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands a version's rows to Flink's cache. Flink asks this instance for the splits, and a serialized copy for their rows. So
- * the one split brings the rows along, and the copy needs nothing of the table or the user's functions.
+ * Passes a version's rows to Flink's lookup cache. Flink asks this instance for the splits, but asks a serialized copy
+ * for their rows. The single split therefore carries the rows, and the copy needs neither the table nor the user's
+ * functions.
  */
 @Internal
 public final class LookupCacheInput extends GenericInputFormat<RowData> {
@@ -21,7 +22,7 @@ public final class LookupCacheInput extends GenericInputFormat<RowData> {
     private transient @Nullable Supplier<Queue<RowData>> loader;
     private transient @Nullable Queue<RowData> rows;
 
-    /** It never leaves its JVM. */
+    /** The split with all the rows. It never leaves its JVM. */
     private static final class Loaded extends GenericInputSplit {
         private static final long serialVersionUID = 1L;
 
@@ -52,7 +53,7 @@ public final class LookupCacheInput extends GenericInputFormat<RowData> {
         return requireNonNull(rows).isEmpty();
     }
 
-    /** Each is let go, since Flink copies it. */
+    /** Removes each row from the queue to free its memory, since Flink copies it. */
     @Override
     public RowData nextRecord(RowData reuse) {
         return requireNonNull(rows).remove();

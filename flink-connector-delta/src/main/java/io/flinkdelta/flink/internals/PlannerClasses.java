@@ -3,7 +3,10 @@ package io.flinkdelta.flink.internals;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.expressions.AggregateExpression;
 
-/** Recognises classes that belong to Flink's planner, by their names. A name that is not recognised only costs a pushdown. */
+/**
+ * Recognises classes that belong to Flink's planner, by their names. A name that is not recognised only costs a
+ * pushdown.
+ */
 @Internal
 public final class PlannerClasses {
     private PlannerClasses() {}
@@ -21,8 +24,8 @@ public final class PlannerClasses {
     }
 
     /**
-     * Whether dynamic partition pruning can run. Flink's operator that collects the join keys holds a Scala list, so the job fails at its start
-     * if {@code flink-scala} has been removed from the lib folder.
+     * Whether dynamic partition pruning can run. Flink's operator that collects the join keys holds a Scala list, so
+     * the job fails at its start if {@code flink-scala} has been removed from the lib folder.
      */
     public static boolean supportsDynamicFiltering(ClassLoader classLoader) {
         try {

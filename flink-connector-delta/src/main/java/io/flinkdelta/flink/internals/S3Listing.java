@@ -16,8 +16,8 @@ import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists a folder on S3 from a name onward. Flink can only list a whole folder, which takes a request for every 1,000 files of a
- * log. Its Hadoop and Presto plugins both hold a client of the AWS SDK 1, which can start at a name.
+ * Lists a folder on S3 from a name onward. Flink can only list a whole folder, which takes a request for every 1,000
+ * files of a log. Its Hadoop and Presto plugins both hold a client of the AWS SDK 1, which can start at a name.
  */
 @Internal
 public final class S3Listing {
@@ -26,7 +26,7 @@ public final class S3Listing {
 
     private S3Listing() {}
 
-    /** Returns null if the plugin has no such client or its request fails. Flink's own listing then serves, or reports the failure. */
+    /** Returns null if the plugin has no such client or its request fails. The caller then uses Flink's own listing. */
     public static @Nullable List<FileInfo> listFrom(FileSystem fileSystem, Path folder, String after) {
         try {
             Object hadoop = S3Plugins.hadoopOf(fileSystem);

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds the Hadoop file system behind one of Flink's. Hadoop's classes are in a plugin's class loader, hence the reflection. */
+/**
+ * Finds the Hadoop file system behind one of Flink's. Hadoop's classes are in a plugin's class loader, hence the
+ * reflection.
+ */
 final class S3Plugins {
     static final String S3A = "org.apache.hadoop.fs.s3a.";
 
@@ -32,8 +35,9 @@ final class S3Plugins {
     private S3Plugins() {}
 
     /**
-     * Logs why a call into a plugin failed. The caller then uses Flink's public API, which gives the same result with more requests. A plugin whose
-     * classes have changed gets one warning. A failed request gets none, because the public API retries or reports it.
+     * Logs why a call into a plugin failed. The caller then uses Flink's public API, which gives the same result with
+     * more requests. A plugin whose classes have changed gets one warning. A failed request gets none, because the
+     * public API retries or reports it.
      */
     static void logFallback(String operation, Exception failure) {
         String message =

@@ -10,9 +10,9 @@ import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens a file of a known size on Hadoop's S3A. Through Flink's {@code open}, S3A first asks for the size with a HEAD
- * request, and answers each read by requesting the rest of the file. Flink has no call that says otherwise, and Hadoop's
- * classes are in a plugin's class loader, hence the reflection.
+ * Opens a file of a known size on Hadoop's S3A. With Flink's {@code open}, S3A first makes a HEAD request for the size,
+ * and then requests the rest of the file for each read. Flink has no API to avoid that, and Hadoop's classes are in a
+ * plugin's class loader, so this uses reflection.
  */
 @Internal
 public final class S3aFiles {

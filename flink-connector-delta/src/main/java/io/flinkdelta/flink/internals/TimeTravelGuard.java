@@ -9,11 +9,11 @@ import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ObjectPath;
 
 /**
- * Allows {@code FOR SYSTEM_TIME AS OF} only where Flink is known to keep the time. If the table has an alias, as it has in every
- * view, Flink validates the query against the table of that time, and then silently plans it on the newest.
+ * Allows {@code FOR SYSTEM_TIME AS OF} only where Flink is known to keep the time. If the table has an alias, as it has
+ * in every view, Flink validates the query against the table of that time, and then silently plans it on the newest.
  *
- * <p>The catalog is not told, but an alias adds a call to the validator's stack. Any stack or version of Flink that is not
- * known to be safe is refused.
+ * <p>The catalog is not told, but an alias adds a call to the validator's stack. Any stack or version of Flink that is
+ * not known to be safe is refused.
  */
 @Internal
 public final class TimeTravelGuard {
@@ -25,7 +25,10 @@ public final class TimeTravelGuard {
 
     private TimeTravelGuard() {}
 
-    /** Takes the table that is asked for as of a time, and the name of its version then. */
+    /**
+     * Fails unless Flink will keep the time. {@code versioned} is the table's name with its version at that time, which
+     * the error suggests.
+     */
     public static void check(ObjectPath table, String versioned) {
         check(table, versioned, FlinkVersion.current().toString(), PlannerStack.methods());
     }
@@ -33,7 +36,7 @@ public final class TimeTravelGuard {
     public static void check(ObjectPath table, String versioned, String flinkVersion, String callers) {
         Matcher first = FIRST_STEP.matcher(callers);
         String steps = first.find() ? callers.substring(first.start()) : "";
-        // Without any of the planner's calls, a program is asking the catalog itself.
+        // If no planner method is on the stack, a program is calling the catalog directly.
         if (FlinkVersionCheck.TESTED.contains(flinkVersion)
                 && (callers.isEmpty() || KEEPING_THE_TIME.stream().anyMatch(steps::startsWith))) {
             return;

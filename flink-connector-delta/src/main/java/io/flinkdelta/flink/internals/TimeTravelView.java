@@ -9,14 +9,14 @@ import org.apache.flink.table.catalog.CatalogView;
 import org.apache.flink.table.catalog.ObjectIdentifier;
 
 /**
- * A table as of a time: a view of the name that has the version in it.
+ * A table as of a time, expressed as a view of the table's versioned name, such as {@code orders@v3}.
  *
- * <p>A table with other options would not do. Flink's optimizer takes two scans of one name for one scan, whatever their
- * times, so a query that compares a table with its past would silently get the same version twice.
+ * <p>Returning the table with other options would not work. Flink's optimizer merges two scans of one name, whatever
+ * their times, so a query that compares a table with its past would silently read one version twice.
  */
 @Internal
 public record TimeTravelView(Schema schema, ObjectIdentifier versioned) implements CatalogView {
-    /** Flink refuses time travel to what calls itself a view, since it cannot pass the time on. This one needs none. */
+    /** Reports a table, because Flink refuses time travel on a view. This view already has its version. */
     @Override
     public TableKind getTableKind() {
         return TableKind.TABLE;

@@ -10,14 +10,14 @@ import org.apache.flink.streaming.api.lineage.LineageDatasetFacet;
 import org.apache.flink.streaming.api.lineage.SourceLineageVertex;
 
 /**
- * What a job's listeners are told of a scan. It is named as OpenLineage names a folder, though in SQL Flink puts the table's
- * identifier in place of the name.
+ * Describes a scan to a job's lineage listeners. The dataset is named as OpenLineage names a folder, but in SQL Flink
+ * replaces the name with the table's identifier.
  */
 record DeltaLineageVertex(List<LineageDataset> datasets, Boundedness boundedness) implements SourceLineageVertex {
     private record Dataset(String namespace, String name, Map<String, LineageDatasetFacet> facets)
             implements LineageDataset {}
 
-    /** A map, so that a listener can read it without the connector's classes. */
+    /** The facet is a map, so that a listener can read it without the connector's classes. */
     private static final class Facet extends TreeMap<String, String> implements LineageDatasetFacet {
         private static final long serialVersionUID = 1L;
 

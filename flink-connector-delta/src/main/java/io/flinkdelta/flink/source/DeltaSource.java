@@ -50,7 +50,7 @@ public final class DeltaSource
     private final @Nullable DynamicFilterDecoder dynamicFilter;
     private transient @Nullable EnumeratorMetrics metrics;
 
-    /** Takes null unless a join may prune the scan's partitions. */
+    /** The dynamic filter is null unless a join may prune the scan's partitions. */
     public DeltaSource(ScanSpec spec, SourceRuntimeConfig config, @Nullable DynamicFilterDecoder dynamicFilter) {
         this.config = config;
         this.spec = spec;
@@ -66,7 +66,7 @@ public final class DeltaSource
             return ParallelismInference.infer(
                     spec, keys, context.getDataVolumePerTask(), context.getParallelismInferenceUpperBound());
         } catch (IOException | DeltaReadException e) {
-            // The enumerator reports it, in a way that decides whether the job restarts.
+            // The enumerator will report the failure, and decide whether the job restarts.
             LOG.warn("Cannot size the scan of the Delta table at {}", spec.table(), e);
             return 1;
         }

@@ -8,8 +8,9 @@ import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Keeps credentials out of Flink's errors. When a factory fails, Flink quotes all its options and masks only a few keys. So if an option
- * may hold a credential, the factory succeeds with an object that throws the failure when it is first used.
+ * Keeps credentials out of Flink's errors. When a factory fails, Flink quotes all its options and masks only a few
+ * keys. So if an option may hold a credential, the factory succeeds with an object that throws the failure when it is
+ * first used.
  */
 @Internal
 public final class CredentialGuard {

@@ -23,11 +23,11 @@ import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a source that has a watermark, or is a changelog's readers, shuffle and sequencer. Savepoints depend on this
- * shape and on these names.
+ * Builds the operators of a scan that has a watermark or is a changelog. A changelog has readers, a shuffle and a
+ * {@link NetChangesOperator}. Savepoints depend on this topology and on these uids.
  *
- * @param name that of the readers. Flink offers its own only from 2.3 on.
- * @param parallelism that of the readers; null for the job's
+ * @param name the readers' operator name. Flink supplies its own only from 2.3 on
+ * @param parallelism the readers' parallelism, or null for the job's
  */
 record DeltaDataStreamProvider(
         String name,
@@ -49,7 +49,7 @@ record DeltaDataStreamProvider(
             readers.setParallelism(parallelism);
         }
         KeyedStream<RowData, Integer> shuffled = readers.keyBy(changelog.keyHashSelector(), Types.INT);
-        // An exchange whose in-flight rows Flink has rescaled no longer passes version marks.
+        // Once Flink has rescaled an exchange's in-flight rows, that exchange no longer passes version watermarks.
         ((PartitionTransformation<RowData>) shuffled.getTransformation())
                 .getPartitioner()
                 .disableUnalignedCheckpoints();
@@ -59,7 +59,9 @@ record DeltaDataStreamProvider(
         return sequencer;
     }
 
-    /** Readers emit the watermarks themselves, and Flink aligns those. */
+    /**
+     * Returns a strategy that generates nothing. Readers emit the watermarks themselves, and Flink only aligns them.
+     */
     private WatermarkStrategy<RowData> alignmentOnly() {
         WatermarkAlignmentParams alignment = config.watermarks() == null
                 ? WatermarkAlignmentParams.WATERMARK_ALIGNMENT_DISABLED
@@ -73,7 +75,10 @@ record DeltaDataStreamProvider(
                 : none;
     }
 
-    /** A sequencer keeps the job's parallelism. With another, Flink would add a shuffle that needs a primary key. */
+    /**
+     * The changelog's operator keeps the job's parallelism. With any other, Flink would add a shuffle that needs a
+     * primary key.
+     */
     @Override
     public Optional<Integer> getParallelism() {
         return Optional.ofNullable(config.changelog() == null ? parallelism : null);

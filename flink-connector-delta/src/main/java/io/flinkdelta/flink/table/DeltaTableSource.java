@@ -74,7 +74,10 @@ public final class DeltaTableSource
     private final TableOptions options;
     private final ScanBuilder scan;
 
-    /** The table as the factory saw it, which answers the optimizer. The job reads the statement's version, which may be a later one. */
+    /**
+     * The table as the factory saw it, which answers the optimizer. The job reads the statement's version, which may be
+     * a later one.
+     */
     private final ResolvedTable table;
 
     private final TableConstraints constraints;
@@ -89,7 +92,10 @@ public final class DeltaTableSource
     private long limit = ScanPushdowns.NO_LIMIT;
     private Aggregation aggregation = Aggregation.NONE;
 
-    /** Each list of columns that a join is to prune by. Scans can share a source, and then it cannot tell their joins apart. */
+    /**
+     * The column lists that joins will prune by. Several scans can share one source, which then cannot tell their joins
+     * apart, so pruning needs exactly one list.
+     */
     private Set<List<String>> joins = Set.of();
 
     private enum Aggregation {
@@ -151,7 +157,7 @@ public final class DeltaTableSource
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
         clauses.checkPlan();
         if (aggregation == Aggregation.REFUSED) {
-            // The planner drops a source that refuses. A compiled plan goes on with it.
+            // The planner discards a source that has refused an aggregate, but a compiled plan keeps using it.
             throw partitionedOtherwise(table);
         }
 
@@ -168,7 +174,10 @@ public final class DeltaTableSource
                 : new LazySourceProvider(() -> source(config), table.isBounded(), options.parallelism());
     }
 
-    /** Flink must be translating the statement, since that fixes its versions and its clock. */
+    /**
+     * Builds the runtime source. Call it only while Flink translates the statement, because that fixes the versions and
+     * the current time.
+     */
     private DeltaSource source(SourceRuntimeConfig config) {
         clauses.checkScan();
         ScanBuilder builder = scan.inScope(session.statement());
@@ -222,7 +231,7 @@ public final class DeltaTableSource
                         .producedType()
                         .toRowType(),
                 context.getKeys(),
-                // In batch, Flink does not show a lookup its filters.
+                // In batch, Flink does not show its filters to a lookup source, so any of them may compare with zero.
                 session.isBatch() || filters.equatesFloatWithZero());
     }
 
@@ -231,7 +240,7 @@ public final class DeltaTableSource
         return true;
     }
 
-    /** The paths always refer to the DDL, also when the planner merges scans and calls again. */
+    /** The paths always refer to the DDL, even when the planner merges scans and calls this again. */
     @Override
     public void applyProjection(int[][] paths, DataType producedType) {
         projection = Stream.of(paths)
@@ -250,7 +259,10 @@ public final class DeltaTableSource
         limit = rows;
     }
 
-    /** Flink offers a grouping by an expression, or a COUNT of one, as if it were a column. So neither is taken. */
+    /**
+     * Accepts COUNT(*), and MIN and MAX of partition columns, without grouping. Flink presents a grouping by an
+     * expression, or a COUNT of one, as if it were a column, so neither is safe.
+     */
     @Override
     public boolean applyAggregates(List<int[]> groupings, List<AggregateExpression> calls, DataType producedType) {
         List<List<Integer>> arguments = calls.stream()
@@ -266,13 +278,13 @@ public final class DeltaTableSource
         return true;
     }
 
-    /** The partition column of a MIN or a MAX, an empty path for COUNT(*), and otherwise null. */
+    /** Returns the partition column of a MIN or a MAX, an empty path for COUNT(*), and otherwise null. */
     private @Nullable List<Integer> argumentOf(AggregateExpression call) {
         if (PlannerClasses.isCountStar(call)) {
             return List.of();
         }
         int position = PlannerClasses.isMinOrMax(call) ? call.getArgs().get(0).getFieldIndex() : projection.size();
-        // In another version, it may be no partition column.
+        // This needs a single snapshot, because another version may be partitioned differently.
         return position < projection.size()
                         && table.isOneSnapshot()
                         && table.isPartitionColumn(projection.get(position))
@@ -303,7 +315,7 @@ public final class DeltaTableSource
     @Override
     public TableStats reportStatistics() {
         Long rows = table.estimateRows();
-        // Flink allows for the conditions that remain, and they may include those that readers apply.
+        // Flink applies its own estimate for the remaining conditions, so they must not be counted twice.
         double share = filters.remaining().containsAll(filters.accepted())
                 ? 1
                 : RowCountEstimator.selectivity(filters.filter());

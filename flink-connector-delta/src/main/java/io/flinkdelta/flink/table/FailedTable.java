@@ -9,7 +9,10 @@ import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.types.DataType;
 
-/** A source or sink whose creation has failed. It throws that failure when the planner first uses it: see {@link CredentialGuard}. */
+/**
+ * A source or sink whose creation has failed. It throws that failure when the planner first uses it: see
+ * {@link CredentialGuard}.
+ */
 @Internal
 public record FailedTable(RuntimeException failure)
         implements ScanTableSource, SupportsReadingMetadata, DynamicTableSink {

@@ -9,8 +9,8 @@ import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes its source only when Flink translates the scan. In batch, Flink first asks for a provider just to see whether it is
- * bounded, before it has pushed any projection.
+ * Creates its source only when Flink translates the scan. In batch, Flink first asks for a provider just to check that
+ * it is bounded, before it has pushed any projection.
  */
 record LazySourceProvider(
         Supplier<DeltaSource> source,

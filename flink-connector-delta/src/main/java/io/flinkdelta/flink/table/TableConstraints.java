@@ -17,10 +17,10 @@ import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a DDL says of its rows, apart from their columns.
+ * The primary key and the watermark that a DDL declares.
  *
- * @param primaryKey positions among the physical columns; none without a key
- * @param time null without a watermark whose column the log can bound
+ * @param primaryKey the key's positions among the physical columns. It is empty without a key
+ * @param time the watermark's column, or null if there is no watermark or the log cannot bound it
  */
 record TableConstraints(
         List<Integer> primaryKey,
@@ -34,7 +34,7 @@ record TableConstraints(
         return new TableConstraints(key, !schema.getWatermarkSpecs().isEmpty(), WatermarkColumn.of(schema, physical));
     }
 
-    /** Takes the produced row: the projected paths, and then the metadata columns. */
+    /** Locates the event time in the produced row, which has the projected paths followed by the metadata columns. */
     EventTimeSpec eventTime(List<List<Integer>> projection, List<MetadataColumn> metadata) {
         return time == null ? EventTimeSpec.OPAQUE : time.toEventTime(projection, metadata);
     }

@@ -18,10 +18,10 @@ import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The column behind a DDL's watermark, as far as the log can bound it.
+ * The column behind a DDL's watermark, if the log has bounds for it.
  *
- * @param path positions among the physical columns; none for the metadata column {@code commit-timestamp}
- * @param millisPerUnit see {@link EventTime}
+ * @param path the positions among the physical columns. It is empty for the metadata column {@code commit-timestamp}
+ * @param millisPerUnit see {@link EventTimeSpec}
  */
 record WatermarkColumn(List<Integer> path, @Nullable Integer millisPerUnit) {
     /** Flink gives a computed column only as SQL, with every name quoted. */
@@ -31,11 +31,14 @@ record WatermarkColumn(List<Integer> path, @Nullable Integer millisPerUnit) {
     private static final Pattern EPOCH =
             Pattern.compile("`?TO_TIMESTAMP_LTZ`?\\((" + FIELD + "), ([03])\\)", Pattern.CASE_INSENSITIVE);
 
-    /** A catalog declares timestamps with six digits, and a watermark takes three. */
+    /** This cast is common, because a catalog declares timestamps with six digits and a watermark needs three. */
     private static final Pattern TO_MILLIS =
             Pattern.compile("CAST\\((" + FIELD + ") AS TIMESTAMP[^`()]*\\(3\\)[^`()]*\\)", Pattern.CASE_INSENSITIVE);
 
-    /** Returns null without a watermark, and for any other expression: it need not rise with its arguments. */
+    /**
+     * Returns null without a watermark. It also returns null for an unrecognised expression, which may not increase
+     * with its arguments.
+     */
     static @Nullable WatermarkColumn of(ResolvedSchema schema, RowType physical) {
         Column column = schema.getWatermarkSpecs().stream()
                 .findFirst()
@@ -70,7 +73,8 @@ record WatermarkColumn(List<Integer> path, @Nullable Integer millisPerUnit) {
         Matcher cast = TO_MILLIS.matcher(sql);
         if (cast.matches()) {
             WatermarkColumn column = find(cast.group(1), physical, null);
-            // Between a wall time and an instant, the session's zone comes in.
+            // A cast between a wall-clock time and an instant depends on the session's zone, so the column's bounds
+            // would not hold.
             LogicalTypeRoot root =
                     expression.getOutputDataType().getLogicalType().getTypeRoot();
             return column != null && FlinkTypes.typeAt(physical, column.path()).is(root) ? column : null;
@@ -94,7 +98,7 @@ record WatermarkColumn(List<Integer> path, @Nullable Integer millisPerUnit) {
                 : null;
     }
 
-    /** Takes the produced row: the projected paths, and then the metadata columns. */
+    /** Locates the column in the produced row, which has the projected paths followed by the metadata columns. */
     EventTimeSpec toEventTime(List<List<Integer>> projection, List<MetadataColumn> metadata) {
         if (path.isEmpty() && metadata.contains(MetadataColumn.COMMIT_TIMESTAMP)) {
             return new EventTimeSpec(

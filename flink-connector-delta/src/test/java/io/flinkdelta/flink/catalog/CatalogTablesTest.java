@@ -7,6 +7,7 @@ import io.flinkdelta.testing.EventTable;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.RunningQuery;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -17,20 +18,17 @@ import org.apache.flink.table.api.ExplainDetail;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a catalog says of a table, and what queries on it give. */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class CatalogTablesTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     @TempDir
     Path folder;
 

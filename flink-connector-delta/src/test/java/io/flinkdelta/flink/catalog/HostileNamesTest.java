@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -15,17 +16,14 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.utils.EncodingUtils;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whoever writes a table chooses its names and comments. They stay text in all the SQL that is made of them. */
+@ExtendWith(SharedCluster.class)
 class HostileNamesTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final String HOSTILE = "x`, y INT); DROP TABLE t; --') */ %s \\u000a";
 
     @TempDir

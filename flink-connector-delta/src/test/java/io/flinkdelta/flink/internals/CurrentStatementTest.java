@@ -2,6 +2,7 @@ package io.flinkdelta.flink.internals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -15,19 +16,16 @@ import org.apache.flink.table.api.Table;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.functions.SpecializedFunction;
 import org.apache.flink.table.functions.UserDefinedFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One statement reads one version of a table that is being written, and the next statement reads a newer one. */
+@ExtendWith(SharedCluster.class)
 class CurrentStatementTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     @TempDir
     Path folder;
 

@@ -2,6 +2,7 @@ package io.flinkdelta.flink.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -19,22 +20,18 @@ import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.test.junit5.InjectMiniCluster;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Takes a changelog's state while every network buffer is full, and restores it at another parallelism. */
 @Timeout(60)
+@ExtendWith(SharedCluster.class)
 class BackPressureTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final int ROWS = 120_000;
 
     @TempDir
@@ -82,8 +79,7 @@ class BackPressureTest {
     /** From version 1 the rows stream through the sequencer, and from version 0 it is releasing them. */
     @ParameterizedTest
     @CsvSource({"1, 3", "0, 1"})
-    void aChangelogIsRescaledWithRowsOnTheirWay(long first, int parallelism, @InjectMiniCluster MiniCluster cluster)
-            throws Exception {
+    void aChangelogIsRescaledWithRowsOnTheirWay(long first, int parallelism, MiniCluster cluster) throws Exception {
 
         Jobs jobs = new Jobs(
                 cluster,
@@ -111,7 +107,7 @@ class BackPressureTest {
 
     /** What a stopped job has emitted is exactly what its savepoint has not kept, so even a plain sink sees each row once. */
     @Test
-    void aStopInTheMiddleOfACommitRepeatsNoRow(@InjectMiniCluster MiniCluster cluster) throws Exception {
+    void aStopInTheMiddleOfACommitRepeatsNoRow(MiniCluster cluster) throws Exception {
         Jobs jobs = new Jobs(cluster, folder, Map.of());
         Consumer<StreamTableEnvironment> pipeline = tables -> {
             tables.createTemporaryFunction("brake", Brake.class);

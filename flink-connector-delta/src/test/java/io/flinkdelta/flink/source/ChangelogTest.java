@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.KernelOracle;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -15,20 +16,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class ChangelogTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final String KEYED = "id BIGINT, p STRING, n BIGINT, PRIMARY KEY (id) NOT ENFORCED";
 
     @TempDir

@@ -3,6 +3,7 @@ package io.flinkdelta.flink.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.KernelOracle;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import java.io.IOException;
@@ -11,21 +12,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** In a changelog, a retraction has the version, time and change type of the row that it takes back. */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class CommitColumnsTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final int LAST = 29;
     private static final Path TABLE = Tables.named("spark-history");
     private static final String KEY = ", PRIMARY KEY (id) NOT ENFORCED";

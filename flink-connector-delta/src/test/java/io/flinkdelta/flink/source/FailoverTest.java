@@ -3,6 +3,7 @@ package io.flinkdelta.flink.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -21,13 +22,11 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.table.api.TableResult;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.test.junit5.InjectMiniCluster;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,10 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * large files that are cut, small ones that are bundled, and more than the enumerator plans ahead.
  */
 @Timeout(180)
+@ExtendWith(SharedCluster.class)
 class FailoverTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final int SMALL_FILES = 3000;
     private static final int ROWS = 200_000;
 
@@ -152,8 +149,7 @@ class FailoverTest {
     /** apache/iceberg#10208 */
     @ParameterizedTest
     @ValueSource(strings = {"128 mb", "100 kb"})
-    void aStreamingJobResumesFromItsCheckpoint(String splitSize, @InjectMiniCluster MiniCluster cluster)
-            throws Exception {
+    void aStreamingJobResumesFromItsCheckpoint(String splitSize, MiniCluster cluster) throws Exception {
         TableResult job = submit(checkpointed(), splitSize);
         JobClient client = job.getJobClient().orElseThrow();
         awaitGate(cluster, client);
@@ -171,7 +167,7 @@ class FailoverTest {
     }
 
     @Test
-    void aScanThatSkipsResumesAtItsRow(@InjectMiniCluster MiniCluster cluster) throws Exception {
+    void aScanThatSkipsResumesAtItsRow(MiniCluster cluster) throws Exception {
         String filter = "MOD(base, 100) <> 20 AND MOD(id, 7) <> 3 AND id NOT BETWEEN 1500 AND 9100";
         List<Long> expected = Sql.batch()
                 .declare(table.root(), "id BIGINT, base BIGINT", "scan.skipping.enabled=false")
@@ -192,7 +188,7 @@ class FailoverTest {
     }
 
     @Test
-    void aBatchJobReadsItsLostSplitsAgain(@InjectMiniCluster MiniCluster cluster) throws Exception {
+    void aBatchJobReadsItsLostSplitsAgain(MiniCluster cluster) throws Exception {
         TableResult job = submit(Sql.batch(), "128 mb");
         Gate.reached.await();
 
@@ -205,8 +201,7 @@ class FailoverTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"2", "4"})
-    void aSavepointResumesItsVersionAtAnotherParallelism(String parallelism, @InjectMiniCluster MiniCluster cluster)
-            throws Exception {
+    void aSavepointResumesItsVersionAtAnotherParallelism(String parallelism, MiniCluster cluster) throws Exception {
         JobClient first = submit(checkpointed().set("parallelism.default", "3"), "128 mb")
                 .getJobClient()
                 .orElseThrow();

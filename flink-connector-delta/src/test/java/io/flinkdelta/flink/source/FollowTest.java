@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flinkdelta.testing.EventTable;
 import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.RunningQuery;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -21,12 +22,10 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.table.api.TableResult;
-import org.apache.flink.test.junit5.InjectMiniCluster;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,10 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Commits to a table while a job follows it. */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class FollowTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
-
     @TempDir
     Path folder;
 
@@ -162,8 +159,7 @@ class FollowTest {
     }
 
     @Test
-    void aSinkCommitsTheEarlierCommitsAndTheJobResumesInAnotherMode(@InjectMiniCluster MiniCluster cluster)
-            throws Exception {
+    void aSinkCommitsTheEarlierCommitsAndTheJobResumesInAnotherMode(MiniCluster cluster) throws Exception {
         table.commit(TestTable.remove("f1"));
         append(4);
         TableResult failing = declare(checkpointed(), "scan.starting-version=1")

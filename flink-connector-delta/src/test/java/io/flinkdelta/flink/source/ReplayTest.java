@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Replay;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import java.io.IOException;
@@ -25,7 +26,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.highavailability.nonha.embedded.HaLeadershipControl;
@@ -41,13 +41,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Replays a real writer's history under a running job, which meanwhile suffers task failures, the loss of its JobManager
- * and a rescale. A seed fixes what happens at which version, though not where the rows then are. {@code -Psoak} runs more.
+ * and a rescale. A seed fixes what happens at which version, though not where the rows then are. {@code -Phistories} runs more.
  */
 @Timeout(300)
 class ReplayTest {
     @RegisterExtension
     static final MiniClusterExtension CLUSTER =
-            new MiniClusterExtension(Sql.clusterSettings(Configuration.fromMap(Map.of("web.refresh-interval", "1 ms")))
+            new MiniClusterExtension(SharedCluster.settings(Map.of("web.refresh-interval", "1 ms"))
                     .withHaLeadershipControl()
                     .build());
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.Replay;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -28,12 +29,11 @@ import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.annotation.InputGroup;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,10 +41,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stops a stream with a savepoint, changes the table or the query, and restores it. */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class RestoreTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
-
     private static final String COLUMNS = "id BIGINT, p STRING, n BIGINT";
 
     @TempDir

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.flinkdelta.testing.FaultyStore;
 import io.flinkdelta.testing.FaultyStore.Fault;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -27,20 +28,16 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.test.junit5.InjectMiniCluster;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Follows a table as a changelog while its writer never rests and things fail at random: {@code -Psoak}. The table, its log
  * and the job's state keep their size, so whatever grows is a leak.
  */
+@ExtendWith(SharedCluster.class)
 class Soak {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final int MINUTES = Integer.getInteger("minutes", 20);
     private static final int COMMITS_PER_SECOND = 10;
     private static final int SLOTS = 50;
@@ -69,7 +66,7 @@ class Soak {
     }
 
     @Test
-    void staysFlatAndExact(@InjectMiniCluster MiniCluster cluster) throws Exception {
+    void staysFlatAndExact(MiniCluster cluster) throws Exception {
         long last = 60L * COMMITS_PER_SECOND * MINUTES;
         table = new TestTable(folder.resolve("table")).commit(TestTable.PROTOCOL, METADATA);
         fileSize = table.writeIds("rows", 0, ROWS);

@@ -9,6 +9,7 @@ import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.delta.table.Snapshot;
 import io.flinkdelta.testing.RecordingFileSystem;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -23,19 +24,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a DDL is matched against a table, and what Flink's operators make of the rows. */
+@ExtendWith(SharedCluster.class)
 class ColumnsTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     /** Ten orders, with ids from 1 to 12 but for 3 and 10; partitioned, with column mapping. */
     private static final Path ORDERS =
             Path.of("../examples/orders").toAbsolutePath().normalize();

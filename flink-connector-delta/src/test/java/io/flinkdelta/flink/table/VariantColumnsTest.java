@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.Metrics;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -11,19 +12,16 @@ import io.flinkdelta.testing.VariantTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Variant columns in SQL, mostly on tables that Spark wrote. */
+@ExtendWith(SharedCluster.class)
 class VariantColumnsTest {
-
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
 
     /** The same documents in five files, each shredded in its own way. Their ids differ by 100 from file to file. */
     private static final Path FIVE_LAYOUTS = Tables.named("spark-variant-shredded");

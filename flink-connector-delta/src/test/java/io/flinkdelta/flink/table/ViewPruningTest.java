@@ -2,6 +2,7 @@ package io.flinkdelta.flink.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import java.io.IOException;
@@ -11,21 +12,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.io.LocalInputFile;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each query must give the same rows after every other Parquet column has been overwritten with zeros. */
+@ExtendWith(SharedCluster.class)
 class ViewPruningTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final String COLUMNS = "id BIGINT, v ROW<seq BIGINT, kind STRING, usr ROW<id BIGINT, name STRING>,"
             + " body STRING, rare INT>, who STRING";
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import java.io.IOException;
@@ -16,19 +17,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.table.utils.EncodingUtils;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Reads the tables of real writers, and compares them with what Delta Kernel reads. */
+@ExtendWith(SharedCluster.class)
 class RealTablesTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     /** Each table, with the first and last version whose files it still has. */
     static Stream<Arguments> tables() {
         return Stream.of(

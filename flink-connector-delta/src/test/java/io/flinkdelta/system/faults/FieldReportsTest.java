@@ -10,6 +10,7 @@ import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.RunningQuery;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -23,14 +24,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,10 +40,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * tests of their feature, which name the report too.
  */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class FieldReportsTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
-
     private static final String ALL_FEATURES = "{'protocol':{'minReaderVersion':3,'minWriterVersion':7,"
             + "'readerFeatures':['columnMapping','deletionVectors'],'writerFeatures':['columnMapping','deletionVectors']}}";
     private static final String TIMESTAMP = "int64 x (TIMESTAMP(MICROS,true))";

@@ -9,6 +9,7 @@ import io.flinkdelta.testing.FaultyStore;
 import io.flinkdelta.testing.FaultyStore.Fault;
 import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.RunningQuery;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -21,21 +22,18 @@ import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What faults of the storage and of stored state do to a job on a cluster. */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class JobFaultsTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
-
     @TempDir
     Path folder;
 

@@ -16,6 +16,7 @@ import io.flinkdelta.delta.scan.spec.ScanStart;
 import io.flinkdelta.flink.table.pushdown.InLists;
 import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -32,21 +33,18 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Measures large inputs against a tenth of them: {@code -Dtest=Growth}. It reports ratios, and checks only the answers. Time is
  * the least of three runs, and memory is what the planning thread allocates.
  */
+@ExtendWith(SharedCluster.class)
 class Growth {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     @TempDir
     Path folder;
 

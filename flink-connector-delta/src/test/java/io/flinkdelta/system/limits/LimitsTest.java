@@ -12,6 +12,7 @@ import io.flinkdelta.flink.table.pushdown.InLists;
 import io.flinkdelta.format.parquet.encoding.ByteCursor;
 import io.flinkdelta.testing.ParquetRows;
 import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -30,7 +31,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
@@ -48,17 +48,15 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What lies just within a limit is read, and what lies beyond is refused before it takes the heap or the stack. */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class LimitsTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     @TempDir
     Path folder;
 

@@ -17,7 +17,7 @@ import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** What writers say of their commits, from the newest back. Owned by one thread. */
+/** Iterates over the {@code commitInfo} of each commit, the newest first. Owned by one thread. */
 @Internal
 public final class CommitHistory {
     private final LogFileIndex index;
@@ -27,7 +27,7 @@ public final class CommitHistory {
     /**
      * A commit's {@code commitInfo}. The protocol lets writers put anything there, so all values are text.
      *
-     * @param time the one that time travel goes by
+     * @param time the commit time that time travel uses
      */
     public record Entry(
             long version,

@@ -32,7 +32,7 @@ public final class CommitTimes {
     private final long firstWithTimestamp;
     private @Nullable Map<Long, Long> fileTimes;
 
-    /** Covers the commits up to the snapshot, whose properties say which have timestamps. */
+    /** Covers the commits up to the snapshot. Its table properties say which commits have in-commit timestamps. */
     public CommitTimes(LogFileIndex index, Snapshot snapshot) {
         this.index = index;
         this.snapshot = snapshot;
@@ -58,7 +58,7 @@ public final class CommitTimes {
         return Instant.ofEpochMilli(time);
     }
 
-    /** Any earlier commit can move a file time, so this takes a listing of the whole log. */
+    /** Lists the whole log, because any earlier commit's file time can shift the later ones. */
     private Map<Long, Long> fileTimes() throws IOException {
         if (fileTimes == null) {
             fileTimes = new HashMap<>();
@@ -113,7 +113,10 @@ public final class CommitTimes {
         return early < stamped.size() ? stamped.get(early) : null;
     }
 
-    /** Takes versions whose times are all of one kind. Those rise, so they can be searched. */
+    /**
+     * Counts by binary search. The versions must all have in-commit timestamps or all have file times, because only
+     * then do their times increase.
+     */
     private int countAtOrBefore(List<Long> versions, Instant time) throws IOException {
         int low = 0;
         for (int high = versions.size(); low < high; ) {

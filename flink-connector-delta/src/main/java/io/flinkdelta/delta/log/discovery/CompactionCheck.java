@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads a log compaction once before it is relied on: in the middle of a replay, with files already
- * handed out, it would be too late to turn to the commits.
+ * Reads a log compaction once before a replay relies on it. If it failed in the middle of the replay, with files
+ * already returned, it would be too late to switch to the commits.
  */
 final class CompactionCheck {
     private static final Logger LOG = LoggerFactory.getLogger(CompactionCheck.class);
@@ -30,7 +30,7 @@ final class CompactionCheck {
 
     static boolean isValid(LogFile compaction) {
         try (ActionReader actions = compaction.open(EnumSet.allOf(ActionKind.class))) {
-            // Some writers only string the commits together, and then nothing says which action is the newest.
+            // Some writers just concatenate the commits, and then nothing shows which action is the newest.
             FileHasher hasher = new FileHasher(compaction.table());
             FileHashSet addedPaths = new FileHashSet();
             FileHashSet files = new FileHashSet();

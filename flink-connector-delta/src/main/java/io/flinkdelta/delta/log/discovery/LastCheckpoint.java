@@ -22,11 +22,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What {@code _last_checkpoint} says. None of it is believed until the files are seen.
+ * The contents of {@code _last_checkpoint}. It is only a hint, so the files that it names are checked before use.
  *
- * @param parts how many files a multi-part checkpoint has, and otherwise 1
- * @param v2Name the file of a checkpoint that is named by a UUID
- * @param actions how many it has; 0 if that is not told
+ * @param parts the number of files of a multi-part checkpoint, and otherwise 1
+ * @param v2Name the file name of a checkpoint that is named by a UUID
+ * @param actions the number of actions in the checkpoint, or 0 if unknown
  */
 @Internal
 public record LastCheckpoint(
@@ -58,7 +58,7 @@ public record LastCheckpoint(
         }
     }
 
-    /** The checkpoint that it names, or null unless every file of it is there. */
+    /** Returns the named checkpoint, or null if any of its files is missing or empty. */
     LogSegment.@Nullable Checkpoint find(LogFileIndex index) throws IOException {
         List<LogSegment.Part> found = new ArrayList<>();
         int count = v2Name != null ? 1 : parts;

@@ -16,10 +16,11 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out which log files exist. It remembers each answer, so it serves one planning pass, on one thread.
+ * Finds out which log files exist. It caches each answer, so it serves one planning pass on one thread.
  *
- * <p>Only a listing tells where the log ends, since a missing name may be a gap. The listing starts at the version in {@code
- * _last_checkpoint}. Files whose names are known are probed instead, side by side in a remote log.
+ * <p>Only a listing shows where the log ends, because a missing commit may be a gap. The listing starts at the version
+ * in {@code _last_checkpoint}. Files whose names are known get a status request instead, in parallel if the log is
+ * remote.
  */
 @Internal
 public final class LogFileIndex {
@@ -51,23 +52,26 @@ public final class LogFileIndex {
         return lastCheckpoint;
     }
 
-    /** The listing that has been made so far, if any. */
+    /** Returns the listing that has already been made, or null. */
     @Nullable LogListing cachedListing() {
         return listing;
     }
 
-    /** A listing that has the files of a version and of all later ones. It is empty if the log has none. */
+    /** Returns a listing with the files of a version and of all later versions. It is empty if the log has none. */
     public LogListing listingFrom(long version) throws IOException {
         if (listing == null || listing.firstVersion() > version) {
             listing = new LogListing(table.commits().listFrom(version), version);
-            // What was absent before the listing may have come since.
+            // A commit that was absent before the listing may have been written since.
             probed.values().removeIf(Optional::isEmpty);
             fillGaps(listing);
         }
         return listing;
     }
 
-    /** A listing that was cut short, or that a writer has overtaken, must not pass for an earlier log. */
+    /**
+     * Asks for the commit after each run of listed commits. A listing can be truncated or overtaken by a writer, and
+     * must not pass for an older log.
+     */
     private void fillGaps(LogListing listed) throws IOException {
         List<Long> ends = Stream.concat(
                         listed.commits().keySet().stream(),
@@ -84,7 +88,7 @@ public final class LogFileIndex {
         }
     }
 
-    /** Takes a commit whose writer had not finished when it was seen. */
+    /** Replaces the status of a commit that was still being written when it was first seen. */
     public void update(long version, FileInfo whole) {
         probed.put(version, Optional.of(whole));
         if (listing != null) {
@@ -102,7 +106,8 @@ public final class LogFileIndex {
     }
 
     /**
-     * A commit that a listing lacks is probed too: a listing can miss a file that is being added.
+     * Returns a commit's file, or null. A commit that the listing lacks is looked up, because a listing can miss a file
+     * that is being added.
      */
     public @Nullable FileInfo commit(long version) throws IOException {
         FileInfo listed = listing == null ? null : listing.commits().get(version);
@@ -123,7 +128,7 @@ public final class LogFileIndex {
         }
     }
 
-    /** Looks for some files of the log side by side. */
+    /** Requests the status of several log files in parallel. */
     List<Optional<FileInfo>> status(List<String> names) throws IOException {
         return prefetcher.invokeAll(
                 names,
@@ -131,7 +136,7 @@ public final class LogFileIndex {
                         Optional.ofNullable(table.io().status(table.logFolder().child(name))));
     }
 
-    /** How many names to look for at once. */
+    /** Returns how many status requests can run at once. */
     int concurrency() {
         return prefetcher.concurrency();
     }
@@ -147,7 +152,7 @@ public final class LogFileIndex {
         return true;
     }
 
-    /** It gives the same answer every time. */
+    /** Returns the newest version. Later calls give the same answer. */
     public long newestVersion() throws IOException {
         if (newestVersion == null) {
             LastCheckpoint start = listing == null ? lastCheckpoint() : null;
@@ -157,7 +162,10 @@ public final class LogFileIndex {
         return newestVersion;
     }
 
-    /** A commit, at or after an existing one, whose successor is absent. It takes logarithmically many probes. */
+    /**
+     * Starts at an existing commit, and finds one whose successor is absent. The number of requests is logarithmic in
+     * the distance.
+     */
     public long lastConsecutiveCommit(long existing) throws IOException {
         long version = existing;
         boolean isWidening = true;
@@ -169,7 +177,7 @@ public final class LogFileIndex {
         return version;
     }
 
-    /** Probes so many versions side by side, and returns how many commits are there before the first that is not. */
+    /** Looks up {@code count} commits in parallel, and returns how many exist before the first missing one. */
     private int countExisting(long first, int count) throws IOException {
         probe(LongStream.range(first, first + count));
         int found = 0;

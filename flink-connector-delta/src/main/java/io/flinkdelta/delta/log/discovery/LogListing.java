@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The commits, complete checkpoints and compactions in one listing of the log's folder, from a version on. */
 @Internal
 public final class LogListing {
-    /** The listing may lack the files of earlier versions. It is 0 for the whole log. */
+    /** The version that the listing starts at. It is 0 if the whole log was listed. */
     private final long firstVersion;
 
     /** How many files the store returned. */
@@ -30,14 +30,17 @@ public final class LogListing {
     private final NavigableMap<Long, FileInfo> commits = new TreeMap<>();
     private final NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
 
-    /** By their last version, the widest first. */
+    /** Keyed by their last version. Among those, the one that covers the most commits comes first. */
     private final Map<Long, Map<Compaction, FileInfo>> compactions = new HashMap<>();
 
     private final Map<PartSet, List<Part>> partsSoFar = new HashMap<>();
 
     private record PartSet(long version, long parts) {}
 
-    /** Takes the version that the listing was asked to start at. A store that cannot do so has returned earlier files too. */
+    /**
+     * {@code from} is the requested start. A store that cannot start a listing at a name has returned earlier files
+     * too.
+     */
     LogListing(CommitSource.LogFiles files, long from) {
         commits.putAll(files.commits());
         files.otherFiles().stream().sorted(Comparator.comparing(FileInfo::name)).forEachOrdered(this::add);
@@ -48,7 +51,7 @@ public final class LogListing {
     private void add(FileInfo file) {
 
         if (file.size() == 0) {
-            return; // What a failed writer left behind.
+            return; // A failed writer left this file behind.
         }
         Matcher name = LogFileNames.WHOLE_CHECKPOINT.matcher(file.name());
         if (name.matches()) {
@@ -62,7 +65,7 @@ public final class LogListing {
         }
     }
 
-    /** Parts come in order, so a checkpoint is complete when its last one finds all the others. */
+    /** The parts arrive sorted, so a checkpoint is complete if all the other parts came before its last one. */
     private void addPart(PartSet set, long number, FileInfo file) {
         List<Part> parts = partsSoFar.computeIfAbsent(set, unused -> new ArrayList<>());
         if (number == parts.size() + 1L) {
@@ -102,12 +105,18 @@ public final class LogListing {
         return Math.max(commits.isEmpty() ? -1 : commits.lastKey(), checkpoints.isEmpty() ? -1 : checkpoints.lastKey());
     }
 
-    /** The first version that has something to be built on, or null if none has. Only a whole listing can tell. */
+    /**
+     * Returns the oldest version that can be reconstructed, or null. The answer is right only for a listing of the
+     * whole log.
+     */
     public @Nullable Long oldestVersion() {
         return commits.containsKey(0L) ? Long.valueOf(0) : checkpoints.ceilingKey(0L);
     }
 
-    /** One that is older than its last commit may be left from an earlier table at this path. */
+    /**
+     * Ignores a compaction that is older than its last commit, because it may be left over from an earlier table at
+     * this path.
+     */
     List<Map.Entry<Compaction, FileInfo>> compactionsEndingAt(long version) {
         FileInfo commit = commits.get(version);
         return compactions.getOrDefault(version, Map.of()).entrySet().stream()

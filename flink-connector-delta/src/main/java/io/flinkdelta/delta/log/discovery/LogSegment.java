@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The log files that make up one version: a log checkpoint, if any, and the commits after it.
  *
- * @param compactions they do not overlap, and stand in for the commits that they cover
- * @param commitFiles the files of the commits and compactions, by their last version. Stored state has none, and then they are looked up
- * @param replaced the replay that this segment takes over from, if any
+ * @param compactions non-overlapping log compactions, which are read instead of the commits that they cover
+ * @param commitFiles the status of each commit and compaction, keyed by its last version. The map is empty after a
+ *     restore, and the files are then looked up again
+ * @param replaced the failed replay that this segment continues, if any
  */
 @Internal
 public record LogSegment(
@@ -38,13 +39,16 @@ public record LogSegment(
     }
 
     /**
-     * A replay whose log checkpoint proved unreadable.
+     * A replay whose log checkpoint turned out to be unreadable.
      *
-     * @param position the data files up to it have been returned, so the next segment leaves them out
+     * @param position the data files up to here have been returned, so the next segment leaves them out
      */
     public record Replaced(LogSegment segment, ReplayPosition position) {}
 
-    /** The file of a commit as it was seen, or null if it was not seen or a log compaction stands in for it. */
+    /**
+     * Returns the recorded status of a commit. Returns null if none was recorded, or a log compaction replaces the
+     * commit.
+     */
     public @Nullable FileInfo commit(long commitVersion) {
         FileInfo file = commitFiles.get(commitVersion);
         return compactions.stream().anyMatch(compaction -> compaction.last() == commitVersion) ? null : file;

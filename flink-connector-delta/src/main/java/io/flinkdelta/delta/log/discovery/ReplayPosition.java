@@ -3,11 +3,11 @@ package io.flinkdelta.delta.log.discovery;
 import org.apache.flink.annotation.Internal;
 
 /**
- * A place in the replay of a {@link LogSegment}: just after an add.
+ * A position in the replay of a {@link LogSegment}, just after an add.
  *
- * @param file the index of the log file, in the order of replay
- * @param position how many of that file's entries have been passed
- * @param fingerprint of all that came before, to notice a log that has been rewritten since
+ * @param file the index of the log file, in replay order
+ * @param position the number of entries that have been read from that file
+ * @param fingerprint a hash of everything before the position, which reveals a log that has been rewritten since
  */
 @Internal
 public record ReplayPosition(int file, long position, long fingerprint) {

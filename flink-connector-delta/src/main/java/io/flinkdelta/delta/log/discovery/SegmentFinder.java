@@ -23,10 +23,13 @@ import org.slf4j.LoggerFactory;
 public final class SegmentFinder {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentFinder.class);
 
-    /** A longer tail than this suggests a newer checkpoint, or compactions, worth listing for. */
+    /**
+     * With more commits than this after the last known checkpoint, it pays to list the log for a newer checkpoint or
+     * for compactions.
+     */
     private static final int SHORT_TAIL = 20;
 
-    /** Object stores list 1,000 names in a request, and a version has about two. */
+    /** Object stores list 1,000 names in a request, and a version has about two files. */
     private static final int VERSIONS_PER_LIST_REQUEST = 500;
 
     private final LogFileIndex index;
@@ -37,7 +40,7 @@ public final class SegmentFinder {
         this(index, Set.of());
     }
 
-    /** Takes the versions whose log checkpoints have proved unreadable. */
+    /** Creates a finder that avoids the log checkpoints of the given versions. */
     public SegmentFinder(LogFileIndex index, Set<Long> unreadable) {
         this.index = index;
         this.unreadable = unreadable;
@@ -53,7 +56,10 @@ public final class SegmentFinder {
                 listed != null && newestCheckpoint(listed, version) != null ? listed : index.listing(), version);
     }
 
-    /** Finds the files to read in place of an unreadable log checkpoint. It throws that one's failure if the log has none. */
+    /**
+     * Finds the files to read instead of an unreadable log checkpoint. If the log has none, it rethrows the
+     * checkpoint's failure.
+     */
     public LogSegment findFallback(long version, DeltaReadException failure) throws IOException {
         try {
             LogSegment segment = find(version);

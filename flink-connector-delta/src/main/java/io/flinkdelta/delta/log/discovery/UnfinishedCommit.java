@@ -21,22 +21,29 @@ import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Waits for a commit that is still being written. The protocol has a commit appear at once, and object stores see to that. On
- * other file systems, a writer without a rename, or a tool that copies the table, shows it bit by bit.
+ * Waits for a commit that is still being written. The protocol requires a commit to appear atomically, and object
+ * stores guarantee that. On other file systems, a writer that does not rename, or a tool that copies the table, can
+ * expose a partial commit.
  */
 @Internal
 public final class UnfinishedCommit {
-    /** A commit that is not whole, and has not changed for this long, is damaged. */
+    /** An incomplete commit that has not changed for this long counts as damaged. */
     private static final Duration ABANDONED = Duration.ofSeconds(10);
 
-    /** Whole lines may be half the commit. So once a writer has been caught, its file must also be still for this long. */
+    /**
+     * A file that ends after a whole line may still be partial. Once a commit has been seen incomplete, it must also
+     * stay unchanged for this long.
+     */
     private static final Duration SETTLING_TIME = Duration.ofSeconds(1);
 
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
     private UnfinishedCommit() {}
 
-    /** Takes why a commit could not be read. Returns its file once that is another and whole, and fails if it will not be. */
+    /**
+     * Handles the failure to read a commit. If the file then grows and becomes complete, returns its new status.
+     * Otherwise rethrows the failure.
+     */
     public static FileInfo awaitOrRethrow(Exception failure, DeltaTable table, long version, FileInfo seen)
             throws IOException {
         boolean mayBeUnfinished =
@@ -64,7 +71,10 @@ public final class UnfinishedCommit {
         return hasSameSize(seen, file) ? null : file;
     }
 
-    /** The storage's clock may be ahead of ours, so the time that has passed counts as well as the file's age. */
+    /**
+     * Waits until the file changes, or is older than the timeout. The storage's clock may be ahead of ours, so the wait
+     * never exceeds the timeout.
+     */
     private static @Nullable FileInfo awaitChange(DeltaTable table, long version, FileInfo file, Duration timeout)
             throws IOException {
         long deadline = Math.min(file.modificationTime(), System.currentTimeMillis()) + timeout.toMillis();
@@ -81,7 +91,7 @@ public final class UnfinishedCommit {
         return now;
     }
 
-    /** Times do not count, so that a file system which makes them up cannot keep this waiting. */
+    /** Ignores modification times, so that a file system which invents them cannot make the wait endless. */
     private static boolean hasSameSize(FileInfo before, @Nullable FileInfo now) {
         return now != null && now.size() == before.size();
     }

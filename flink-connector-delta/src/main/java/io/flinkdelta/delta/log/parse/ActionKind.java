@@ -2,7 +2,10 @@ package io.flinkdelta.delta.log.parse;
 
 import org.apache.flink.annotation.Internal;
 
-/** What can be asked of a log file. Everything else in it is stepped over unparsed. */
+/**
+ * The kinds of action, and the optional parts of an add, that a reader of a log file can request. Everything else is
+ * skipped without parsing.
+ */
 @Internal
 public enum ActionKind {
     ADD,

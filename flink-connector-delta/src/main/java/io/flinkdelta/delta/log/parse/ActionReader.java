@@ -1,6 +1,7 @@
 package io.flinkdelta.delta.log.parse;
 
 import io.flinkdelta.delta.actions.Action;
+import io.flinkdelta.delta.actions.AddFile;
 import io.flinkdelta.delta.log.stats.FileStatistics;
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,32 +12,32 @@ import org.jspecify.annotations.Nullable;
 /** Streams the actions of one log file, in the file's order. Its errors name the file. */
 @Internal
 public interface ActionReader extends Closeable {
-    /** Moves to the next action, and reads as little of it as it can. Returns null at the end. */
+    /** Moves to the next action, parsing as little of it as possible. Returns its kind, or null at the end. */
     @Nullable ActionKind advance() throws IOException;
 
-    /** The one that it has moved to. */
+    /** Parses and returns the current action. */
     Action action() throws IOException;
 
-    /** Returns null at the end. */
+    /** Returns the next action, or null at the end. */
     default @Nullable Action next() throws IOException {
         return advance() == null ? null : action();
     }
 
-    /** That of the add that it has moved to. It costs nothing to read. */
+    /** Returns the size of the current add. This needs no further parsing. */
     long size();
 
-    /** Those of the add that it has moved to: see {@link AddFile}. */
+    /** Returns the partition values of the current add, as described in {@link AddFile}. */
     @Nullable Map<String, @Nullable String> partitionValues() throws IOException;
 
-    /** Those of the file that it has moved to. */
+    /** Returns the statistics of the current file action. */
     FileStatistics statistics() throws IOException;
 
     /**
-     * How many of the file's entries, of any kind, have been passed. Stored state holds this and
-     * the fingerprint, so their meaning must not change.
+     * Returns how many entries of any kind have been read. Stored state holds this number and the fingerprint, so their
+     * meaning must not change.
      */
     long position();
 
-    /** Differs, in all likelihood, for a file that has other adds up to the position. */
+    /** Returns a hash that almost certainly differs for a file with other adds up to the current position. */
     long fingerprint();
 }

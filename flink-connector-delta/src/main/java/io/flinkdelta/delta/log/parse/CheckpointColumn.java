@@ -19,10 +19,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One action's column in a Parquet checkpoint: the fields to read, and how to make the action of
- * them. Each parser takes its fields by their position in the type beside it.
+ * The column of one kind of action in a Parquet checkpoint: the fields to read, and a parser that builds the action
+ * from them. Each parser addresses its fields by their positions in the struct that is declared next to it.
  *
- * @param marker the field that costs least to read, to find the rows that have the action. An add's is its size
+ * @param marker the cheapest field to read, which shows the rows that have the action. For an add it is the size
  */
 record CheckpointColumn(ActionKind kind, Field field, Field marker, Parser parser) {
     private static final Primitive TEXT = Primitive.of(TypeKind.STRING);
@@ -36,14 +36,16 @@ record CheckpointColumn(ActionKind kind, Field field, Field marker, Parser parse
             Field.of("sizeInBytes", TypeKind.LONG),
             Field.of("cardinality", TypeKind.LONG));
 
-    /** The add once more, with only its partition values. A filter may need nothing else. */
+    /** A second projection of the add, with only its partition values. A filter may need nothing else. */
     static final Field PARTITION_VALUES = Field.of("add", Struct.of(Field.of("partitionValues", TEXT_MAP)));
 
     interface Parser {
         Action parse(CheckpointRow row, @Nullable Map<String, @Nullable String> partitionValues);
     }
 
-    /** A checkpoint's removes are tombstones that cancel nothing, so they are never read. */
+    /**
+     * Returns the columns for the requested kinds. A checkpoint's removes are only tombstones, so they are never read.
+     */
     static List<CheckpointColumn> of(Set<ActionKind> kinds) {
         List<CheckpointColumn> columns = new ArrayList<>();
         for (ActionKind kind : kinds) {

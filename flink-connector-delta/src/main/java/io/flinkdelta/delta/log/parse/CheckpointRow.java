@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One row of a struct column in a checkpoint, as Java values. Null text and lists are empty. */
+/** Reads one row of a checkpoint's struct column as Java values. A null string, list or map is returned as empty. */
 record CheckpointRow(StructVector vector, int row) {
 
     boolean isNull(int field) {

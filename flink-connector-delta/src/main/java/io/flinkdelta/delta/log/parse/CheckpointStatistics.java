@@ -32,8 +32,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The statistics of a Parquet checkpoint's adds, from {@code stats_parsed} or else from {@code stats}.
- * Each is decoded only for the batches in which it is asked for, and is given up if it proves damaged.
+ * Reads the statistics of a Parquet checkpoint's adds, from {@code stats_parsed} or else from {@code stats}. Each
+ * column is decoded only for the batches that need it, and is abandoned if it turns out to be damaged.
  */
 final class CheckpointStatistics {
     private static final Logger LOG = LoggerFactory.getLogger(CheckpointStatistics.class);
@@ -41,10 +41,10 @@ final class CheckpointStatistics {
     private final List<StatisticsColumn> columns;
     private final @Nullable VariantStatistics[] variants;
     private final JsonStatisticsParser json;
-    /** Each is one of the {@link #fields}. */
+    /** The usable columns, each one of the {@link #fields}. */
     private final List<LazyCheckpointColumn> sources = new ArrayList<>();
 
-    /** Takes a reader that was opened with some of the {@link #fields}, from a position on. */
+    /** The reader must have been opened with the given {@link #fields}, starting at the given position. */
     CheckpointStatistics(List<StatisticsColumn> columns, ParquetReader reader, List<Field> fields, int position) {
         this.columns = columns;
 
@@ -57,7 +57,10 @@ final class CheckpointStatistics {
         }
     }
 
-    /** What to ask of the checkpoint, the faster first. Each is the add once more, with one field. */
+    /**
+     * Returns the fields to request from the checkpoint, the faster one first. Each is another projection of the add,
+     * with a single field.
+     */
     static List<Field> fields(List<StatisticsColumn> columns) {
         List<Field> parsed = new ArrayList<>(List.of(Field.of("numRecords", TypeKind.LONG)));
         for (StatisticsColumn column : columns) {
@@ -81,7 +84,7 @@ final class CheckpointStatistics {
                 name, below.isEmpty() ? type : Struct.of(nested(below.get(0), below.subList(1, below.size()), type)));
     }
 
-    /** For a row of the reader's batch. */
+    /** Returns the statistics of a row in the reader's current batch. */
     FileStatistics of(int row) throws IOException {
         for (Iterator<LazyCheckpointColumn> usable = sources.iterator(); usable.hasNext(); ) {
             try {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What planning takes from a version's {@code .crc} file. */
+/** The parts of a version's {@code .crc} file that planning uses. */
 @Internal
 public record ChecksumFile(
         Metadata metadata,
@@ -31,7 +31,7 @@ public record ChecksumFile(
         @Nullable FileTotals totals) {
     private static final Logger LOG = LoggerFactory.getLogger(ChecksumFile.class);
 
-    /** Writers list the files of small tables only. A longer list is not worth parsing for an estimate. */
+    /** Writers fill {@code allFiles} only for small tables. A longer list is not worth parsing for an estimate. */
     private static final int MAX_FILES = 1000;
 
     /** Returns null when the file is missing, incomplete or corrupt. */
@@ -47,7 +47,10 @@ public record ChecksumFile(
         }
     }
 
-    /** Streams, because {@code allFiles} can be large, and to the end, to notice a cut file. */
+    /**
+     * Streams the file, because {@code allFiles} can be large. It reads to the end, so that a truncated file is
+     * noticed.
+     */
     private static ChecksumFile parse(JsonParser parser) throws IOException {
         Metadata metadata = null;
         Protocol protocol = null;

@@ -7,7 +7,7 @@ import io.flinkdelta.delta.table.Snapshot;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The comments on a type's fields. They are parsed apart from the schema, since no read needs them. */
+/** The comments on a type's fields. They are parsed separately from the schema, because only the catalog needs them. */
 @Internal
 public final class ColumnComments {
     private final JsonNode type;
@@ -16,7 +16,7 @@ public final class ColumnComments {
         this.type = type.path("type").asText("").equals("udt") ? type.path("sqlType") : type;
     }
 
-    /** Those of the table's columns. */
+    /** Returns the comments of the table's columns. */
     public static ColumnComments of(Snapshot snapshot) {
         try {
             return new ColumnComments(
@@ -26,13 +26,13 @@ public final class ColumnComments {
         }
     }
 
-    /** That of a struct's field, or null. */
+    /** Returns the comment of a struct's field, or null. */
     public @Nullable String ofField(int position) {
         JsonNode comment = type.path("fields").path(position).path("metadata").path("comment");
         return comment.isTextual() && !comment.textValue().isEmpty() ? comment.textValue() : null;
     }
 
-    /** Those within one of {@link ColumnType#children}. */
+    /** Returns the comments inside one of the {@link ColumnType#children}. */
     public ColumnComments ofChild(int position) {
         return new ColumnComments(
                 switch (type.path("type").asText("")) {

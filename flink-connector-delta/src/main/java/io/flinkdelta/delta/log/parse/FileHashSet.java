@@ -2,7 +2,10 @@ package io.flinkdelta.delta.log.parse;
 
 import org.apache.flink.annotation.Internal;
 
-/** A set of 128-bit hashes, in 16 bytes a slot where a set of paths would take ten times that. */
+/**
+ * A set of 128-bit hashes. A slot takes 16 bytes, where a set of paths would take ten times that. The primitive
+ * collection libraries have no 128-bit keys.
+ */
 @Internal
 public final class FileHashSet {
     private long[] slots = new long[32];
@@ -14,7 +17,10 @@ public final class FileHashSet {
             low |= 1;
         }
 
-        /** A different one for each number. The low bits pick the slot, so they get the product's best. */
+        /**
+         * Returns a distinct hash for each number. The bytes are reversed because the low bits choose the slot, and a
+         * product's high bits are the best mixed.
+         */
         public static Hash of(long number) {
             return new Hash(Long.reverseBytes(number * 0x9E3779B97F4A7C15L), 0);
         }
@@ -50,12 +56,14 @@ public final class FileHashSet {
         }
     }
 
-    /** Returns the union, which is one of the two sets. Neither may be used for anything else. */
+    /**
+     * Returns the union, which reuses one of the two sets. Neither set may be used afterwards, except as the result.
+     */
     public FileHashSet union(FileHashSet other) {
         if (size < other.size) {
             return other.union(this);
         }
-        // Keys come in slot order, so without room made first they would pile up in one run.
+        // The keys arrive in slot order. Without growing first, they would pile up in one long run of slots.
         reserve(size + other.size);
         addAll(other.slots);
         return this;

@@ -11,7 +11,7 @@ import java.security.NoSuchAlgorithmException;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Hashes what identifies a file in the log. Owned by one thread. */
+/** Hashes the identity of a file in the log. Owned by one thread. */
 @Internal
 public final class FileHasher {
     private final DeltaTable table;
@@ -26,12 +26,12 @@ public final class FileHasher {
         }
     }
 
-    /** The same for every spelling of one path. */
+    /** Hashes a path. All spellings of one path give the same hash. */
     public Hash ofPath(String logPath) {
         return hash(table.root().canonicalLogPath(logPath));
     }
 
-    /** A logical file: a path with its deletion vector. */
+    /** Hashes a logical file, which is a path together with its deletion vector. */
     public Hash ofFile(Hash path, @Nullable DeletionVector vector) {
         return vector == null ? path : hash(path.high() + "/" + path.low() + "\0" + vector.uniqueId());
     }

@@ -26,17 +26,17 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Streams a commit, a log compaction or a JSON checkpoint. An entry is a key of a line. */
+/** Streams a commit, a log compaction or a JSON checkpoint. Each top-level key of a line counts as one entry. */
 final class JsonActionReader implements ActionReader {
     private final LogFile file;
     private final Set<ActionKind> kinds;
     private final JsonParser parser;
     private final JsonStatisticsParser statistics;
 
-    /** Of the last file. It is parsed only if the file is live, and its partition is wanted. */
+    /** The current file's {@code stats} text. It is parsed only if the file is live and its partition may match. */
     private String statisticsText = "";
 
-    /** The kind of the action at the parser, until that is parsed. */
+    /** The kind of the action at the parser's position, until that action is parsed. */
     private @Nullable ActionKind unparsed;
 
     private @Nullable Action action;
@@ -94,7 +94,7 @@ final class JsonActionReader implements ActionReader {
             if (token == JsonToken.FIELD_NAME) {
                 position++;
                 ActionKind kind = enter(parser.currentName());
-                // The fingerprint needs every add.
+                // An add is parsed at once, because the fingerprint covers every add.
                 action = kind == ActionKind.ADD ? add() : null;
                 unparsed = action == null ? kind : null;
                 if (kind != null) {
@@ -110,7 +110,10 @@ final class JsonActionReader implements ActionReader {
         return null;
     }
 
-    /** Moves to the value of a key, or past it if that is not wanted. */
+    /**
+     * Moves to the value of a key and returns its kind. If that kind was not requested, skips the value and returns
+     * null.
+     */
     private @Nullable ActionKind enter(String key) throws IOException {
 
         ActionKind kind = switch (key) {

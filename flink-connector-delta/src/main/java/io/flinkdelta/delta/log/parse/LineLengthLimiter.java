@@ -5,7 +5,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Passes on a file that has an action in each line, and refuses one that is too long before a parser holds all of it. */
+/** Fails on a line that exceeds the limit for one action, before a parser has buffered all of it. */
 final class LineLengthLimiter extends FilterInputStream {
     private long lineLength;
 

@@ -67,17 +67,17 @@ public record LogFile(
         return new LogFile(table, Role.SIDECAR, sidecar.path(), sidecar.size(), null);
     }
 
-    /** Whether it comes after the checkpoint, so that its actions can cancel older ones. */
+    /** Whether the file is newer than the log checkpoint, so that its actions can cancel older ones. */
     public boolean isCommitOrCompaction() {
         return role == Role.COMMIT || role == Role.COMPACTION;
     }
 
-    /** Opens it for the given kinds of action; others are stepped over. */
+    /** Opens the file for the given kinds of action. Other actions are skipped. */
     public ActionReader open(Set<ActionKind> kinds) throws IOException {
         return open(kinds, List.of());
     }
 
-    /** The same, with the columns that {@link ActionKind#STATISTICS} is about. */
+    /** Opens the file, with the columns for which {@link ActionKind#STATISTICS} is requested. */
     public ActionReader open(Set<ActionKind> kinds, List<StatisticsColumn> columns) throws IOException {
         try {
             return isJson()
@@ -89,7 +89,10 @@ public record LogFile(
         }
     }
 
-    /** The same, for a file that waits for its turn. Null for a large JSON file, which would hold a connection meanwhile. */
+    /**
+     * Opens a file that will be read later. Returns null for a large JSON file, which would hold a connection while it
+     * waits.
+     */
     @Nullable ActionReader openEarly(Set<ActionKind> kinds, List<StatisticsColumn> columns) throws IOException {
         if (!isJson()) {
             return open(kinds, columns);
@@ -98,7 +101,7 @@ public record LogFile(
         return bytes == null ? null : open(bytes, kinds, columns);
     }
 
-    /** Takes the bytes of a JSON file. */
+    /** Reads a JSON file from bytes that have already been fetched. */
     public ActionReader open(byte[] bytes, Set<ActionKind> kinds, List<StatisticsColumn> columns) throws IOException {
         try {
             return new JsonActionReader(this, LogJson.MAPPER.createParser(bytes), kinds, columns);
@@ -107,7 +110,7 @@ public record LogFile(
         }
     }
 
-    /** Returns null if it has more than {@link #SMALL} bytes. */
+    /** Fetches the whole file, or returns null if it is larger than {@link #MAX_BUFFERED_BYTES}. */
     public byte @Nullable [] fetchIfSmall() throws IOException {
         try {
             FileInfo file = lookUp();

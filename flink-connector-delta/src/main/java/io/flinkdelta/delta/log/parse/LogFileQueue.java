@@ -14,7 +14,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Opens log files one after another. In a remote log, the next ones are fetched meanwhile. Owned by one thread at a time. */
+/**
+ * Opens log files one after another. In a remote log, it fetches the next files in the background. Owned by one thread
+ * at a time.
+ */
 @Internal
 public final class LogFileQueue implements AutoCloseable {
     private final Prefetcher prefetcher;
@@ -24,7 +27,7 @@ public final class LogFileQueue implements AutoCloseable {
 
     private record Prefetched(LogFile file, IoFuture<Opened> opened) {}
 
-    /** So that a discarded request closes its file. */
+    /** Wraps a nullable reader, so that a discarded request closes it. */
     private record Opened(@Nullable ActionReader actions) implements AutoCloseable {
         @Override
         public void close() {
@@ -32,7 +35,7 @@ public final class LogFileQueue implements AutoCloseable {
         }
     }
 
-    /** Opens nothing yet. Takes the columns that {@link ActionKind#STATISTICS} is about. */
+    /** Opens nothing yet. The columns are those for which {@link ActionKind#STATISTICS} is requested. */
     public LogFileQueue(DeltaTable table, List<LogFile> files, List<StatisticsColumn> columns) {
         prefetcher = Prefetcher.forLog(table.root());
         this.columns = columns;
@@ -43,17 +46,17 @@ public final class LogFileQueue implements AutoCloseable {
         waiting.add(file);
     }
 
-    /** The one that {@link #open} takes next; null if there is none. */
+    /** Returns the file that {@link #open} will open next, or null if there is none. */
     public @Nullable LogFile peek() {
         return prefetched.isEmpty() ? waiting.peek() : prefetched.getFirst().file();
     }
 
-    /** The reader may also give kinds that were asked of an earlier file. */
+    /** Opens the next file. If it was prefetched, the reader may also return kinds that an earlier call requested. */
     public ActionReader open(Set<ActionKind> kinds) throws IOException {
         Set<ActionKind> asked = EnumSet.copyOf(kinds);
         Prefetched first = prefetched.poll();
         LogFile file = first == null ? waiting.removeFirst() : first.file();
-        // The commits may have all that is wanted, so nothing of the checkpoint is fetched before they end.
+        // The caller may find all it needs in the commits, so the checkpoint is not prefetched until they end.
         while (prefetched.size() + 1 < prefetcher.concurrency()
                 && !waiting.isEmpty()
                 && waiting.getFirst().isCommitOrCompaction() == file.isCommitOrCompaction()) {

@@ -37,7 +37,7 @@ public final class LogJson {
 
     private LogJson() {}
 
-    /** The parser closes the stream. */
+    /** Creates a parser that closes the stream when it is closed. */
     public static JsonParser parse(InputStream stream) throws IOException {
         try {
             return MAPPER.createParser(stream);
@@ -56,7 +56,7 @@ public final class LogJson {
         return name;
     }
 
-    /** Passes over the current value, and returns it if it can be a count. */
+    /** Skips the current value, and returns it if it is a non-negative integer. */
     static @Nullable Long count(JsonParser parser) throws IOException {
         parser.skipChildren();
         return parser.currentToken() == JsonToken.VALUE_NUMBER_INT && parser.getLongValue() >= 0
@@ -100,7 +100,7 @@ public final class LogJson {
                 texts(node.path("writerFeatures")));
     }
 
-    /** It steps over the operation's parameters, which can hold megabytes of SQL. */
+    /** Parses a {@code commitInfo}. It skips the operation's parameters, which can hold megabytes of SQL. */
     static CommitInfo commitInfo(JsonParser parser) throws IOException {
         if (parser.currentToken() != JsonToken.START_OBJECT) {
             parser.skipChildren();

@@ -23,8 +23,9 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a Parquet checkpoint or sidecar. An entry is a row. To find the actions it reads one leaf of each kind, and all
- * else only when it is asked for: most files of a large table are ruled out without their paths.
+ * Streams a Parquet checkpoint or sidecar. Each row counts as one entry. It finds the actions by reading one leaf
+ * column for each kind, and decodes the other columns only on demand. Most files of a large table are therefore skipped
+ * without reading their paths.
  */
 final class ParquetActionReader implements ActionReader {
     private final LogFile file;
@@ -39,7 +40,7 @@ final class ParquetActionReader implements ActionReader {
     private int column = -1;
     private long position;
 
-    /** The add's, once they have been asked for. */
+    /** The current add's partition values, once they have been decoded. */
     private @Nullable Map<String, @Nullable String> partitionValues;
 
     ParquetActionReader(
@@ -73,7 +74,10 @@ final class ParquetActionReader implements ActionReader {
         statistics = new CheckpointStatistics(wanted, reader, optional, required.size());
     }
 
-    /** Drops optional fields from the front until the rest fit. Statistics may be typed for an older schema. */
+    /**
+     * Opens the file. If its schema does not match, it drops optional fields from the front and tries again, because
+     * statistics may be typed for an older schema.
+     */
     private ParquetReader open(Location location, List<Field> required, List<Field> optional, Prefetcher prefetcher)
             throws IOException {
         while (true) {

@@ -34,10 +34,13 @@ public final class SchemaParser {
     private static final Pattern DECIMAL = Pattern.compile("decimal\\(\\s*(\\d\\d?)\\s*,\\s*(\\d\\d?)\\s*\\)");
     private static final Pattern BOUNDED_STRING = Pattern.compile("(?:var)?char\\((\\d{1,9})\\)");
 
-    /** A collation changes how Spark compares strings, and neither their bytes nor the bounds that are read. */
+    /**
+     * A collation changes how Spark compares strings. It changes neither their bytes nor the statistics that this
+     * connector reads.
+     */
     private static final Pattern COLLATION = Pattern.compile("(string|(?:var)?char\\(\\d+\\)) collate \\S+");
 
-    /** Spark parses the types of a recorded change as SQL, which has other names for some. */
+    /** Spark parses the types in a recorded type change as SQL, which has other names for some types. */
     private static final Map<String, String> SQL_NAMES =
             Map.of("tinyint", "byte", "smallint", "short", "int", "integer", "bigint", "long");
 
@@ -75,7 +78,7 @@ public final class SchemaParser {
         }
     }
 
-    /** Like any other column that cannot be read, one that is too deep matters only to a query that declares it. */
+    /** Marks a column that is nested too deeply as unreadable. Only a query that reads it then fails. */
     private static Field withinLimit(Field column) {
         return isDeeperThan(column.type(), Limits.TYPE_DEPTH)
                 ? column.withType(new Unknown("a type that is nested over " + Limits.TYPE_DEPTH + " deep"))
@@ -103,7 +106,8 @@ public final class SchemaParser {
                         type(node.path("keyType")),
                         type(node.path("valueType")),
                         node.path("valueContainsNull").asBoolean(true));
-            // Spark's user-defined types are stored as the type that they name, whose fields it never maps.
+            // A user-defined type is stored as its SQL type. Spark never applies column mapping to the fields inside
+            // it.
             case "udt" -> new SchemaParser("none", protocol).type(node.path("sqlType"));
             default -> new Unknown(name);
         };
@@ -145,13 +149,13 @@ public final class SchemaParser {
             return new Field(name, name, null, type, nullable);
         }
         if (!protocol.supportsColumnMapping()) {
-            // Spark would follow the mapping and the protocol would not, so the files may have either name.
+            // Here Spark would apply the mapping but the protocol would not, so the files may use either name.
             if (!metadata.path(PHYSICAL_NAME).asText(name).equals(name)) {
                 throw new FormatException("columns are mapped, but the protocol lacks column mapping");
             }
             return new Field(name, name, null, type, nullable);
         } else if (protocol.minReaderVersion() == 1 && !metadata.has(PHYSICAL_NAME)) {
-            // A writer that knows nothing of column mapping may have set the property all the same.
+            // A writer without column mapping support may have set the property anyway.
             return new Field(name, name, null, type, nullable);
         }
         if (mode.equals("id") && !metadata.path(ID).canConvertToInt()) {
@@ -166,19 +170,23 @@ public final class SchemaParser {
         return node.isTextual() ? primitive(SQL_NAMES.getOrDefault(name, name)) : type(node);
     }
 
-    /** Strings of any length and collation are stored alike, so a change among them may go either way. */
+    /**
+     * Whether a recorded type change can be read. All string types are stored alike, so a change among them may go in
+     * either direction.
+     */
     private static boolean isReadable(ColumnType from, ColumnType to) {
         return from.is(TypeKind.VOID)
                 || (from.is(TypeKind.STRING) && to.is(TypeKind.STRING))
                 || (from instanceof Primitive narrow && to instanceof Primitive wide && narrow.widensTo(wide));
     }
 
-    /** Applies what a field's metadata says of its type. */
+    /** Applies a field's metadata to its type: recorded type changes, and the length of a CHAR or VARCHAR. */
     private ColumnType refine(ColumnType type, JsonNode metadata) {
         for (JsonNode change : metadata.path("delta.typeChanges")) {
             ColumnType from = changedType(change.path("fromType"));
             ColumnType to = changedType(change.path("toType"));
-            // Without the feature the record means nothing, as in Spark. A file of another type is still refused.
+            // As in Spark, a recorded change is ignored without the feature. A file of another type is still refused
+            // when it is read.
             if (protocol.supports("typeWidening") && !isReadable(from, to)) {
                 return new Unknown("%s, after an unsupported change from %s to %s"
                         .formatted(type.describe(), from.describe(), to.describe()));

@@ -24,7 +24,7 @@ public final class ActionReconciler {
     private FileHashSet filesAddedHere = new FileHashSet();
     private FileHashSet filesRemovedHere = new FileHashSet();
 
-    /** Of all the files that the commits name. */
+    /** The sizes of all the files that the commits add or remove. */
     private final FileHashSet sizes = new FileHashSet();
 
     private boolean hasRemoveOfUnknownSize;
@@ -33,13 +33,13 @@ public final class ActionReconciler {
         hasher = new FileHasher(table);
     }
 
-    /** Treats the files with these path hashes as dead. It takes the set over. */
+    /** Treats the files with these path hashes as removed. The caller must not use the set afterwards. */
     void exclude(FileHashSet paths) {
         pathsAddedLater = pathsAddedLater.union(paths);
         hasRemoveOfUnknownSize = true;
     }
 
-    /** For an add in the checkpoint, which cancels nothing and so need not be remembered. */
+    /** Whether an add of the checkpoint is live. Such an add cancels nothing, so it is not recorded. */
     boolean isLive(AddFile add) {
         if (pathsAddedLater.isEmpty() && filesRemovedLater.isEmpty()) {
             return true;
@@ -48,12 +48,15 @@ public final class ActionReconciler {
         return isLive(path, hasher.ofFile(path, add.deletionVector()));
     }
 
-    /** False if no commit names a file of this size. Only counts may trust it, as a writer can get a size wrong. */
+    /**
+     * False if no commit names a file of this size. Only metrics may rely on this, because a writer can log a wrong
+     * size.
+     */
     boolean mayCancel(long size) {
         return hasRemoveOfUnknownSize || sizes.contains(Hash.of(size));
     }
 
-    /** Takes an add of the current commit, and returns whether it is live. */
+    /** Records an add of the current commit, and returns whether it is live. */
     public boolean add(AddFile add) {
         Hash path = hasher.ofPath(add.path());
         Hash file = hasher.ofFile(path, add.deletionVector());
@@ -66,8 +69,8 @@ public final class ActionReconciler {
     }
 
     /**
-     * Takes a remove of the current commit. Where a commit removes a file and then adds it, the add
-     * counts. The other order is refused, as readers disagree on it and the protocol forbids it.
+     * Records a remove of the current commit. If a commit removes a file and then adds it, the add wins. The opposite
+     * order is refused, because the protocol forbids it and readers disagree on its meaning.
      */
     public void remove(RemoveFile remove) {
         Hash file = hasher.ofFile(hasher.ofPath(remove.path()), remove.deletionVector());

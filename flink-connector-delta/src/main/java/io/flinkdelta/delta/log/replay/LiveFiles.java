@@ -21,10 +21,10 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams the data files of one version, each once. One thread at a time owns it.
+ * Streams the live data files of one version, each exactly once. Owned by one thread at a time.
  *
- * <p>A log checkpoint is only a summary of commits, and its damage shows only when the damaged part is read. So when one proves
- * unreadable, the stream goes on with the commits, or with another checkpoint, and leaves out the files that it has returned.
+ * <p>Damage in a log checkpoint shows only when the damaged part is read. The stream then continues with the commits or
+ * with another checkpoint, and leaves out the files that it has already returned.
  */
 @Internal
 public final class LiveFiles implements Closeable {
@@ -36,7 +36,10 @@ public final class LiveFiles implements Closeable {
     private LogReplay replay;
     private ReplayPosition position = ReplayPosition.START;
 
-    /** Reads what it needs of the data file at which a replay stands. It must keep nothing if it fails. */
+    /**
+     * Reads what it needs of the replay's current file. It must have no side effects if it fails, because it is then
+     * called again.
+     */
     public interface Visitor<T> {
         T visit(LogReplay replay) throws IOException;
     }
@@ -44,8 +47,8 @@ public final class LiveFiles implements Closeable {
     /**
      * Opens nothing yet.
      *
-     * @param tableId the id that planning saw; a log with another one belongs to a successor
-     * @param statistics the columns that {@link #statistics} is to tell of; null if it will not be called
+     * @param tableId the id that planning saw. If the log has another, the table has been replaced
+     * @param statistics the columns that {@link #statistics} reports, or null if it will not be called
      */
     public LiveFiles(
             DeltaTable table,
@@ -61,7 +64,7 @@ public final class LiveFiles implements Closeable {
         replay = new LogReplay(table, segment, tableId, withPartitionValues, statistics);
     }
 
-    /** The files of a snapshot, from the log as it is now. */
+    /** Finds the snapshot's log segment in the current log, and streams its files. */
     public static LiveFiles of(
             DeltaTable table,
             Snapshot snapshot,
@@ -86,17 +89,17 @@ public final class LiveFiles implements Closeable {
                 statistics);
     }
 
-    /** The segment that {@link #cursor} refers to. */
+    /** Returns the segment that {@link #position} refers to. */
     public LogSegment segment() {
         return segment;
     }
 
-    /** The place just after the last file that was returned. */
+    /** Returns the position just after the last returned file. */
     public ReplayPosition position() {
         return position;
     }
 
-    /** Resumes at a cursor, and checks that the log is the same up to there. Call it before any file is read. */
+    /** Resumes at a position, and checks that the log is unchanged up to there. Call it before reading any file. */
     public void skipTo(ReplayPosition target) throws IOException {
         if (segment.replaced() != null) {
             replay.exclude(pathsReturnedBy(segment.replaced()));
@@ -138,7 +141,7 @@ public final class LiveFiles implements Closeable {
         return replay.statistics();
     }
 
-    /** Fails unless the files so far are all of one table. It is done after the last one, too. */
+    /** Fails if the table was replaced while the files so far were read. This check also runs after the last file. */
     public void verify() throws IOException {
         replay.verify();
     }
@@ -148,7 +151,7 @@ public final class LiveFiles implements Closeable {
         LogFileIndex index = new LogFileIndex(table);
         long version = segment.version();
         LogSegment other = new SegmentFinder(index, segment.checkpointsTried()).findFallback(version, failure);
-        // A checkpoint also vanishes when the table is dropped, and the commits are then another table's.
+        // A checkpoint also vanishes when the table is dropped, and the commits may then belong to a new table.
         new TableIdentity(version, tableId)
                 .checkTableId(
                         table, new SnapshotLoader(index).fromReplay(version).metadata());

@@ -28,8 +28,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replays one segment of the log, and stands at one data file at a time. The order is fixed by the segment, so a {@link Cursor}
- * is all that is needed to resume. One thread at a time owns it.
+ * Replays one log segment, and stops at each data file. The segment fixes the order, so a {@link ReplayPosition} is
+ * enough to resume. Owned by one thread at a time.
  */
 @Internal
 public final class LogReplay implements Closeable {
@@ -40,12 +40,12 @@ public final class LogReplay implements Closeable {
 
     private final ActionReconciler reconciler;
 
-    /** Sidecars join the end as the checkpoint names them. */
+    /** Sidecars are appended as the checkpoint names them. */
     private final LogFileQueue files;
 
     private int index;
 
-    /** The log file that was opened last, and its reader until it ends. */
+    /** The log file that was opened last. */
     private @Nullable LogFile logFile;
 
     private @Nullable ActionReader actions;
@@ -54,12 +54,7 @@ public final class LogReplay implements Closeable {
     private boolean sawMetadata;
     private final TableReplacementDetector replacementDetector;
 
-    /**
-     * Opens nothing yet.
-     *
-     * @param tableId the id that planning saw; a log with another one belongs to a successor
-     * @param statistics the columns that {@link #statistics} is to tell of; null if it will not be called
-     */
+    /** Opens nothing yet. The parameters are those of {@link LiveFiles}. */
     LogReplay(
             DeltaTable table,
             LogSegment segment,
@@ -94,7 +89,10 @@ public final class LogReplay implements Closeable {
         return logFile != null && !logFile.isCommitOrCompaction();
     }
 
-    /** Replays up to the cursor, and checks that the log is the same. The visitor is called at each data file on the way. */
+    /**
+     * Replays up to the position, and checks that the log is unchanged. The visitor is called for each data file on the
+     * way.
+     */
     void skipTo(ReplayPosition target, LiveFiles.Visitor<?> visitor) throws IOException {
         while (position().isBefore(target) && advance()) {
             visitor.visit(this);
@@ -106,7 +104,7 @@ public final class LogReplay implements Closeable {
         }
     }
 
-    /** Where the replay stands. It can be resumed from only if the files have not ended. */
+    /** Returns the current position. It is valid for resuming only before the last file has been passed. */
     ReplayPosition position() {
         return actions == null
                 ? new ReplayPosition(index, 0, earlierFingerprints)
@@ -114,8 +112,8 @@ public final class LogReplay implements Closeable {
     }
 
     /**
-     * Moves to the next file that may be live, and returns false after the last. One of the checkpoint is not yet
-     * compared with the commits, since it costs less to rule it out by its partition or its statistics.
+     * Moves to the next file that may be live, and returns false after the last. A file from the checkpoint is not yet
+     * compared with the commits, because skipping it by partition or statistics is cheaper.
      */
     boolean advance() throws IOException {
         while (actions != null || openNext()) {
@@ -132,13 +130,13 @@ public final class LogReplay implements Closeable {
         }
         verify();
         if (!sawMetadata) {
-            // A checkpoint without one is not whole, and its adds cannot be trusted to be either.
+            // A checkpoint without metadata is incomplete, so it may lack adds too.
             throw requireNonNull(logFile).classify(new FormatException("the log ends here without a metaData action"));
         }
         return false;
     }
 
-    /** Fails unless the files so far are all of one table. It is done after the last one, too. */
+    /** See {@link LiveFiles#verify}. */
     void verify() throws IOException {
         replacementDetector.verify();
     }
@@ -153,7 +151,7 @@ public final class LogReplay implements Closeable {
         return next != null;
     }
 
-    /** The one that it has moved to, or null if a later commit has removed or replaced that. */
+    /** Returns the current file, or null if a later commit has removed or replaced it. */
     public @Nullable AddFile file() throws IOException {
         AddFile add = (AddFile) requireNonNull(actions).action();
         try {
@@ -163,17 +161,20 @@ public final class LogReplay implements Closeable {
         }
     }
 
-    /** Whether a file that will not be read counts as live. Its size mostly tells, which spares reading its path. */
+    /**
+     * Whether the metrics should count a skipped file as live. The file's size usually decides, which avoids reading
+     * its path.
+     */
     public boolean countsAsLive() throws IOException {
         return !reconciler.mayCancel(requireNonNull(actions).size()) || file() != null;
     }
 
-    /** Those of the file that it has moved to: see {@link AddFile}. */
+    /** Returns the current file's partition values, as described in {@link AddFile}. */
     public @Nullable Map<String, @Nullable String> partitionValues() throws IOException {
         return requireNonNull(actions).partitionValues();
     }
 
-    /** Those of the file that it has moved to. */
+    /** Returns the current file's statistics. */
     public FileStatistics statistics() throws IOException {
         return requireNonNull(actions).statistics();
     }
@@ -203,7 +204,7 @@ public final class LogReplay implements Closeable {
 
     private void checkTableId(Metadata newest) {
         sawMetadata = true;
-        // Later files need not decode its columns.
+        // Only the newest metadata matters, so older log files need not decode theirs.
         kinds.remove(ActionKind.METADATA);
         identity.checkTableId(table, newest);
     }

@@ -41,7 +41,7 @@ public final class SnapshotLoader {
         this.index = index;
     }
 
-    /** Returns null when the checksum file does not serve. */
+    /** Returns null if the checksum file is missing or unusable. */
     public @Nullable Snapshot fromChecksum(long version) {
         ChecksumFile checksum = ChecksumFile.read(index.table(), version);
         try {
@@ -93,7 +93,7 @@ public final class SnapshotLoader {
             }
         }
 
-        /** A commit is read to its end, because the later of two actions of one kind counts. */
+        /** Reads a commit to its end, because the last action of each kind wins. */
         private void read(ActionReader actions, Set<ActionKind> wanted) throws IOException {
             ActionKind kind;
             while (!(isInCheckpoint && lacking.isEmpty()) && (kind = actions.advance()) != null) {
@@ -105,7 +105,7 @@ public final class SnapshotLoader {
         }
     }
 
-    /** Fails unless the version has both actions, and can be read. */
+    /** Builds a snapshot. Fails if either action is missing, or this connector cannot read the version. */
     public Snapshot of(long version, @Nullable Metadata metadata, @Nullable Protocol protocol) {
         try {
             if (metadata == null || protocol == null) {

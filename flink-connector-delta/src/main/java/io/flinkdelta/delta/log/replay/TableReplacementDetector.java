@@ -8,21 +8,25 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices a table that is replaced in the middle of a replay. The new one has log files of the same names, and the table id
- * is only in some. But while the newest commit is unchanged, all that was opened since is of its table.
+ * Detects a table that is dropped and created again during a replay. The new table has log files with the same names,
+ * and only some log files hold the table id. But as long as the newest commit is unchanged, every file opened since
+ * belongs to the same table.
  */
 final class TableReplacementDetector {
     private final LogFile newest;
     private @Nullable FileInfo seen;
     private boolean needsCheck;
 
-    /** Takes the first file of the replay, and how it was seen, if it was. */
+    /** {@code newest} is the replay's first file, and {@code seen} is its status from planning, if known. */
     TableReplacementDetector(LogFile newest, @Nullable FileInfo seen) {
         this.newest = newest;
         this.seen = seen;
     }
 
-    /** A checkpoint alone needs no witness: its files are read by their sizes, and its sidecars have unique names. */
+    /**
+     * A replay of only a checkpoint needs no check: its files must have their listed sizes, and its sidecars have
+     * unique names.
+     */
     void beforeOpening(LogFile file) throws IOException {
         if (newest.isCommitOrCompaction()) {
             seen = seen != null ? seen : status();
@@ -32,7 +36,8 @@ final class TableReplacementDetector {
 
     void verify() throws IOException {
         if (needsCheck && !requireNonNull(seen).isSameFileAs(status())) {
-            // It may only have been copied. After a restart, the table id and the cursor's fingerprint tell.
+            // The table may only have been copied, so this is a storage failure. After the restart, the table id and
+            // the position's fingerprint decide.
             throw newest.classify(
                     new IOException("it has changed during the scan, as it does when the table is created again"));
         }

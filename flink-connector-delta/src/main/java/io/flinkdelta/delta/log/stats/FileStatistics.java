@@ -8,10 +8,10 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the log tells of a data file.
+ * The log's statistics for one data file.
  *
- * @param rows deleted ones included
- * @param columns for each of those that were asked for
+ * @param rows the number of rows, including deleted ones
+ * @param columns the bounds of each requested column
  */
 @Internal
 public record FileStatistics(@Nullable Long rows, List<ColumnBounds> columns) {
@@ -19,7 +19,7 @@ public record FileStatistics(@Nullable Long rows, List<ColumnBounds> columns) {
         return new FileStatistics(null, Collections.nCopies(columns, ColumnBounds.UNKNOWN));
     }
 
-    /** The rows that the file's deletion vector leaves, or null if the log does not tell. */
+    /** Returns the number of rows that are not deleted, or null if the log does not have it. */
     public @Nullable Long liveRows(AddFile file) {
         return liveRows(
                 file.deletionVector() == null ? 0 : file.deletionVector().cardinality());

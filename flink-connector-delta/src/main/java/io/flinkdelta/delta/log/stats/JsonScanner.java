@@ -12,15 +12,15 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds values in a JSON text, and makes no object for those that it steps over. Of those it checks only that their quotes
- * and brackets close. Owned by one thread.
+ * Finds values in JSON text without allocating for the values that it skips. In a skipped value, it only checks that
+ * quotes and brackets are closed. Owned by one thread.
  *
- * <p>Its methods throw a {@link FormatException} where the text is broken.
+ * <p>Its methods throw a {@link FormatException} if the text is malformed.
  */
 final class JsonScanner {
 
     private static final JsonFactory JSON = new JsonFactory();
-    private static final int LONGEST_NUMBER = 1000;
+    private static final int MAX_NUMBER_LENGTH = 1000;
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7F * ONES;
     private static final byte[] TRUE = "true".getBytes(UTF_8);
@@ -30,7 +30,7 @@ final class JsonScanner {
     private int position;
     private int end;
 
-    /** Where the last name or value began. It ends at {@link #tokenEnd}, and a string has its quotes. */
+    /** The start of the last name or value, which ends at {@link #tokenEnd}. A string includes its quotes. */
     private int tokenStart;
 
     private int tokenEnd;
@@ -46,7 +46,7 @@ final class JsonScanner {
         return position < end && peek() == '{';
     }
 
-    /** Enters an object. Returns whether it has a field, and then moves to the value of that. */
+    /** Enters an object and moves to its first field's value. Returns false if the object is empty. */
     boolean firstField() {
         expect('{');
         return !take('}') && name();
@@ -70,7 +70,7 @@ final class JsonScanner {
         return true;
     }
 
-    /** Whether the field that it has just moved to has this name. */
+    /** Whether the current field has this name. */
     boolean nameIs(byte[] utf8) {
         if (hasEscapes) {
             return Arrays.equals(decode().getBytes(UTF_8), utf8);
@@ -79,7 +79,7 @@ final class JsonScanner {
                 && Arrays.equals(json, tokenStart + 1, tokenEnd - 1, utf8, 0, utf8.length);
     }
 
-    /** Steps over a value. The getters below then tell of it, and each gives null for one of another type. */
+    /** Skips a value. Afterwards the getters below return it, and each returns null if the value has another type. */
     void skipValue() {
         byte first = peek();
         if (first == '"') {
@@ -93,14 +93,14 @@ final class JsonScanner {
         }
     }
 
-    /** Steps over the rest of the object or array that it is in. */
+    /** Skips the rest of the current object or array. */
     void skipToEnd() {
         int next = position;
         int quotes = 0;
         for (int depth = 1; depth > 0; ) {
             for (; next <= end - Long.BYTES; next += Long.BYTES) {
                 long bytes = ByteCursor.longAt(json, next);
-                // This bit is all that tells square brackets from curly ones.
+                // Square and curly brackets differ only in this bit.
                 long folded = bytes | (0x20 * ONES);
                 long signs = find(folded, '{') | find(folded, '}') | find(bytes, '\\');
                 quotes += Long.bitCount(find(bytes, '"') & (signs - 1) & ~signs);
@@ -124,7 +124,7 @@ final class JsonScanner {
         position = next;
     }
 
-    /** A number, or a word such as null. */
+    /** Skips a number, or a word such as null. */
     private void skipLiteral() {
         int next = position;
         while (next < end && isInWord(json[next])) {
@@ -175,13 +175,13 @@ final class JsonScanner {
         throw malformed();
     }
 
-    /** Sets the high bit of each of eight bytes that is a sign. */
+    /** Sets the high bit of each of the eight bytes that equals the character. */
     private static long find(long bytes, char sign) {
         long differences = bytes ^ (sign * ONES);
         return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
     }
 
-    /** Null also for a number with a fraction or an exponent, or beyond a long. */
+    /** Also returns null for a number that has a fraction or an exponent, or exceeds a long. */
     @Nullable Long integer() {
         boolean isNegative = json[tokenStart] == '-';
         int first = isNegative ? tokenStart + 1 : tokenStart;
@@ -200,10 +200,10 @@ final class JsonScanner {
         return first < tokenEnd ? value : null;
     }
 
-    /** Its characters are those of a number. Whoever parses it checks their order. */
+    /** Returns the token if it has only the characters of a number. The caller's parser checks the syntax. */
     @Nullable String number() {
         for (int i = tokenStart; i < tokenEnd; i++) {
-            if (!isInNumber(json[i]) || i - tokenStart == LONGEST_NUMBER) {
+            if (!isInNumber(json[i]) || i - tokenStart == MAX_NUMBER_LENGTH) {
                 return null;
             }
         }
@@ -229,7 +229,7 @@ final class JsonScanner {
         return isPlain ? new String(json, tokenStart + 1, tokenEnd - tokenStart - 2, US_ASCII) : decode();
     }
 
-    /** Jackson takes over for escapes and for all that is not ASCII. */
+    /** Lets Jackson decode a string that has escapes or non-ASCII characters. */
     private String decode() {
         try (JsonParser parser = JSON.createParser(json, tokenStart, tokenEnd - tokenStart)) {
             parser.nextToken();
@@ -239,7 +239,7 @@ final class JsonScanner {
         }
     }
 
-    /** The next byte that is not blank. */
+    /** Returns the next byte that is not whitespace. */
     private byte peek() {
         for (; position < end; position++) {
             byte next = json[position];

@@ -22,13 +22,13 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses the {@code stats} text of adds. A value of the wrong type is unknown, and so is all of a text
- * that is not whole. Owned by one thread.
+ * Parses the {@code stats} JSON of add actions. A value of the wrong type counts as unknown, and malformed text makes
+ * all values unknown. Owned by one thread.
  */
 @Internal
 public final class JsonStatisticsParser {
-    /** BigDecimal would spell out any exponent. */
-    private static final int LARGEST_SCALE = 400;
+    /** Rescaling a BigDecimal would expand an exponent of any size. */
+    private static final int MAX_SCALE = 400;
 
     private static final byte[] ROWS = "numRecords".getBytes(UTF_8);
     private static final byte[] MINS = "minValues".getBytes(UTF_8);
@@ -43,7 +43,10 @@ public final class JsonStatisticsParser {
     private final @Nullable Constant[] maxes;
     private final @Nullable Long[] nulls;
 
-    /** A name in the statistics: the wanted fields below it, and the columns that it is. */
+    /**
+     * A node in the tree of requested names. It has the requested fields below it, and the indexes of the columns that
+     * end at it.
+     */
     private static final class Node {
         final byte[] name;
         final List<Node> fields = new ArrayList<>();
@@ -114,7 +117,7 @@ public final class JsonStatisticsParser {
         return new FileStatistics(rows, Arrays.asList(bounds));
     }
 
-    /** Passes a value, and calls the leaf just after that of each column in it. */
+    /** Skips a value, and calls {@code leaf} right after skipping the value of each requested column inside it. */
     private void walk(Node node, IntConsumer leaf) {
         if (!scanner.isAtObject()) {
             scanner.skipValue();
@@ -182,7 +185,7 @@ public final class JsonStatisticsParser {
                     type.is(TypeKind.FLOAT) ? Float.parseFloat(number) : Double.parseDouble(number), type);
         }
         BigDecimal value = new BigDecimal(number);
-        return type.is(TypeKind.DECIMAL) && Math.abs((long) value.scale()) <= LARGEST_SCALE
+        return type.is(TypeKind.DECIMAL) && Math.abs((long) value.scale()) <= MAX_SCALE
                 ? Constant.exact(
                         value.setScale(type.scale(), widener.outwardRounding()).unscaledValue(), type)
                 : null;

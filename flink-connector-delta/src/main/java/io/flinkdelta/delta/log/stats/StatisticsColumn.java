@@ -11,10 +11,10 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column whose statistics are wanted.
+ * A column whose statistics are requested.
  *
- * @param path physical names, through structs
- * @param type as the query reads it: a primitive, or a view of a Variant
+ * @param path the physical names from the top-level column down through structs
+ * @param type the type that the query reads: a primitive or a Variant projection
  */
 @Internal
 public record StatisticsColumn(List<String> path, ColumnType type) {
@@ -22,10 +22,10 @@ public record StatisticsColumn(List<String> path, ColumnType type) {
         path = List.copyOf(path);
     }
 
-    /** Makes bounds of what the log has. Any of it may be missing. */
+    /** Builds bounds from the log's values, any of which may be missing. */
     public ColumnBounds bounds(
             @Nullable Constant min, @Nullable Constant max, @Nullable Long nulls, @Nullable Long rows) {
-        // Other counts say nothing once rows have been deleted.
+        // Only a count of zero or of all rows is reliable once rows have been deleted.
         boolean hasNoNulls = nulls != null && nulls == 0;
         if (nulls != null && nulls.equals(rows) && min == null && max == null) {
             return ColumnBounds.ALL_NULL;
@@ -40,10 +40,11 @@ public record StatisticsColumn(List<String> path, ColumnType type) {
         VariantProjection projection = (VariantProjection) type;
         Primitive scalar = projection.scalarType();
         if (Constant.NULL.equals(min) || Constant.NULL.equals(max)) {
-            // The file has a value that does not fit the view. It is read, so that the value is reported.
+            // The file has a value that does not fit the declared type. The file must be read, so that the value is
+            // reported.
             return ColumnBounds.UNKNOWN;
         } else if (scalar != null) {
-            // A row may lack the path, which no statistic tells.
+            // NULL is always possible, because no statistic shows whether a row lacks the path.
             return ColumnBounds.between(
                     scalar,
                     StatsBoundWidener.LOWER.widen(min, scalar),

@@ -13,29 +13,34 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The minimum or the maximum in a file's statistics, and how far out it must be moved to hold for any writer. */
+/** Widens a minimum or a maximum from the log's statistics, so that it holds despite the known faults of writers. */
 enum StatsBoundWidener {
     LOWER(-1),
     UPPER(1);
 
-    /** From this on, a decimal does not survive the double that delta-rs takes it through. */
+    /** delta-rs passes decimals through a double, which is inexact from this unscaled value on. */
     private static final BigInteger INEXACT = BigInteger.TEN.pow(15);
 
     private static final BigInteger MARGIN = BigInteger.TEN.pow(14);
 
-    /** Until then some zones had seconds in their offset, which Spark leaves out. */
+    /** Before this time, some zones had offsets with seconds, which Spark leaves out. */
     private static final long WHOLE_MINUTES = LocalDate.of(1973, 1, 1).toEpochDay() * Micros.PER_DAY;
 
-    /** Until then Java's two time libraries disagree on offsets. */
+    /** Before this time, {@code java.util} and {@code java.time} disagree on offsets. */
     private static final long AGREED_OFFSETS = LocalDate.of(1901, 1, 1).toEpochDay() * Micros.PER_DAY;
 
-    /** Spark cuts strings at 32 characters. Parquet writers do at 64 bytes, or at a character just before. */
+    /**
+     * Spark truncates strings at 32 characters. Parquet writers truncate at 64 bytes, or at the character boundary just
+     * before that.
+     */
     private static final int CUT_CHARS = 32;
 
     private static final int CUT_BYTES = 60;
 
-    /** What Spark's versions put after a cut maximum. Not all of them are above every character. A
-     * question mark before it may stand for half of a character. */
+    /**
+     * The characters that versions of Spark append to a truncated maximum. Not all of them sort above every character.
+     * A question mark before one may replace half of a surrogate pair.
+     */
     private static final Pattern TIE_BREAKER = Pattern.compile("\\??[\\x{7F}\\x{FFFD}\\x{10FFFF}]\\z");
 
     private final int sign;
@@ -79,20 +84,20 @@ enum StatsBoundWidener {
         return Constant.exact(this == LOWER ? unscaled.subtract(margin) : unscaled.add(margin), type);
     }
 
-    /** The column may have been a float then, whose 0.1 is another number than a double's. */
+    /** The column may have been a float when the file was written, and a float's 0.1 differs from a double's 0.1. */
     private Constant ofDouble(double bound, Primitive type) {
         double asFloat = (float) bound;
         return Constant.floating(this == LOWER ? Math.min(bound, asFloat) : Math.max(bound, asFloat), type);
     }
 
-    /** Writers drop what is below a millisecond. */
+    /** Writers truncate timestamps to milliseconds. */
     private Constant timestamp(long micros, Primitive type) {
         long margin = micros < AGREED_OFFSETS ? Micros.PER_DAY : micros < WHOLE_MINUTES ? 60 * Micros.PER_SECOND : 0;
         long widened = Math.addExact(micros, sign * margin + (this == UPPER ? Micros.PER_MILLI : 0));
         return new Constant.OfLong(Micros.truncate(widened, type.precision()));
     }
 
-    /** A maximum that may have been cut stands for every string that begins with it. */
+    /** A maximum that may have been truncated must cover every string that begins with it. */
     private static Constant abovePrefix(Constant max) {
         String text = new String(Constant.bytes(max), UTF_8);
         Matcher tieBreaker = TIE_BREAKER.matcher(text);

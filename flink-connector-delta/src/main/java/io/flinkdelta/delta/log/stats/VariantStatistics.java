@@ -19,7 +19,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.types.variant.BinaryVariant;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a view's bound in the object that the log has for a Variant column ("Statistics for Variant Columns"). */
+/**
+ * Finds the bound of a projected path in a Variant column's statistics ("Statistics for Variant Columns" in the
+ * protocol).
+ */
 @Internal
 public final class VariantStatistics {
     /** Any other key would need escaping, on which writers may differ. */
@@ -33,7 +36,10 @@ public final class VariantStatistics {
         this.path = path;
     }
 
-    /** One for each column: null if it is no view, or the log can have no bounds for it. */
+    /**
+     * Returns an entry for each column. It is null if the column is not a Variant projection, or the log cannot have
+     * bounds for its path.
+     */
     public static @Nullable VariantStatistics[] of(List<StatisticsColumn> columns) {
         @Nullable VariantStatistics[] all = new VariantStatistics[columns.size()];
         for (int i = 0; i < all.length; i++) {
@@ -57,7 +63,7 @@ public final class VariantStatistics {
         return new VariantStatistics(projection.scalarType(), normalized.toString());
     }
 
-    /** Takes the form that JSON has: the metadata and then the value, in Z85. */
+    /** Reads the form that JSON statistics use: the metadata followed by the value, encoded in Z85. */
     @Nullable Constant find(String text) {
         try {
             byte[] bytes = Z85.decode(text).array();
@@ -75,7 +81,10 @@ public final class VariantStatistics {
         return find(keys, bounds.getValue(), 0);
     }
 
-    /** Returns null if the path has no bound that holds in the declared type, and NULL for one that does not fit it. */
+    /**
+     * Returns null if the path has no usable bound, and {@link Constant#NULL} if the bound does not fit the declared
+     * type.
+     */
     private @Nullable Constant find(MetadataCursor keys, byte[] object, int start) {
         ValueCursor value = new ValueCursor(keys);
         value.decode(object, start, object.length);

@@ -30,8 +30,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One commit, for a reader that follows the log. It has been read through once, to see what it does as a whole. Its
- * files are not kept, only hashes of their paths: {@link #files} streams them again. Owned by one thread.
+ * One commit, as a stream reads it. The commit has been read once, to learn what it does as a whole. Only hashes of its
+ * paths are kept, and {@link #files} streams the file actions again. Owned by one thread.
  */
 @Internal
 public final class Commit {
@@ -39,7 +39,7 @@ public final class Commit {
     private final LogFile file;
     private final long version;
     private final long fileTime;
-    /** A small commit is fetched only once. */
+    /** The contents of a small commit, so that it is fetched only once. */
     private final byte @Nullable [] bytes;
 
     private final FileHasher hasher;
@@ -51,7 +51,7 @@ public final class Commit {
     private @Nullable Protocol protocol;
     private boolean hasChangeFiles;
 
-    /** The files that a commit adds, or removes, as a change of data. */
+    /** The paths that a commit adds, or those that it removes, with {@code dataChange} set. */
     private static final class Paths {
         final FileHashSet all = new FileHashSet();
         final Map<Hash, DeletionVector> vectors = new HashMap<>();
@@ -65,9 +65,10 @@ public final class Commit {
     }
 
     /**
-     * The other half of a pair: a commit changes a file's deletion vector by removing the file and adding it again.
+     * The matching remove of an add, or the matching add of a remove. A commit changes a file's deletion vector by
+     * removing the file and adding it again.
      *
-     * @param vector the one that the other action has
+     * @param vector the deletion vector of the matching action
      */
     public record PairedAction(@Nullable DeletionVector vector) {}
 
@@ -98,7 +99,7 @@ public final class Commit {
         return bytes == null ? file.open(kinds, columns) : file.open(bytes, kinds, columns);
     }
 
-    /** The reconciler refuses the commits that a snapshot would refuse. */
+    /** The reconciler is used here so that a stream refuses the same invalid commits as a snapshot. */
     private void record(Action action, ActionReconciler reconciler) {
         if (action instanceof AddFile add && reconciler.add(add) && add.dataChange()) {
             added.put(hasher.ofPath(add.path()), add.deletionVector());
@@ -126,7 +127,7 @@ public final class Commit {
         return info;
     }
 
-    /** The time of its file in epoch milliseconds, which need not be after its predecessor's. */
+    /** Returns the file's modification time in epoch milliseconds. It may be earlier than the previous commit's. */
     public long fileTime() {
         return fileTime;
     }
@@ -139,7 +140,6 @@ public final class Commit {
         return protocol;
     }
 
-    /** Whether it brings new metadata or a new protocol. */
     public boolean changesMetadataOrProtocol() {
         return metadata != null || protocol != null;
     }
@@ -156,12 +156,12 @@ public final class Commit {
         return !removed.all.isEmpty();
     }
 
-    /** The remove of an added file, if there is one. */
+    /** Returns this commit's remove of the same path, or null. */
     public @Nullable PairedAction removeOf(AddFile add) {
         return find(removed, add.path());
     }
 
-    /** The add of a removed file, if there is one. */
+    /** Returns this commit's add of the same path, or null. */
     public @Nullable PairedAction addOf(RemoveFile remove) {
         return find(added, remove.path());
     }
@@ -184,7 +184,7 @@ public final class Commit {
         }
     }
 
-    /** Takes the columns whose statistics will be asked for. */
+    /** Streams the file actions, with statistics for the given columns. */
     public CommitActionReader files(List<StatisticsColumn> columns) throws IOException {
         Set<ActionKind> kinds = EnumSet.of(
                 ActionKind.ADD,

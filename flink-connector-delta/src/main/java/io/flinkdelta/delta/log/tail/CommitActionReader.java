@@ -13,7 +13,7 @@ import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the adds and removes that change a commit's data, and its change files, each once. Owned by one thread. */
+/** Streams a commit's data-changing adds and removes, and its change files, without duplicates. Owned by one thread. */
 @Internal
 public final class CommitActionReader implements Closeable {
     private final ActionReader actions;
@@ -45,12 +45,12 @@ public final class CommitActionReader implements Closeable {
         return recorded.add(hasher.ofPath(((AddCdcFile) action).file().path()));
     }
 
-    /** Those of the file that {@link #next} has just returned. */
+    /** Returns the statistics of the file that {@link #next} has just returned. */
     public FileStatistics statistics() throws IOException {
         return actions.statistics();
     }
 
-    /** How many of the commit's actions, of any kind, have been passed. */
+    /** Returns how many of the commit's actions of any kind have been read. */
     public long position() {
         return actions.position();
     }

@@ -10,7 +10,10 @@ import java.util.NavigableMap;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a stream's commits the file times that {@link CommitTimes} gives them. One thread owns it. */
+/**
+ * Computes the adjusted file times of a stream's commits, with the same results as {@link CommitTimes}. Owned by one
+ * thread.
+ */
 @Internal
 public final class CommitClock {
     private static final long SECOND = 1000;
@@ -20,7 +23,7 @@ public final class CommitClock {
     /** The listed commits that the clock has not passed yet. It is null before the first listing. */
     private @Nullable NavigableMap<Long, FileInfo> listed;
 
-    /** Some stores list times in milliseconds, but give them in seconds when a file is probed. */
+    /** Some stores give times in milliseconds in a listing, but in whole seconds in a status request. */
     private boolean listsMillis;
 
     private long version = -1;
@@ -30,7 +33,7 @@ public final class CommitClock {
         this.table = table;
     }
 
-    /** Returns epoch milliseconds. It takes commits in the order of their versions. */
+    /** Returns epoch milliseconds. Commits must be passed in version order. */
     public long timeOf(Commit commit) throws IOException {
         if (listed == null) {
             listed = new LogFileIndex(table).listing().commits();

@@ -14,8 +14,9 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The live files of a table, carried along its commits as hashes. It tells whether a commit's actions say what the commit really
- * changes. They do not if, for example, it removes a file that is gone, or adds a file that is live. One thread owns it.
+ * Tracks a table's live files as hashes, from commit to commit. It detects a commit whose actions do not describe its
+ * real effect, such as one that removes a file that is already gone, or adds a file that is already live. Owned by one
+ * thread.
  */
 @Internal
 public final class LiveFileIndex {
@@ -35,15 +36,15 @@ public final class LiveFileIndex {
 
     private final DeltaTable table;
 
-    /** The signatures, by the hashes of the paths. */
+    /** Maps the hash of each live path to its signature. */
     private final LongLongHashMap files = new LongLongHashMap();
 
-    /** The index before the table's first commit. */
+    /** Creates the empty index that precedes the table's first commit. */
     public LiveFileIndex(DeltaTable table) {
         this.table = table;
     }
 
-    /** Takes the files of a version, with their partition values. */
+    /** Builds the index from a version's files, which must include their partition values. */
     public static LiveFileIndex of(DeltaTable table, LiveFiles live) throws IOException {
         LiveFileIndex index = new LiveFileIndex(table);
         for (AddFile file = live.next(); file != null; file = live.next()) {
@@ -54,14 +55,14 @@ public final class LiveFileIndex {
     }
 
     /**
-     * What a commit did to the live files.
+     * The result of applying a commit.
      *
-     * @param isConsistent whether its actions agree with the files before it
-     * @param keepsFiles whether it left any file alone
+     * @param isConsistent whether the commit's actions agree with the files that were live before it
+     * @param keepsFiles whether any live file was not touched by the commit
      */
     public record Outcome(boolean isConsistent, boolean keepsFiles) {}
 
-    /** Moves past the next commit. */
+    /** Applies the next commit to the index. */
     public Outcome apply(Commit commit) throws IOException {
         Changes changes = new Changes();
         commit.forEachFileAction(changes::record);
@@ -74,7 +75,7 @@ public final class LiveFileIndex {
         for (LongLongCursor add : changes.added) {
             files.put(add.key, add.value & ~IS_DATA_CHANGE);
         }
-        // Rows that a commit only moves must leave some files and enter others.
+        // If a commit moves rows without changing data, it must both remove files and add files.
         return new Outcome(
                 changes.isConsistent && changes.movesRowsIn == changes.movesRowsOut,
                 files.size() > changes.added.size());

@@ -13,11 +13,13 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the end of a log, and reads its commits. An idle poll asks for two names, however long the log is. Such a poll cannot see past
- * a gap, so the log is also listed now and then.
+ * Watches the end of a log, and reads its commits. Owned by one thread.
  *
- * <p>Nobody tells a reader that its table was dropped and created again. So {@link #verify} looks at a commit that was
- * seen before: while that one is unchanged, all that was read since is of the same table. Owned by one thread.
+ * <p>An idle poll makes two status requests, however long the log is. Such a poll cannot see past a gap, so the log is
+ * also listed periodically.
+ *
+ * <p>A table can be dropped and created again at any time. {@link #verify} therefore checks a commit that was seen
+ * before: as long as it is unchanged, everything read since belongs to the same table.
  */
 @Internal
 public final class LogTail {
@@ -32,21 +34,24 @@ public final class LogTail {
     private SeenCommit verified;
     private TableIdentity identity;
 
-    /** That of the latest commit that has been read, which is not verified yet. */
+    /** The identity as of the latest commit that has been read. It has not been verified yet. */
     private TableIdentity latestIdentity;
 
     private long pollsUntilListing = POLLS_PER_LISTING;
     private long highestRead;
 
-    /** The verified commit as it was read, if it had grown by then. That may also be another table's. */
+    /**
+     * The verified commit's status when it was read, if it had grown since it was first seen. The growth may also mean
+     * that the table was replaced.
+     */
     private @Nullable FileInfo finished;
 
     private @Nullable Commit lastRead;
 
-    /** A version and its commit, which cleanup may have removed if the version has a checkpoint. */
+    /** A version and its commit file. The file is null if log cleanup removed it and left only a checkpoint. */
     private record SeenCommit(long version, @Nullable FileInfo commit) {}
 
-    /** Finds the newest version, and fails unless the log is that of the table. */
+    /** Finds the newest version. Fails if the log does not belong to the table with this identity. */
     public LogTail(DeltaTable table, TableIdentity identity) throws IOException {
         this.table = table;
 
@@ -73,7 +78,7 @@ public final class LogTail {
         return newest.version();
     }
 
-    /** The latest that has been verified. */
+    /** Returns the latest verified identity. */
     public TableIdentity identity() {
         return identity;
     }
@@ -90,7 +95,7 @@ public final class LogTail {
         }
     }
 
-    /** Fails unless the log is still that of the same table. */
+    /** Fails if the log no longer belongs to the same table. */
     public void verify() throws IOException {
         LogFileIndex index = new LogFileIndex(table);
         FileInfo before = verified.commit();
@@ -98,7 +103,7 @@ public final class LogTail {
         if (before == null ? now != null : !before.isSameFileAs(now)) {
             relist(index);
             checkIdentity();
-            // A copy of the table has other file times, and is still the table.
+            // Only the size is compared, because a copy of the table has other file times but is still the same table.
             if (before != null
                     && now != null
                     && before.size() != now.size()
@@ -135,7 +140,7 @@ public final class LogTail {
         }
     }
 
-    /** Takes that of a commit that has been read. */
+    /** Records the identity as of a commit that has been read. */
     void recordIdentity(TableIdentity read) {
         latestIdentity = read.version() > latestIdentity.version() ? read : latestIdentity;
     }
@@ -161,7 +166,7 @@ public final class LogTail {
         return lastRead;
     }
 
-    /** From now on it is watched as it was read, so that it is an error if it still grows. */
+    /** Reads a commit, waiting if it is unfinished. Its size is remembered, so that any later growth is an error. */
     private Commit readComplete(long version, FileInfo stored) throws IOException {
         try {
             Commit commit = Commit.read(table, version, stored);
@@ -173,7 +178,7 @@ public final class LogTail {
         }
     }
 
-    /** Whether a commit that nothing has been taken from yet was seen while it was being written. */
+    /** Whether a commit that has not been read yet has grown since it was seen. */
     private boolean isUnfinished(SeenCommit seen, FileInfo now) {
         return seen.version() > highestRead
                 && seen.commit() != null
@@ -195,7 +200,7 @@ public final class LogTail {
                                 next == null ? "" : " The earliest commit after it is of version " + next + "."));
     }
 
-    /** The table as it was before a commit, which may be the one after the newest. */
+    /** Returns the metadata in force before a commit. The commit may be the next one, which does not exist yet. */
     public MetadataTracker metadataBefore(long version) throws IOException {
         return new MetadataTracker(this, new LogFileIndex(table), version);
     }

@@ -15,10 +15,10 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's metadata and protocol, carried along its commits. Owned by one thread.
+ * Tracks a table's metadata and protocol from commit to commit. Owned by one thread.
  *
- * <p>Cleanup can leave commits whose versions cannot be built, because they come before the oldest checkpoint. The next
- * metadata in the log then stands in for theirs, unless the commit that brings it replaces the table's data.
+ * <p>Log cleanup can leave commits before the oldest checkpoint, whose versions cannot be reconstructed. For those, the
+ * next metadata in the log is used instead, unless the commit with that metadata replaces the table's data.
  */
 @Internal
 public final class MetadataTracker {
@@ -55,7 +55,7 @@ public final class MetadataTracker {
             adopt(log.snapshot(version));
         } catch (DeltaReadException unreadable) {
             if (version < tail.newestVersion()) {
-                // If the next commit is gone too, that is what the user must hear.
+                // If the next commit is gone too, this throws the more helpful error.
                 tail.read(version + 1);
             }
             Long oldest = index.listing().oldestVersion();
@@ -90,7 +90,7 @@ public final class MetadataTracker {
         }
     }
 
-    /** The table after the next commit. Fails if that needs a reader feature that this connector lacks. */
+    /** Returns the state after the next commit. Fails if that commit needs an unsupported reader feature. */
     public MetadataTracker after(Commit commit) {
         MetadataTracker next = new MetadataTracker(this);
         next.version = commit.version();
@@ -114,7 +114,7 @@ public final class MetadataTracker {
         return metadata != null ? metadata.id() : snapshot().metadata().id();
     }
 
-    /** False while later metadata stands in. */
+    /** False while the metadata of a later version is used instead of this version's. */
     public boolean isExact() {
         return isExact;
     }
@@ -127,7 +127,10 @@ public final class MetadataTracker {
         return metadata != null && protocol != null && Snapshot.hasInCommitTimestamps(metadata, protocol);
     }
 
-    /** It is one object for as long as the metadata and protocol last, and has the version at which it was first asked for. */
+    /**
+     * Returns the same object until the metadata or protocol changes. Its version is the one at which it was first
+     * requested.
+     */
     public Snapshot snapshot() {
         if (parsed == null) {
             parsed = new SnapshotLoader(new LogFileIndex(table)).of(version, metadata, protocol);

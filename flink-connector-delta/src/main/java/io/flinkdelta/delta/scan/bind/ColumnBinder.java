@@ -27,7 +27,9 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** A DDL that has been checked against a version, ready to bind any projection of it. */
+/**
+ * Checks a DDL against a version's schema, and then binds projections of that DDL to the version's physical columns.
+ */
 @Internal
 public final class ColumnBinder {
     private final DeltaTable table;
@@ -38,7 +40,7 @@ public final class ColumnBinder {
     /**
      * Fails if the version lacks a declared column, or cannot give it in the declared type.
      *
-     * @param sources the paths that feed declared columns, by their names
+     * @param sources the paths of {@code fields.<column>.source}, by the name of the declared column
      */
     public ColumnBinder(DeltaTable table, Snapshot snapshot, RowType ddl, Map<String, VariantPath> sources) {
         this.table = table;
@@ -52,10 +54,10 @@ public final class ColumnBinder {
     }
 
     /**
-     * Binds the produced row: the projected fields, then the metadata columns. A filter's inputs follow.
+     * Binds the projected fields, then the metadata columns, then the filter's inputs.
      *
-     * @param projection paths of positions in the DDL's physical columns. An empty one stands for COUNT(*).
-     * @param filterInputs such paths too
+     * @param projection paths of positions in the DDL's physical columns. An empty path stands for COUNT(*)
+     * @param filterInputs paths of the same kind
      */
     public ColumnBinding bind(
             List<List<Integer>> projection, List<MetadataColumn> metadata, List<List<Integer>> filterInputs) {
@@ -102,7 +104,7 @@ public final class ColumnBinder {
         return new FromPartition(partitions.size() - 1);
     }
 
-    /** Finds each projected path in the columns, and adds one to those for each field of a view. */
+    /** Finds each projected path in the columns. A projected field of a Variant is appended as a column of its own. */
     private Map<List<Integer>, List<Integer>> locateProjection(List<List<Integer>> projection, List<Field> columns) {
         Set<List<Integer>> projected = Set.copyOf(projection);
         Map<List<Integer>, List<Integer>> located = new HashMap<>();
@@ -126,8 +128,8 @@ public final class ColumnBinder {
     }
 
     /**
-     * Gives each input a column of its own, so that nothing else is decoded before the filter has run.
-     * Only a whole column that is projected too is shared.
+     * Gives each filter input a column of its own, so that nothing else is decoded before the filter runs. Only a whole
+     * column that is also projected is shared.
      */
     private Map<List<Integer>, List<Integer>> locateInputs(
             List<List<Integer>> inputs, Map<List<Integer>, List<Integer>> projected, List<Field> columns) {
@@ -161,7 +163,9 @@ public final class ColumnBinder {
                 .formatted(snapshot.version(), field.name(), inTable.type().describe()));
     }
 
-    /** The hidden file column in which rewritten rows keep their id or commit version. */
+    /**
+     * Returns the name of the hidden file column in which rewritten rows keep their row id or commit version, or null.
+     */
     private @Nullable String materializedName(MetadataColumn column) {
         String property = switch (column) {
             case ROW_ID -> "delta.rowTracking.materializedRowIdColumnName";

@@ -33,7 +33,7 @@ final class DeclaredTypeMatcher {
         this.version = version;
     }
 
-    /** A declared column, which is the table's column of that name unless it has a source. */
+    /** Matches a declared column to its source path, or without a source, to the table's column of the same name. */
     DeclaredColumn match(RowType.RowField wanted, @Nullable VariantPath source, NameIndex<Field> columns) {
         if (source == null) {
             return new DeclaredColumn(field(wanted, columns, ""), 0);
@@ -45,7 +45,7 @@ final class DeclaredTypeMatcher {
                 fed.depth());
     }
 
-    /** Follows a source through structs. Inside a Variant, the rest of it is left to the reader. */
+    /** Follows a source path through structs. The part of the path inside a Variant is left for the reader. */
     private DeclaredColumn follow(RowType.RowField wanted, VariantPath source, NameIndex<Field> fields, String prefix) {
         String advice = "Correct the option 'fields.%s.source'.".formatted(wanted.getName());
         Field field = find(fields, ((VariantPath.Key) source.first()).name(), prefix, advice);
@@ -77,7 +77,7 @@ final class DeclaredTypeMatcher {
                 depth);
     }
 
-    /** A declared field, with the table's physical name. */
+    /** Matches a declared field by name, and gives it the table's physical name. */
     private Field field(RowType.RowField wanted, NameIndex<Field> fields, String prefix) {
         Field field = find(fields, wanted.getName(), prefix, "Correct it, or leave it out of the DDL.");
         return new Field(
@@ -163,7 +163,7 @@ final class DeclaredTypeMatcher {
         if (declared.is(LogicalTypeRoot.CHAR)) {
             return stored.equals(wanted);
         }
-        // A timestamp declared TIMESTAMP is its UTC wall time, which is the same number.
+        // An instant that is declared TIMESTAMP is read as its UTC wall-clock time, which is the same number.
         return stored.widensTo(wanted) || (stored.is(TypeKind.TIMESTAMP) && wanted.is(TypeKind.TIMESTAMP_NTZ));
     }
 

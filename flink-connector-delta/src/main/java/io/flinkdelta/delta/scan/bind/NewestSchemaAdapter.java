@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Lets the columns of a table's newest version be read from an earlier one. A catalog declares those, and a hint may then
- * name any version.
+ * Lets the newest version's columns be read from an earlier version. A catalog declares the newest columns, but a hint
+ * may then select any version.
  */
 @Internal
 public final class NewestSchemaAdapter {
@@ -32,7 +32,10 @@ public final class NewestSchemaAdapter {
         this.keepsPhysicalNames = keepsPhysicalNames;
     }
 
-    /** A column keeps its meaning if the version has its name. Otherwise it was renamed since, or added and so is NULL. */
+    /**
+     * Returns the earlier version with the newest version's columns. A column is matched by name, or else by physical
+     * name if it was renamed. A column that was added later reads as NULL.
+     */
     public static Snapshot adapt(Snapshot earlier, Snapshot newest) {
         boolean keepsPhysicalNames =
                 earlier.metadata().id().equals(newest.metadata().id())
@@ -41,9 +44,9 @@ public final class NewestSchemaAdapter {
     }
 
     /**
-     * The names of a version's columns that none of the declared ones reads.
+     * Returns the names of a version's columns that no declared column reads.
      *
-     * @param matched the version as the declaration was matched against it, which may be the result of {@link #addTo}
+     * @param matched the snapshot that the declaration was matched against, which may be the result of {@link #adapt}
      */
     public static List<String> droppedFrom(Snapshot earlier, Snapshot matched, List<String> declared) {
         NameIndex<Field> byName = new NameIndex<>(matched.schema().fields(), Field::name);
@@ -57,7 +60,7 @@ public final class NewestSchemaAdapter {
                 .toList();
     }
 
-    /** The sentences that end an error about such a version. */
+    /** Returns the remedy for an error about reading an earlier version through the catalog. */
     public static String advice(long version) {
         return "The catalog declares the newest version's columns. For this one's, add @v%d to the table's name."
                 .formatted(version);
@@ -75,8 +78,8 @@ public final class NewestSchemaAdapter {
                 matches.put(field.name(), found);
             }
         }
-        // An overwrite renames a column by dropping it and adding another. So a column is surely new only if none has
-        // gone.
+        // An overwrite renames a column by dropping it and adding another. An unmatched column is therefore certainly
+        // new only if no column was dropped.
         boolean keepsAll =
                 Set.copyOf(matches.values()).size() == earlier.fields().size();
         List<Field> fields = new ArrayList<>();
@@ -84,7 +87,7 @@ public final class NewestSchemaAdapter {
             Field found = matches.get(field.name());
             fields.add(
                     found == null
-                            // It has no id, since files from before column mapping have none.
+                            // The field gets no id, because files from before column mapping have none.
                             ? new Field(
                                     field.name(), field.physicalName(), null, keepsAll ? field.type() : UNMATCHED, true)
                             : new Field(

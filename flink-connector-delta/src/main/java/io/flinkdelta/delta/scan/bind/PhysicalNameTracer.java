@@ -19,11 +19,11 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Finds the physical names that the columns of the planned version had in an earlier one. One thread at a time owns it.
+ * Finds the physical names that the planned version's columns had in an earlier version. Owned by one thread at a time.
  *
- * <p>Under column mapping, a physical name outlasts a rename. But a commit that overwrites the schema can give a column a new
- * physical name, and from two schemas alone that looks like a column that was dropped and added again. So where a name is lost,
- * the column is followed back through each change of the schema.
+ * <p>Under column mapping, a physical name survives a rename. But a commit that overwrites the schema can give a column
+ * a new physical name. From the two schemas alone, that looks like a column that was dropped and added again. So if a
+ * physical name is missing, the column is traced back through each schema change.
  */
 final class PhysicalNameTracer {
     private final DeltaTable table;
@@ -31,7 +31,7 @@ final class PhysicalNameTracer {
     private final String plannedId;
     private final ScanDeclaration declaration;
 
-    /** By version, each change of metadata after {@link #loadedAfter}. */
+    /** The snapshots of the metadata changes after {@link #loadedAfter}, by version. */
     private final NavigableMap<Long, Snapshot> changes = new TreeMap<>();
 
     private long loadedAfter;
@@ -45,8 +45,8 @@ final class PhysicalNameTracer {
     }
 
     /**
-     * Takes columns of the planned version, and returns them with their physical names in an earlier one. A column that the
-     * earlier version lacks is left out.
+     * Returns columns of the planned version with their physical names in an earlier version. A column that the earlier
+     * version lacks is left out.
      */
     Struct trace(Struct columns, Snapshot earlier) throws IOException {
         if (!declaration.hasColumnMapping() && !earlier.hasColumnMapping()) {
@@ -88,12 +88,13 @@ final class PhysicalNameTracer {
     }
 
     /**
-     * One change of the schema, undone.
+     * Maps columns backwards across one schema change.
      *
-     * @param isByName whether physical names mean nothing across it, as when the table was replaced
+     * @param isByName whether to match by logical name, because physical names were not kept, as when the table was
+     *     replaced
      */
     private record SchemaChange(boolean isByName) {
-        /** Takes columns with their physical names in the newer schema. */
+        /** Converts columns from their physical names in the newer schema to those in the older schema. */
         Struct undo(Struct columns, Struct newer, Struct older) {
             NameIndex<Field> newerByPhysical = new NameIndex<>(newer.fields(), Field::physicalName);
             NameIndex<Field> olderByPhysical = new NameIndex<>(older.fields(), Field::physicalName);
@@ -104,7 +105,7 @@ final class PhysicalNameTracer {
                 Field then = now == null || isByName ? null : olderByPhysical.find(now.physicalName());
                 if (now != null && then == null) {
                     then = olderByName.find(now.name());
-                    // A column that lives on under another name is not the one that has taken its name.
+                    // If the older column still exists under another name, it is not the column that now has its name.
                     then = then == null || isByName || newerByPhysical.find(then.physicalName()) == null ? then : null;
                 }
                 if (now != null && then != null) {

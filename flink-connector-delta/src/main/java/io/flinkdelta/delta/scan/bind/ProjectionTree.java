@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** The part of a type that a projection uses: all of it, or some fields of a struct or of a view. */
+/** The part of a type that a projection uses: the whole type, or some fields of a struct or a Variant projection. */
 final class ProjectionTree {
     private final ColumnType type;
 
-    /** By position in the struct, so that the pruned struct keeps its order. */
+    /** Sorted by position, so that the pruned struct keeps the order of its fields. */
     private final NavigableMap<Integer, ProjectionTree> fields = new TreeMap<>();
 
     private int[] kept = new int[0];
@@ -27,7 +27,7 @@ final class ProjectionTree {
     }
 
     void add(List<Integer> path) {
-        // A void column may be declared as a ROW, and then the path goes on where the type ends.
+        // A void column may be declared as a ROW, so a path can be longer than the type is deep.
         if (path.isEmpty() || type.children().isEmpty()) {
             whole = true;
             return;
@@ -47,7 +47,7 @@ final class ProjectionTree {
         return type instanceof VariantProjection projection ? projection.withType(new Struct(used)) : new Struct(used);
     }
 
-    /** Where an added path leads in the pruned type. */
+    /** Converts an added path to the corresponding path in the pruned type. */
     List<Integer> translate(List<Integer> path) {
         List<Integer> translated = new ArrayList<>();
         ProjectionTree current = this;
@@ -63,7 +63,7 @@ final class ProjectionTree {
         return translated;
     }
 
-    /** Among the fields that are kept. */
+    /** Returns a field's position among the kept fields. */
     private int placeOf(int position) {
         if (kept.length != fields.size()) {
             kept = fields.keySet().stream().mapToInt(Integer::intValue).toArray();

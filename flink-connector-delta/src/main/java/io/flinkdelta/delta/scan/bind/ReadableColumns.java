@@ -24,20 +24,23 @@ import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A DDL less the columns and nested fields that a version cannot give in any type. Those are an error only for a query that
- * reads them, so the rest is bound without them.
+ * A DDL without the columns and nested fields that a version cannot give in any type. Those are an error only for a
+ * query that reads them, so the other columns are bound without them.
  */
 @Internal
 public final class ReadableColumns {
     private final DeltaTable table;
     private final long version;
 
-    /** Why a part cannot be read, by its path of positions in the DDL. No path enters an array or a map, which is read whole. */
+    /**
+     * Maps each unreadable path of the DDL to its error. No path enters an array or a map, because those are read
+     * whole.
+     */
     private final Map<List<Integer>, String> problems = new LinkedHashMap<>();
 
     private final RowType type;
 
-    /** Anything else that is wrong with the DDL is left for the binder to report. */
+    /** Finds only the unreadable columns. {@link ColumnBinder} reports any other problem of the DDL. */
     public ReadableColumns(DeltaTable table, Snapshot snapshot, RowType ddl, Map<String, VariantPath> sources) {
         this.table = table;
         version = snapshot.version();
@@ -113,7 +116,7 @@ public final class ReadableColumns {
         }
     }
 
-    /** A nested row that is left without fields cannot be read either. */
+    /** Removes the unreadable fields. A nested row that loses all its fields becomes unreadable too. */
     private RowType prune(RowType row, List<Integer> path) {
         if (problemWithin(path) == null) {
             return row;
@@ -135,19 +138,19 @@ public final class ReadableColumns {
         return new RowType(row.isNullable(), kept);
     }
 
-    /** What is left of the DDL. */
+    /** Returns the DDL without its unreadable parts. */
     public RowType type() {
         return type;
     }
 
-    /** Whether a path of positions in the DDL is left, if only in part. */
+    /** Whether at least part of the field at this DDL path is readable. */
     public boolean has(List<Integer> path) {
         return problemAround(path) == null;
     }
 
     /**
-     * Turns a path of positions in the DDL into one in {@link #type}, or fails if it cannot be read. An empty path stands for
-     * COUNT(*).
+     * Turns a path of positions in the DDL into one in {@link #type}, or fails if it cannot be read. An empty path
+     * stands for COUNT(*).
      *
      * @param needsFields whether the fields of a row are needed, and not only whether it is NULL
      */

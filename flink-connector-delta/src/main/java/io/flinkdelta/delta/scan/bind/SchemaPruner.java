@@ -13,9 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The part of a table's schema that a query reads. Changes to any other part do not concern the query. */
+/** Prunes a table's schema to the part that a query reads. Schema changes outside that part do not affect the query. */
 final class SchemaPruner {
-    /** By physical name. */
+    /** Keyed by physical name. */
     private final Map<String, SchemaPruner> fields = new HashMap<>();
 
     private boolean isWhole;

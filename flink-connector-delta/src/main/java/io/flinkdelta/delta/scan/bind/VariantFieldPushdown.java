@@ -8,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a projected field of a view into a view of its own, such as {@code v.user.id} into the path
- * {@code .user.id}. The ROWs on the way are then not built, and nothing is read to tell if they are NULL.
+ * Turns a projected field of a Variant projection into a projection of its own. For example, {@code v.user.id} becomes
+ * the path {@code .user.id}. The enclosing ROWs are then not built, and no column is read to see whether they are NULL.
  */
 final class VariantFieldPushdown {
     private VariantFieldPushdown() {}
 
-    /** Returns the column cut down to the field at a path, or null if that is no field of a view. */
+    /** Returns the column reduced to the field at a path, or null if that field is not inside a Variant projection. */
     static @Nullable DeclaredColumn isolate(Field column, List<Integer> path) {
         if (path.isEmpty()) {
             return null;
@@ -28,7 +28,7 @@ final class VariantFieldPushdown {
         return inner == null ? null : new DeclaredColumn(column.withType(Struct.of(inner.field())), inner.depth() + 1);
     }
 
-    /** Returns null under a NOT NULL, which can only be checked together with the ROW around it. */
+    /** Returns null if the path has a NOT NULL field, which can only be checked together with its enclosing ROW. */
     private static @Nullable VariantProjection narrow(VariantProjection projection, List<Integer> path) {
         VariantProjection narrow = projection;
         for (int position : path) {

@@ -27,11 +27,11 @@ import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Binds a query to other versions than the one it was planned on.
+ * Binds a query to versions other than the one it was planned on.
  *
- * <p>The DDL's names mean the columns that they meant at planning. So another version's schema is first given those
- * names, by the columns' physical identity, and the DDL is then matched against it as usual. Columns that the query
- * does not read stay as they were at planning.
+ * <p>The DDL's names refer to the columns that had those names at planning. So the other version's columns are first
+ * renamed to those names, matched by physical identity. The DDL is then bound to that schema as usual. Columns that the
+ * query does not read stay as they were at planning.
  */
 @Internal
 public final class VersionBinder {
@@ -53,7 +53,7 @@ public final class VersionBinder {
         tracer = new PhysicalNameTracer(table, spec.snapshot(), declaration);
     }
 
-    /** For reading all of a version's rows. */
+    /** Binds the query for reading a version as a snapshot. */
     public VersionBinding bindSnapshot(DeltaLog log, long version) throws IOException {
         Snapshot snapshot = log.snapshot(version);
         Long time = readsCommitTime ? log.times(snapshot).of(version).toEpochMilli() : null;
@@ -63,7 +63,7 @@ public final class VersionBinder {
     /** Fails if the version does not fit the DDL. */
     public ColumnBinding bind(Snapshot actual, long version) throws IOException {
         boolean isLater = version > plannedVersion;
-        // Physical names last for as long as column mapping does.
+        // A later version is matched by physical name only while the table still has column mapping.
         Renaming renaming = new Renaming(!isLater || actual.hasColumnMapping() ? Field::physicalName : Field::name);
         Struct located = isLater ? readColumns : tracer.trace(readColumns, actual);
         Struct schema = renaming.of(declaration.schema(), located, actual.schema());
@@ -83,9 +83,9 @@ public final class VersionBinder {
     }
 
     /**
-     * Gives a version's columns their names at planning. Its methods take a type as planned, the part of it that is read, and the
-     * version's own type.
-     * A column that is not located stays as planned, so it is NULL in the files of an earlier version.
+     * Renames a version's columns to their names at planning. Each method takes the planned type, the part of it that
+     * is read, and the version's actual type. A column that is not located stays as planned, so it reads as NULL from
+     * an earlier version's files.
      */
     private record Renaming(Function<Field, String> identity) {
         Struct of(Struct planned, Struct read, Struct actual) {

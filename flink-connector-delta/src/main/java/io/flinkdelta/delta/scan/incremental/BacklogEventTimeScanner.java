@@ -10,8 +10,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Looks through the commits that are not planned yet for their earliest event time, since any of them may hold older
- * rows than the ones before it. Owned by one thread at a time.
+ * Scans the commits that are not planned yet for their minimum event time. Any of them may hold older rows than earlier
+ * commits, and the watermark must not pass those rows. Owned by one thread at a time.
  */
 final class BacklogEventTimeScanner {
     private static final int MAX_ENTRIES = 4096;
@@ -19,8 +19,8 @@ final class BacklogEventTimeScanner {
     private final CommitIterator commits;
 
     /**
-     * The earliest time in all the commits from a version on is that of the first mark at or after it. So the times rise
-     * with the versions.
+     * The minimum event time of all scanned commits from a version on is the value of the first entry at or after that
+     * version. The values therefore increase with the versions.
      */
     private final NavigableMap<Long, Long> minTimes = new TreeMap<>();
 
@@ -30,12 +30,15 @@ final class BacklogEventTimeScanner {
         this.commits = commits;
     }
 
-    /** Whether it has seen all that the scan will read up to a version. */
+    /** Whether every commit that the scan will read, up to this version, has been scanned. */
     boolean hasScanned(long version) {
         return isAtEnd || commits.nextVersion() > version;
     }
 
-    /** It is, if it stopped at a fault that was mended before the scan got there. */
+    /**
+     * Whether planning has passed this scanner. That happens if the scanner stopped at an error that was repaired
+     * before planning got there.
+     */
     boolean isBehind(long version) {
         return commits.nextVersion() < version;
     }
@@ -50,7 +53,8 @@ final class BacklogEventTimeScanner {
                 earliest = minEventTimeIn(plan);
             }
         } catch (DeltaReadException e) {
-            // The scan fails when it gets there. A job that is then restored would find its rows late.
+            // The scan will fail at this commit. The watermark must stay back, or a job that is restored after a repair
+            // would find the commit's rows late.
             isAtEnd = true;
             earliest = EventTimeSpec.UNKNOWN;
         }
@@ -75,7 +79,8 @@ final class BacklogEventTimeScanner {
         }
         minTimes.put(version, earliest);
         if (minTimes.size() > MAX_ENTRIES) {
-            // Every other mark takes over the time of the one before it, which errs on the early side.
+            // To halve the map, every second entry is merged into the next, which takes over its earlier time. That can
+            // only hold the watermark back.
             for (Iterator<Map.Entry<Long, Long>> entries = minTimes.entrySet().iterator(); entries.hasNext(); ) {
                 long time = entries.next().getValue();
                 if (entries.hasNext()) {
@@ -86,7 +91,7 @@ final class BacklogEventTimeScanner {
         }
     }
 
-    /** The earliest time in the commits that it has seen from a version on. It forgets those before. */
+    /** Returns the minimum event time in the scanned commits from a version on, and forgets the earlier commits. */
     long minEventTimeFrom(long version) {
         minTimes.headMap(version).clear();
         return minTimes.isEmpty() ? EventTimeSpec.NONE : minTimes.firstEntry().getValue();

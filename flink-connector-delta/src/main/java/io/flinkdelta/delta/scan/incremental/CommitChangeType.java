@@ -11,14 +11,14 @@ import java.util.List;
 
 /** What a commit does to the rows in the partitions that a query reads. */
 enum CommitChangeType {
-    /** If anything. */
+    /** The commit removes no rows. It may add none either. */
     APPENDS,
-    /** It removes files, or grows their deletion vectors, and adds no row. */
+    /** The commit removes files or extends their deletion vectors, and adds no rows. */
     DELETES,
-    /** It takes rows away and adds some, which may be the same ones. */
+    /** The commit both removes and adds rows, which may be the same rows. */
     REWRITES;
 
-    /** Tells whether a file is in one of those partitions. */
+    /** Tests whether a file is in a partition that the query reads. */
     interface PartitionScope {
         boolean includes(Action file) throws IOException;
     }
@@ -40,7 +40,10 @@ enum CommitChangeType {
         return removes ? (adds ? REWRITES : DELETES) : APPENDS;
     }
 
-    /** Only RESTORE puts a vector in the place of one that it does not include. */
+    /**
+     * A new deletion vector normally includes the old one, and so adds no rows. Only RESTORE can bring deleted rows
+     * back.
+     */
     private static boolean mayAddRows(Commit commit, AddFile add) {
         Commit.PairedAction remove = commit.removeOf(add);
         if (remove == null) {

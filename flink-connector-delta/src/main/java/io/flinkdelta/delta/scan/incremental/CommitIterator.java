@@ -28,8 +28,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Goes through the commits in order, and decides for each what is read of it, as {@code scan.on-change} says and with
- * the schema of its time. Owned by one thread at a time.
+ * Iterates over the commits, and decides which files to read for each. The decision follows {@code scan.on-change}, and
+ * uses the schema that was in force at that commit. Owned by one thread at a time.
  */
 @Internal
 public final class CommitIterator {
@@ -41,28 +41,28 @@ public final class CommitIterator {
     private final LogTail tail;
     private final VersionBinder rebinder;
 
-    /** It is null if the commits are not a changelog's, or are only looked at. */
-    private final @Nullable CommitValidator checker;
+    /** Null unless the commits are planned for a changelog. */
+    private final @Nullable CommitValidator validator;
 
-    /** It is null if no time decides anything, since exact times take a listing of the whole log. */
+    /** Null if the scan does not depend on commit times, because exact times need a listing of the whole log. */
     private final @Nullable CommitClock clock;
 
-    /** The source of a commit that was begun before a restore. */
+    /** The change source of a commit that was partly planned before a restore. */
     private @Nullable ChangeSource resumedSource;
 
     private MetadataTracker metadata;
     private long next;
     private @Nullable Long notBefore;
 
-    /** The judges of the schema that was last bound. */
+    /** The file planners for the schema that was bound last. */
     private @Nullable FilePlanners planners;
 
     private record FilePlanners(Snapshot snapshot, FileScanPlanner ofDataFiles, FileScanPlanner ofChangeFiles) {}
 
     /**
-     * A commit, and what is read of it.
+     * The files to read for one commit.
      *
-     * @param isSkipped whether it is passed over although it changes rows
+     * @param isSkipped whether {@code scan.on-change} skips the commit although it changes rows
      */
     public record CommitPlan(long version, ChangeSource source, ListingFactory listingFactory, boolean isSkipped) {
         static CommitPlan of(Commit commit, CommitListing.Sources sources) {
@@ -90,13 +90,13 @@ public final class CommitIterator {
             ScanEvaluators evaluators,
             LogTail tail,
             ScanPosition from,
-            @Nullable CommitValidator checker)
+            @Nullable CommitValidator validator)
             throws IOException {
         this.spec = spec;
         this.incremental = incremental;
         this.evaluators = evaluators;
         this.tail = tail;
-        this.checker = checker;
+        this.validator = validator;
         rebinder = new VersionBinder(spec, incremental.declaration());
         next = from.nextCommit();
         notBefore = from.notBefore();
@@ -108,7 +108,7 @@ public final class CommitIterator {
         metadata = tail.metadataBefore(next);
     }
 
-    /** The version that {@link #visit} goes to. */
+    /** Returns the version that {@link #planNext} will plan. */
     long nextVersion() {
         return next;
     }
@@ -120,7 +120,7 @@ public final class CommitIterator {
     /** Reads the next commit. Returns null if it is past the ending time, and fails if the stream cannot go on. */
     @Nullable CommitPlan planNext() throws IOException {
         Commit commit = tail.read(next);
-        // The commit's own protocol is not asked yet: one that is past the end may be unreadable.
+        // The time is checked before the commit's protocol, because a commit after the end may be unreadable.
         if (timeOf(commit, true) > incremental.end().time()) {
             return null;
         }
@@ -133,7 +133,7 @@ public final class CommitIterator {
         }
         notBefore = null;
         if (commit.version() > spec.snapshot().version()) {
-            // A schema that no longer fits ends the stream here, and not at the next row.
+            // Binding now makes an incompatible schema fail at this commit, and not at the next commit that has rows.
             plannersFor(metadata, commit.version());
         }
         return switch (incremental.onChange()) {
@@ -143,7 +143,10 @@ public final class CommitIterator {
         };
     }
 
-    /** In epoch milliseconds. A commit has an in-commit timestamp only where the table uses those. */
+    /**
+     * Returns the commit's time in epoch milliseconds. An in-commit timestamp counts only if the table has enabled
+     * them.
+     */
     private long timeOf(Commit commit, boolean hasInCommitTimestamps) throws IOException {
         Long stamp = hasInCommitTimestamps ? commit.info().inCommitTimestamp() : null;
         if (stamp != null) {
@@ -186,7 +189,7 @@ public final class CommitIterator {
             return CommitChangeType.APPENDS;
         }
         long version = commit.version();
-        // With a new schema, the removed files may be partitioned in a way that the query cannot even be bound to.
+        // After a schema change, the removed files may have partition columns that the query cannot be bound to.
         FileScanPlanner filePlanner = plannersFor(metadata, version).ofDataFiles();
         if (!filePlanner.filtersPartitions()
                 || !before.isExact()
@@ -205,9 +208,12 @@ public final class CommitIterator {
         return one.partitionColumns().equals(other.partitionColumns());
     }
 
-    /** A changelog does not choose change files, because nothing shows whether a writer has left rows out of them. */
+    /**
+     * A changelog does not read change files, because nothing shows whether a writer left rows out of them. It uses
+     * them only to finish a commit from restored state.
+     */
     private CommitPlan ofChangelog(Commit commit, MetadataTracker before, long time) throws IOException {
-        LiveFileIndex.Outcome outcome = checker == null ? null : checker.check(commit, before);
+        LiveFileIndex.Outcome outcome = validator == null ? null : validator.check(commit, before);
         ChangeSource source = resumedSource;
         resumedSource = null;
         if (source == null) {
@@ -223,7 +229,7 @@ public final class CommitIterator {
         };
     }
 
-    /** Whether the commit's schema gives other values to files that are already in the table. */
+    /** Whether the commit's new schema changes the values that existing files give. */
     private boolean changesValues(Commit commit, MetadataTracker before) throws IOException {
         if (!commit.changesMetadataOrProtocol()) {
             return false;
@@ -235,7 +241,7 @@ public final class CommitIterator {
                     earlier,
                     plannersFor(metadata, commit.version()).ofDataFiles().binding());
         } catch (DeltaReadException doesNotFit) {
-            // No row is emitted with a schema that the query does not fit.
+            // No rows were emitted with a schema that the query does not fit, so there is nothing to retract.
             return false;
         }
     }
@@ -250,7 +256,7 @@ public final class CommitIterator {
                 : ofActions(commit, before, time);
     }
 
-    /** Change files have no row ids. */
+    /** Change files cannot be used if the query reads row tracking columns, which they lack. */
     private boolean hasUsableChangeFiles(Commit commit) {
         return commit.hasChangeFiles()
                 && !RemoveActionResolver.readsRowTracking(spec.snapshot().binding());
@@ -297,7 +303,7 @@ public final class CommitIterator {
         }
     }
 
-    /** Removed files have the schema and the partitions of the version before. */
+    /** Binds the removed files, which have the schema and partition columns of the previous version. */
     private CommitListing.FileGroup removesOf(Commit commit, MetadataTracker before, long time) throws IOException {
         if (!before.isExact() && metadata.isExact()) {
             throw error(("Version %d replaces the table's schema and files, and log cleanup has removed the schema"
@@ -321,7 +327,7 @@ public final class CommitIterator {
                 new VersionBinding(metadata.tableId(), commit.version(), time, filePlanner.binding()), filePlanner);
     }
 
-    @SuppressWarnings("ReferenceEquality") // A history keeps one object for as long as its schema lasts.
+    @SuppressWarnings("ReferenceEquality") // MetadataTracker returns the same object until the schema changes.
     private FilePlanners plannersFor(MetadataTracker table, long version) throws IOException {
         Snapshot snapshot = table.snapshot();
         if (planners == null || planners.snapshot() != snapshot) {

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The files that hold what a commit changed, in the commit's order. */
+/** Lists the files that hold a commit's changes, in the order of its actions. */
 final class CommitListing implements FileListing {
     private final Commit commit;
     private final Sources sources;
@@ -31,10 +31,11 @@ final class CommitListing implements FileListing {
     record FileGroup(VersionBinding version, FileScanPlanner filePlanner) {}
 
     /**
-     * Which actions are read: each is null if its kind is not.
+     * Says which kinds of action are read. A group is null if its kind is not read.
      *
-     * @param removed how to complete the removes; set if those are read
-     * @param repeatsRows whether a file whose deletion vector changes gives all its live rows, and not just the new ones
+     * @param removed fills in the missing fields of removes. It is set if removes are read
+     * @param repeatsRows whether a file with a changed deletion vector gives all its live rows, rather than only the
+     *     restored ones
      */
     record Sources(
             @Nullable FileGroup adds,
@@ -45,7 +46,7 @@ final class CommitListing implements FileListing {
         static final Sources NONE = new Sources(null, null, null, null, false);
     }
 
-    /** Takes how many of the commit's actions have been planned before. */
+    /** {@code resumeAfter} is the number of actions that were planned before a restore. */
     CommitListing(Commit commit, Sources sources, long resumeAfter) throws IOException {
         this.commit = commit;
         this.sources = sources;
@@ -82,7 +83,7 @@ final class CommitListing implements FileListing {
             }
             within = sources.repeatsRows() ? null : remove.vector();
         }
-        // Statistics hold for the live rows, and a row that comes back is one of those.
+        // The statistics cover the file's live rows, which include the restored rows.
         FileScanPlanner.Candidate candidate =
                 new FileScanPlanner.Candidate(add, FileChange.INSERT, add.deletionVector(), within);
         return group.filePlanner().plan(group.version(), candidate, files::statistics);
@@ -100,7 +101,9 @@ final class CommitListing implements FileListing {
                         group, file, FileChange.DELETE, remove.deletionVector(), add == null ? null : add.vector());
     }
 
-    /** The log does not say when such a file was written, so it gets the commit's time. */
+    /**
+     * Plans a removed file or a change file. The log has no modification time for those, so they get the commit's time.
+     */
     static Entry withoutStatistics(
             FileGroup group,
             AddFile file,

@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Checks a changelog's commits against the table's live files. Those are listed at the first commit, and are not part of the
- * stored state. One thread at a time owns it.
+ * Checks a changelog's commits against the table's live files. The live files are listed at the first commit, and are
+ * not part of the stored state. Owned by one thread at a time.
  */
 final class CommitValidator {
     private static final Logger LOG = LoggerFactory.getLogger(CommitValidator.class);
@@ -25,14 +25,14 @@ final class CommitValidator {
     private final DeltaTable table;
     private @Nullable LiveFileIndex index;
 
-    /** The files of earlier versions cannot be listed, because of log cleanup. */
+    /** The oldest version whose files can be listed. Log cleanup has removed the earlier ones. */
     private long oldestVersion;
 
     CommitValidator(DeltaTable table) {
         this.table = table;
     }
 
-    /** Takes every commit from the first on, with the table before it. */
+    /** Call it for every commit in order, with the table's metadata before that commit. */
     LiveFileIndex.Outcome check(Commit commit, MetadataTracker before) throws IOException {
         long version = commit.version() - 1;
         if (index == null && version < 0) {

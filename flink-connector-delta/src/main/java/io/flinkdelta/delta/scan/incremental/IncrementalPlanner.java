@@ -13,7 +13,7 @@ import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The commits of a course, as far as the log has them. Owned by one thread at a time. */
+/** Plans the commits of a scan as they appear in the log. Owned by one thread at a time. */
 @Internal
 public final class IncrementalPlanner {
     private static final int COMMITS_SCANNED_PER_STEP = 256;
@@ -27,7 +27,7 @@ public final class IncrementalPlanner {
     private @Nullable CommitIterator commits;
     private @Nullable BacklogEventTimeScanner timeScanner;
 
-    /** Takes the last version to read, which restored state may set in place of the course. */
+    /** {@code lastVersion} overrides the scan's end, because restored state may have another. */
     public IncrementalPlanner(
             ScanSpec spec,
             IncrementalScanSpec incremental,
@@ -55,7 +55,7 @@ public final class IncrementalPlanner {
         return Math.min(lastVersion, tail.newestVersion());
     }
 
-    /** Returns null if the log has no commit at the position yet, or the course has ended. */
+    /** Returns null if the log has no commit at the position yet, or the scan has ended. */
     public CommitIterator.@Nullable CommitPlan planCommit(ScanPosition at) throws IOException {
         long version = at.nextCommit();
         if (version > lastReadableVersion()) {
@@ -78,12 +78,12 @@ public final class IncrementalPlanner {
         return plan;
     }
 
-    /** Whether commits are still being passed over for their time, and until when. */
+    /** Returns the starting time while commits are still skipped for being too early, and null afterwards. */
     public @Nullable Long notBefore() {
         return requireNonNull(commits).notBefore();
     }
 
-    /** Looks ahead from a position for event times, by a bounded number of commits. */
+    /** Scans a bounded number of commits ahead of the position for their event times. */
     public void scanEventTimes(ScanPosition at) throws IOException {
         if (at.nextCommit() > lastReadableVersion()) {
             return;

@@ -19,8 +19,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes a commit's removes. The protocol lets one leave out all but its path, and then the rest is looked up in the
- * version before, once for the whole commit.
+ * Fills in the missing fields of a commit's removes. The protocol lets a remove omit everything but the path. The
+ * missing fields are then looked up in the previous version, once for the whole commit.
  */
 final class RemoveActionResolver {
     private final DeltaTable table;
@@ -30,7 +30,7 @@ final class RemoveActionResolver {
     private final boolean needsRowTracking;
     private @Nullable Map<String, AddFile> lookedUp;
 
-    /** Takes the table id and the binding of the version before the commit. */
+    /** The table id and the binding are those of the version before the commit. */
     RemoveActionResolver(DeltaTable table, String tableId, Commit commit, ColumnBinding binding) {
         this.table = table;
         this.tableId = tableId;

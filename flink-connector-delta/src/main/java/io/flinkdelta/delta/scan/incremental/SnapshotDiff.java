@@ -21,10 +21,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the files in which the snapshots before and after a commit differ. That takes two replays of the log, so it serves only
- * where the commit's actions do not say what changed: a writer got them wrong, or a new schema changes the values of old files.
+ * Finds the files that differ between the snapshots before and after a commit. That takes two log replays, so it is
+ * used only if the commit's actions do not describe its changes: a writer got them wrong, or a new schema changes the
+ * values of existing files.
  *
- * <p>Such a file is retracted whole and inserted whole. The sequencer cancels the rows that are the same.
+ * <p>All rows of such a file are retracted and inserted again. The changelog's operator then cancels the unchanged
+ * rows.
  */
 final class SnapshotDiff {
     private final DeltaTable table;
@@ -44,7 +46,7 @@ final class SnapshotDiff {
     /** Two files with equal keys give the same rows, unless the columns have changed. */
     private record Key(String path, String vector, List<Constant> partition) {}
 
-    private record Changed(SnapshotSide widener, AddFile file, FileChange change) {}
+    private record Changed(SnapshotSide side, AddFile file, FileChange change) {}
 
     SnapshotDiff(DeltaTable table, Commit commit, SnapshotSide before, SnapshotSide after) {
         this.table = table;
@@ -62,10 +64,13 @@ final class SnapshotDiff {
     }
 
     private static boolean readsOtherColumns(ColumnBinding one, ColumnBinding other) {
-        return !one.identifyOutputs().equals(other.identifyOutputs());
+        return !one.outputIdentities().equals(other.outputIdentities());
     }
 
-    /** Takes how many of the files have been planned before. Their order does not depend on the log's checkpoints. */
+    /**
+     * {@code resumeAfter} is the number of files that were planned before a restore. The order of the files does not
+     * depend on the log's checkpoints.
+     */
     FileListing list(long resumeAfter) throws IOException {
         commit.forEachFileAction(action -> namedPaths.add(table.root()
                 .canonicalLogPath(action instanceof RemoveFile remove ? remove.path() : ((AddFile) action).path())));
@@ -79,12 +84,12 @@ final class SnapshotDiff {
     }
 
     /** The live files of a version that the commit names, or whose values it changes. */
-    private Map<Key, AddFile> candidates(SnapshotSide widener, long version) throws IOException {
+    private Map<Key, AddFile> candidates(SnapshotSide side, long version) throws IOException {
         Map<Key, AddFile> found = new HashMap<>();
         if (version < 0) {
             return found;
         }
-        try (LiveFiles files = LiveFiles.of(table, version, widener.tableId(), true, null)) {
+        try (LiveFiles files = LiveFiles.of(table, version, side.tableId(), true, null)) {
             for (AddFile file = files.next(); file != null; file = files.next()) {
                 String path = table.root().canonicalLogPath(file.path());
                 if (hasOtherColumns
@@ -93,7 +98,7 @@ final class SnapshotDiff {
                     String vector = file.deletionVector() == null
                             ? ""
                             : file.deletionVector().uniqueId();
-                    found.put(new Key(path, vector, widener.partitionOf(file)), file);
+                    found.put(new Key(path, vector, side.partitionOf(file)), file);
                 }
             }
         }
@@ -124,11 +129,7 @@ final class SnapshotDiff {
             }
             Changed next = files.get(planned++);
             return CommitListing.withoutStatistics(
-                    next.widener().group(),
-                    next.file(),
-                    next.change(),
-                    next.file().deletionVector(),
-                    null);
+                    next.side().group(), next.file(), next.change(), next.file().deletionVector(), null);
         }
 
         @Override

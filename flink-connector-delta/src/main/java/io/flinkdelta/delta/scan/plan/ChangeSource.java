@@ -2,15 +2,15 @@ package io.flinkdelta.delta.scan.plan;
 
 import org.apache.flink.annotation.Internal;
 
-/** Where the changes of a commit are read from. Stored state holds the names. */
+/** Where the changes of a commit are read from. Stored state holds the constants' names. */
 @Internal
 public enum ChangeSource {
-    /** The files of its adds and removes. */
+    /** The data files that the commit adds and removes. */
     ACTIONS,
 
-    /** Its change files. A commit without any is read by its actions. */
+    /** The commit's change files. A commit that has none is read by its adds and removes. */
     CHANGE_FILES,
 
-    /** The files in which the snapshots before and after it differ. */
+    /** The data files that differ between the snapshots before and after the commit. */
     SNAPSHOTS
 }

@@ -16,8 +16,9 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Another listing's files by their earliest event time, so that the watermark can rise while they are read. It passes
- * over all of them again and again, and keeps the next so many each time. That bounds its memory.
+ * Returns another listing's files in order of their minimum event time, so that the watermark can advance while they
+ * are read. To bound its memory, it makes repeated passes over the listing, and keeps only the next files in order each
+ * time.
  */
 @Internal
 public final class EventTimeOrderedListing implements FileListing {
@@ -30,16 +31,15 @@ public final class EventTimeOrderedListing implements FileListing {
     private final int filesPerPass;
     private final Deque<Ranked> ready = new ArrayDeque<>();
 
-    /** The last file that was handed out. */
     private ListingProgress.@Nullable ByEventTime lastReturned;
 
     private @Nullable Pass pass;
     private boolean isLastPassDone;
 
     /**
-     * What is put in order.
+     * The listing to order.
      *
-     * @param segment the log files of a snapshot; null for a commit
+     * @param segment the log files of a snapshot, or null for a commit
      */
     public record Source(
             DeltaTable table, long version, @Nullable LogSegment segment, Opener opener) {}
@@ -119,7 +119,7 @@ public final class EventTimeOrderedListing implements FileListing {
         isLastPassDone = !done.leftSomeOut;
     }
 
-    /** These add up to the same for the same files, in any order. Stored state holds the sum. */
+    /** The sum of these hashes identifies a set of files in any order. Stored state holds that sum. */
     private static long fingerprintOf(Entry entry) {
         ScanFile file = requireNonNull(entry.planned()).slice().file();
         return LongHashFunction.xx().hashBytes((file.change().name() + file.path()).getBytes(UTF_8));

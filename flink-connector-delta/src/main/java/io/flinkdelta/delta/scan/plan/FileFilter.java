@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Judges files by what the log says of them: first their partition, and only then their statistics. */
+/** Evaluates the filter on a file's entry in the log: first on its partition values, and then on its statistics. */
 final class FileFilter {
     private final BoundsEvaluator evaluator;
     private final ColumnBinding binding;
@@ -28,7 +28,7 @@ final class FileFilter {
     private final ColumnBounds[] bounds;
     private final List<StatisticsColumn> statisticsColumns = new ArrayList<>();
 
-    /** The input that each of those is. */
+    /** For each statistics column, the filter input that it belongs to. */
     private final List<Integer> statisticsInputs = new ArrayList<>();
 
     FileFilter(ScanSpec spec, ColumnBinding binding, BoundsEvaluator evaluator) {
@@ -45,7 +45,10 @@ final class FileFilter {
         }
     }
 
-    /** Returns null if the output has no statistics to use. Writers get the null counts of structs, arrays and maps wrong. */
+    /**
+     * Returns null if the output has no usable statistics. Writers get the null counts of structs, arrays and maps
+     * wrong.
+     */
     static @Nullable StatisticsColumn statisticsColumn(ScanSpec spec, ColumnBinding binding, Output output) {
         if (!(output instanceof FromFile column) || !spec.usesStatistics()) {
             return null;
@@ -63,7 +66,7 @@ final class FileFilter {
         return statisticsColumns;
     }
 
-    /** Moves to a file. */
+    /** Starts on a new file, and evaluates the filter on its partition values. */
     FilterMatch byPartition(List<Constant> values) {
         for (int i = 0; i < bounds.length; i++) {
             bounds[i] = inputs.get(i) instanceof FromPartition partition
@@ -73,7 +76,7 @@ final class FileFilter {
         return evaluator.evaluate(bounds);
     }
 
-    /** Adds the same file's statistics. */
+    /** Adds that file's statistics, and evaluates the filter again. */
     FilterMatch byStatistics(FileStatistics statistics) {
         for (int i = 0; i < statisticsInputs.size(); i++) {
             bounds[statisticsInputs.get(i)] = statistics.columns().get(i);
@@ -81,7 +84,7 @@ final class FileFilter {
         return evaluator.evaluate(bounds);
     }
 
-    /** Why the statistics have just ruled the file out. */
+    /** Returns the reason why {@link #byStatistics} has just ruled the file out. */
     FilePruningResult reason() {
         return !evaluator.hasRunCode() || evaluator.evaluateWithoutCode(bounds) == FilterMatch.NONE
                 ? FilePruningResult.SKIPPED_BY_STATISTICS

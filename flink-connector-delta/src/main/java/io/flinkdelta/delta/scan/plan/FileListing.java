@@ -5,15 +5,15 @@ import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one snapshot or commit, in an order that is the same every time. Owned by one thread at a time. */
+/** Lists the files of one snapshot or commit, in the same order every time. Owned by one thread at a time. */
 @Internal
 public interface FileListing extends Closeable {
     /**
-     * What became of a file.
+     * The result of planning one file.
      *
-     * @param pruningResult null if it is not to be tallied
+     * @param pruningResult null if the metrics should not count the file
      * @param planned null if there is nothing to read
-     * @param guaranteedRows how many rows it is sure to give
+     * @param guaranteedRows the number of rows that the file is certain to give, for LIMIT
      */
     record Entry(
             @Nullable FilePruningResult pruningResult,
@@ -29,9 +29,9 @@ public interface FileListing extends Closeable {
     /** Returns null at the end. */
     @Nullable Entry next() throws IOException;
 
-    /** Fails if the entries so far must not be used after all. */
+    /** Fails if the entries so far are invalid, because the table was replaced while they were listed. */
     default void verify() throws IOException {}
 
-    /** Where it would resume. Not to be asked at the end. */
+    /** Returns the position from which the listing can resume. Do not call it after the end. */
     ListingProgress progress();
 }

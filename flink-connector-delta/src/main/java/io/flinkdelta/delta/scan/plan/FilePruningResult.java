@@ -2,7 +2,7 @@ package io.flinkdelta.delta.scan.plan;
 
 import org.apache.flink.annotation.Internal;
 
-/** What planning does with a file. */
+/** Whether planning reads a file, counts it from the log, or skips it, and why. */
 @Internal
 public enum FilePruningResult {
     READ("numFilesToRead", "to read"),
@@ -24,7 +24,7 @@ public enum FilePruningResult {
         return metric;
     }
 
-    /** It follows a number, in a list of all the fates. */
+    /** Returns the words that follow this result's count in the log message. */
     public String phrase() {
         return phrase;
     }

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what a scan does with the files that one binding reads. Owned by one thread at a time. */
+/** Decides for each file of one binding whether to read, count or skip it. Owned by one thread at a time. */
 @Internal
 public final class FileScanPlanner {
     private final ScanSpec spec;
@@ -41,19 +41,19 @@ public final class FileScanPlanner {
     private final FileFilter partitionFilter;
     private final boolean countsRows;
 
-    /** The filter's, and then the event time's if it has any. */
+    /** The filter's columns, followed by the event time's column if it has statistics. */
     private final List<StatisticsColumn> statisticsColumns;
 
     private final EventTimeSpec eventTime;
     private final @Nullable Output time;
     private final boolean timeHasStatistics;
 
-    /** Reads those of the file in question. */
+    /** Reads the current file's statistics on demand. */
     public interface Statistics {
         FileStatistics get() throws IOException;
     }
 
-    /** A file, and which of its rows are wanted: see {@link DataFile}. */
+    /** A file, and the deletion vectors that select its rows: see {@link ScanFile}. */
     public record Candidate(
             AddFile file,
             FileChange change,
@@ -65,10 +65,10 @@ public final class FileScanPlanner {
     }
 
     /**
-     * What the filter and a join make of a file.
+     * The result of applying the filter and the join keys to a file.
      *
-     * @param skipped null if it is to be read
-     * @param statistics null if they were not needed for that
+     * @param skipped the reason for skipping the file, or null if it is read
+     * @param statistics null if the decision did not need them
      */
     private record Pruning(
             @Nullable FilePruningResult skipped,
@@ -113,7 +113,7 @@ public final class FileScanPlanner {
         return partitionFilter.byPartition(partitionOf(file, version)) != FilterMatch.NONE;
     }
 
-    /** Takes the version that the file is read as, which has this binding. */
+    /** Plans one file as part of a version, which must have this planner's binding. */
     public FileListing.Entry plan(VersionBinding version, Candidate candidate, Statistics source) throws IOException {
         List<Constant> partition = partitionOf(candidate.file(), version.version());
         Pruning pruning = prune(partition, source);
@@ -122,14 +122,16 @@ public final class FileScanPlanner {
                 : toEntry(version, candidate, partition, pruning, source);
     }
 
-    /** The same for the file that a snapshot's replay has moved to. It reads no more of the log than it must. */
+    /**
+     * Plans the current file of a snapshot's replay. It decodes only the parts of the action that the decision needs.
+     */
     FileListing.Entry plan(VersionBinding snapshot, LogReplay files) throws IOException {
         Statistics source = files::statistics;
         List<Constant> partition;
         try {
             partition = partitionValues.parse(files.partitionValues());
         } catch (FormatException | PartitionValueParser.UnknownZoneException e) {
-            // That is a fault only in a live file. A dead one may be of an older schema.
+            // A bad partition value is an error only for a live file. A removed file may have an older schema.
             AddFile add = files.file();
             return add == null
                     ? FileListing.Entry.NOTHING

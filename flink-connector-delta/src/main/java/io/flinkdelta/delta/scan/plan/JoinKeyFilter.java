@@ -4,11 +4,13 @@ import io.flinkdelta.common.types.Constant;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 
-/** The keys that the other side of a join has. */
+/** Filters partitions by the keys on the other side of a join. */
 @Internal
 public interface JoinKeyFilter {
     JoinKeyFilter ANY = partitionValues -> true;
 
-    /** False only if no row of the partition finds a match. Takes the values of the binding's partition columns. */
+    /**
+     * False only if no row of the partition can find a match. The values are those of the binding's partition columns.
+     */
     boolean mayMatch(List<Constant> partitionValues);
 }

@@ -5,24 +5,31 @@ import io.flinkdelta.delta.log.discovery.ReplayPosition;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** How far the listing of a version's files has come. */
+/** A resumable position in the listing of one version's files. */
 @Internal
 public sealed interface ListingProgress {
 
     /** No file has been planned, so any log checkpoint may still be chosen. */
     record NotStarted() implements ListingProgress {}
 
-    /** The segment is pinned: a newer log checkpoint would list the files in another order. */
+    /**
+     * A position in a snapshot's replay. It keeps the segment, because a newer log checkpoint would list the files in
+     * another order.
+     */
     record Replaying(LogSegment segment, ReplayPosition position) implements ListingProgress {}
 
-    /** So many of a commit's actions have been passed, or of the files in which its snapshots differ. */
+    /**
+     * The number of a commit's actions that have been planned. For a snapshot diff, it is the number of differing
+     * files.
+     */
     record InCommit(long actions) implements ListingProgress {}
 
     /**
-     * The files are taken by their earliest event time, and then by their place in the log, and these are the last one's.
+     * A position in a listing that is ordered by minimum event time, and then by ordinal in the log. It holds both for
+     * the last planned file.
      *
-     * @param segment pinned, for a snapshot
-     * @param fingerprint of the files up to that one
+     * @param segment the log files of a snapshot, or null for a commit
+     * @param fingerprint a hash of all the files up to the last planned one
      */
     record ByEventTime(@Nullable LogSegment segment, long time, long ordinal, long fingerprint)
             implements ListingProgress {}

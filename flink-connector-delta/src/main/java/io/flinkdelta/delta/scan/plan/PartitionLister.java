@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The partitions of a snapshot, for people to see. A value is spelled as in the log, and a NULL is null. */
+/** Lists a snapshot's partitions for display. A value is spelled as in the log, and NULL is null. */
 @Internal
 public final class PartitionLister {
     private final DeltaTable table;
@@ -44,7 +44,7 @@ public final class PartitionLister {
         parser = new PartitionValueParser(columns, zone);
     }
 
-    /** That of a file, by the columns' names. */
+    /** Returns a file's partition values by column name. */
     public Map<String, @Nullable String> of(AddFile file) {
         List<Constant> values = parse(file);
         Map<String, @Nullable String> partition = new LinkedHashMap<>();
@@ -60,10 +60,12 @@ public final class PartitionLister {
     }
 
     /**
-     * Those that have a file, in the order of their values. Two spellings of a value are one partition.
+     * Returns the partitions that have files, sorted by their values. Different spellings of one value count as one
+     * partition.
      *
-     * @param wanted values that they must have, by the columns' names
-     * @throws FormatException if one of those is not of a partition column, or not of its type
+     * @param wanted the values that a partition must have, by column name
+     * @throws FormatException if a wanted name is not a partition column, or a wanted value does not have its column's
+     *     type
      */
     public List<Map<String, @Nullable String>> list(Map<String, @Nullable String> wanted) throws IOException {
         Map<Integer, Constant> required = required(wanted);

@@ -39,25 +39,28 @@ final class PartitionValueParser {
     /** The exponent is bounded, since BigDecimal would expand any. */
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
 
-    /** Parsing one takes the square of its length. */
-    private static final int LONGEST_NUMBER = 1100;
+    /** The length is limited because parsing a number takes quadratic time. */
+    private static final int MAX_NUMBER_LENGTH = 1100;
 
     private static final int SHOWN = 100;
 
     private final List<PartitionColumn> columns;
     private final @Nullable ZoneId zone;
 
-    /** A table's files share few values, so most are parsed once and held once. */
+    /**
+     * A cache for each column. A table's files share few partition values, so most values are parsed and stored only
+     * once.
+     */
     private final List<Map<@Nullable String, Constant>> recent = new ArrayList<>();
 
-    /** Takes the writer's zone, or null if it is unknown. */
+    /** The zone is the writer's, or null if it is unknown. */
     PartitionValueParser(List<PartitionColumn> columns, @Nullable ZoneId zone) {
         this.columns = columns;
         this.zone = zone;
         columns.forEach(column -> recent.add(new HashMap<>()));
     }
 
-    /** Its errors name the file. */
+    /** Parses a file's partition values. An error names the file and the version. */
     List<Constant> parse(DeltaTable table, long version, AddFile file) {
         try {
             return parse(file.partitionValues());
@@ -74,7 +77,7 @@ final class PartitionValueParser {
         }
     }
 
-    /** A timestamp has two readings, and the wrong one would move its rows by hours. */
+    /** A timestamp has no offset, and the writer's zone is unknown. A guess could shift the rows by hours. */
     static final class UnknownZoneException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -156,7 +159,7 @@ final class PartitionValueParser {
     }
 
     private static String number(String text) {
-        if (text.length() > LONGEST_NUMBER || !NUMBER.matcher(text).matches()) {
+        if (text.length() > MAX_NUMBER_LENGTH || !NUMBER.matcher(text).matches()) {
             throw new NumberFormatException("Not a number");
         }
         return text;
@@ -180,7 +183,9 @@ final class PartitionValueParser {
                 value.setScale(declared.scale(), RoundingMode.UNNECESSARY).unscaledValue(), declared);
     }
 
-    /** A float is parsed as one even when declared DOUBLE, to equal the same value in a file. */
+    /**
+     * A float is parsed as a float even if it is declared DOUBLE, so that it equals the same value read from a file.
+     */
     private static double approximate(String text, Primitive type) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "nan" -> Double.NaN;

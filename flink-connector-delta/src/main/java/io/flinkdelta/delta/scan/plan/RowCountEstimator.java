@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Guesses how many rows a scan gives, for the optimizer. No result depends on it. */
 @Internal
 public final class RowCountEstimator {
-    /** How many files are looked at where no checksum file gives the table's size. */
+    /** The number of files to sample if no checksum file gives the table's size. */
     private static final int SAMPLE = 1000;
 
     private RowCountEstimator() {}
@@ -51,7 +51,10 @@ public final class RowCountEstimator {
         return allFiles < SAMPLE ? null : (long) ((double) rows / SAMPLE * allFiles);
     }
 
-    /** After compression, and rather too few: too few rows would have a large table broadcast. */
+    /**
+     * Estimates a value's compressed size. The estimate is low on purpose, because too few rows would make Flink
+     * broadcast a large table.
+     */
     private static long storedBytes(ColumnType type) {
         if (type instanceof Primitive) {
             return type.is(TypeKind.STRING) || type.is(TypeKind.BINARY) || type.is(TypeKind.VARIANT) ? 4 : 2;
@@ -61,7 +64,10 @@ public final class RowCountEstimator {
                 .sum();
     }
 
-    /** The share of rows that the readers let pass, by the guesses that Flink makes for a filter of its own. */
+    /**
+     * Estimates the share of rows that pass the readers' filter, with the same guesses that Flink uses for its own
+     * filters.
+     */
     public static double selectivity(ScanFilter filter) {
         return selectivity(filter.predicate()) * (filter.residual() == null ? 1 : 0.25);
     }

@@ -5,17 +5,19 @@ import io.flinkdelta.delta.scan.spec.ScanPushdowns;
 import org.apache.flink.annotation.Internal;
 
 /**
- * The scan's filter, for all the bindings that planning meets.
+ * The evaluators of the scan's filter, shared by all the bindings of a scan.
  *
- * @param ofChanges tells which partitions the query reads. That decides what a commit does to a stream, so it does
- *     not depend on the options of skipping.
+ * @param ofFiles decides which files to skip
+ * @param ofChanges decides which partitions the query reads. That determines whether a commit fails a stream, so it
+ *     ignores the skipping options
  */
 @Internal
 public record ScanEvaluators(BoundsEvaluator ofFiles, BoundsEvaluator ofChanges) implements AutoCloseable {
-    /** Call it on a thread that sees the user's functions. */
+    /** Call it on a thread whose class loader has the user's functions. */
     public static ScanEvaluators of(ScanPushdowns pushdowns) {
         return new ScanEvaluators(
-                pushdowns.newSkipper(), new BoundsEvaluator(pushdowns.filter().condition(), true));
+                pushdowns.newSkippingEvaluator(),
+                new BoundsEvaluator(pushdowns.filter().condition(), true));
     }
 
     @Override

@@ -6,11 +6,11 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a scan has been planned: all before a version, and that one in part.
+ * How far a scan has been planned: all earlier versions completely, and this version up to the given progress.
  *
- * @param isSnapshot whether all the version's rows are read, or what its commit changed
- * @param notBefore while it is set, commits before this time, in epoch milliseconds, are passed over
- * @param source where a commit's changes are being read from. The progress means nothing for another source
+ * @param isSnapshot whether the version is read as a snapshot, rather than as a commit's changes
+ * @param notBefore while set, commits before this time are skipped. It is in epoch milliseconds
+ * @param source where the commit's changes are read from. The progress is valid only for that source
  */
 @Internal
 public record ScanPosition(
@@ -63,7 +63,6 @@ public record ScanPosition(
         return isSnapshot ? version + 1 : firstUnplannedVersion();
     }
 
-    /** Whether it lies between two commits. */
     public boolean isBetweenCommits() {
         return progress instanceof ListingProgress.Finished
                 || (!isSnapshot && progress instanceof ListingProgress.NotStarted);

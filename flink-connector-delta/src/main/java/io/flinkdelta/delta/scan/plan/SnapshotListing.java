@@ -17,7 +17,7 @@ public final class SnapshotListing implements FileListing {
 
     private @Nullable ReplayPosition resumeAt;
 
-    /** Opens nothing yet. Takes null to begin with the first file. */
+    /** Opens nothing yet. A null position starts at the first file. */
     public SnapshotListing(
             DeltaTable table,
             VersionBinding snapshot,

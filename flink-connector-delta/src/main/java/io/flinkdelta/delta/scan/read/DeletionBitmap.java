@@ -20,10 +20,10 @@ import org.roaringbitmap.RoaringBitmap;
 final class DeletionBitmap {
     private static final int PORTABLE_MAGIC = 1681511377;
 
-    /** An older layout, which the protocol's own inline example has, in big-endian. */
+    /** The magic number of an older layout. The protocol's own inline example has it, in big-endian order. */
     private static final int NATIVE_MAGIC = 1681511376;
 
-    /** The low halves of the indexes, by their high half. */
+    /** Maps the high 32 bits of the row indexes to a bitmap of the low 32 bits. */
     private final NavigableMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
 
     private final FileErrors errors;
@@ -96,7 +96,7 @@ final class DeletionBitmap {
         }
     }
 
-    /** Fails unless a file of so many rows has all of these. */
+    /** Fails if the vector deletes a row beyond the file's row count. */
     void checkAgainst(long rowCount) throws IOException {
         if (!bitmaps.isEmpty()
                 && (bitmaps.firstKey() < 0
@@ -112,7 +112,7 @@ final class DeletionBitmap {
         return bitmaps.isEmpty();
     }
 
-    /** Drops the rows that the other has too. */
+    /** Removes the rows that are also in the other bitmap. */
     void subtract(DeletionBitmap other) {
         other.bitmaps.forEach((high, theirs) -> bitmaps.computeIfPresent(high, (unused, ours) -> {
             ours.andNot(theirs);
@@ -120,7 +120,10 @@ final class DeletionBitmap {
         }));
     }
 
-    /** Writes which of so many rows from {@code first} on are among these, and returns how many are. */
+    /**
+     * Writes the positions of the deleted rows among the {@code rows} rows from {@code first} on, and returns their
+     * number.
+     */
     int selectDeleted(long first, int rows, int[] own) {
         int count = 0;
         long last = first + rows - 1;
@@ -137,7 +140,10 @@ final class DeletionBitmap {
         return count;
     }
 
-    /** Writes which of so many rows from {@code first} on are live, and returns how many are. */
+    /**
+     * Writes the positions of the live rows among the {@code rows} rows from {@code first} on, and returns their
+     * number.
+     */
     int selectLive(long first, int rows, int[] live) {
         int count = 0;
         int row = 0;

@@ -51,7 +51,7 @@ final class DeletionVectorLoader {
         return bytes.limit(vector.sizeInBytes());
     }
 
-    /** In a file, a vector lies between its length and its CRC-32. */
+    /** Reads a vector from its file, where it is stored between its length and its CRC-32. */
     static ByteBuffer fetch(FileIO io, Location file, DeletionVector vector) throws IOException {
         long offset = Objects.requireNonNullElse(vector.offset(), 0);
         int size = vector.sizeInBytes();
@@ -60,7 +60,7 @@ final class DeletionVectorLoader {
             if (offset == 0 && intAt(input, 0) != size) {
                 offset = 1; // Without an offset, the vector follows the file's version byte.
             }
-            // A large length is checked first, so that a wrong one in the log allocates nothing.
+            // A large size is first compared with the file's, so that a wrong size in the log allocates nothing.
             if (size > PLAUSIBLE_SIZE && intAt(input, offset) != size) {
                 throw wrongLength();
             }

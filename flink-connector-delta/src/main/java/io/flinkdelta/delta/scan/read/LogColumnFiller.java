@@ -31,7 +31,7 @@ record LogColumnFiller(DeltaTable table, VersionBinding snapshot, ScanFile file)
         }
     }
 
-    /** Makes the batch one row, which stands for so many and ends at an index in the file. */
+    /** Turns the batch into a single row that holds a row count. The last row index is where a restore resumes. */
     void fillCounts(RowBatch batch, long rows, long lastRowIndex) {
         List<Output> outputs = snapshot.binding().outputs();
         batch.moveTo(lastRowIndex, rows == 0 ? 0 : 1);
@@ -42,7 +42,7 @@ record LogColumnFiller(DeltaTable table, VersionBinding snapshot, ScanFile file)
         }
     }
 
-    /** Call it once the file's columns are read. */
+    /** Fills the metadata columns. Call it after the file's columns have been read. */
     void fillMetadata(RowBatch batch) {
         List<Output> outputs = snapshot.binding().outputs();
         for (int i = 0; i < outputs.size(); i++) {
@@ -104,7 +104,7 @@ record LogColumnFiller(DeltaTable table, VersionBinding snapshot, ScanFile file)
         return value;
     }
 
-    /** The file, for errors. */
+    /** Describes the file for errors. */
     String describe() {
         return (file.change() == FileChange.RECORDED ? "the change file " : "the data file ") + file.path()
                 + " of version " + snapshot.version();

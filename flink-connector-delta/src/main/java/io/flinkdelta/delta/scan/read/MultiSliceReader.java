@@ -12,7 +12,7 @@ import org.apache.flink.util.IOUtils;
 /** Reads slices one after another, while the next ones are fetched. Owned by one thread. */
 @Internal
 public final class MultiSliceReader implements Closeable {
-    /** How many of the following files are opened. A small one is then fetched whole. */
+    /** This many of the following files are opened in advance. Opening a small file fetches all of it. */
     private static final int FILES_AHEAD = 8;
 
     private final ReadContext context;
@@ -22,7 +22,7 @@ public final class MultiSliceReader implements Closeable {
     private final List<SliceReader> readers = new ArrayList<>();
     private int current;
 
-    /** Takes the index in its file of the row at which the first slice begins. */
+    /** {@code firstRow} is the index in its file of the row at which the first slice starts. */
     public MultiSliceReader(ReadContext context, VersionBinding snapshot, List<FileSlice> slices, long firstRow) {
         this.context = context;
         this.snapshot = snapshot;
@@ -30,7 +30,7 @@ public final class MultiSliceReader implements Closeable {
         this.firstRow = firstRow;
     }
 
-    /** The position of the slice that the last batch is of. */
+    /** Returns the position of the slice that the last batch came from. */
     public int slice() {
         return current;
     }

@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a NULL where the DDL says NOT NULL. Flink's code does not test such a value, and would take
- * whatever lies in its slot. Only the parts of a type that have such a rule are looked at.
+ * Finds a NULL where the DDL says NOT NULL. Flink's generated code does not test such a field for NULL, and would read
+ * whatever is in its slot. Only the parts of a type that have a NOT NULL are visited.
  */
 final class NotNullCheck {
     private final String path;
@@ -56,7 +56,7 @@ final class NotNullCheck {
         return null;
     }
 
-    /** The nulls may all be below a NULL struct; hence only a suspicion. */
+    /** A quick test. It can be true needlessly, because the nulls may all lie inside NULL structs. */
     private boolean isSuspect(GroupVector parent) {
         Vector vector = parent.child(position);
         return (!nullable && vector.mayHaveNulls())

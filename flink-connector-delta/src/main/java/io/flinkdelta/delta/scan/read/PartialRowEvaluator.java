@@ -18,16 +18,18 @@ import io.flinkdelta.delta.scan.spec.ColumnBinding.Output;
 import java.util.List;
 import java.util.Set;
 
-/** Judges one row of a batch by the filter, while some of its values are unknown. Owned by one thread. */
+/** Evaluates the filter on one row of a batch, while some of the row's values are unknown. Owned by one thread. */
 final class PartialRowEvaluator implements AutoCloseable {
     private final BoundsEvaluator evaluator;
 
-    /** It judges alike whether or not the scan may skip. */
+    /** The result does not depend on the scan's skipping options. */
     PartialRowEvaluator(ScanFilter filter) {
         evaluator = new BoundsEvaluator(filter.condition(), true);
     }
 
-    /** Takes a batch whose filter columns are decoded, and the positions of the file columns that may hold anything. */
+    /**
+     * The batch's filter columns must be decoded. The values of the file columns in {@code unknownColumns} are ignored.
+     */
     FilterMatch evaluate(RowBatch batch, int slot, List<Constant> partitionValues, Set<Integer> unknownColumns) {
         ColumnBinding binding = batch.binding();
         ColumnBounds[] bounds = new ColumnBounds[batch.filterInputs.length];

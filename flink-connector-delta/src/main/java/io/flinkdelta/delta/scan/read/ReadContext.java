@@ -8,7 +8,7 @@ import io.flinkdelta.format.parquet.page.PageBuffers;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** What the slices that one thread reads have in common. That thread owns it. */
+/** The state that all the slice readers of one thread share. That thread owns it. */
 @Internal
 public final class ReadContext implements AutoCloseable {
     final ScanSpec spec;
@@ -24,7 +24,7 @@ public final class ReadContext implements AutoCloseable {
     public ReadContext(ScanSpec spec, ReadCounters counters) {
         this.spec = spec;
         this.counters = counters;
-        evaluator = spec.pushdowns().newSkipper();
+        evaluator = spec.pushdowns().newSkippingEvaluator();
         partialRowEvaluator = new PartialRowEvaluator(spec.pushdowns().filter());
         filter = spec.pushdowns().filter().appliesToRows()
                 ? new RowFilter(spec.pushdowns().filter())

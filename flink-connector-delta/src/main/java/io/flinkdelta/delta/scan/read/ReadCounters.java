@@ -9,9 +9,9 @@ import org.apache.flink.metrics.groups.OperatorMetricGroup;
 /**
  * A reader's metrics.
  *
- * @param mismatches the Variant values that do not fit their declared types
- * @param skippedRows those of the skipped row groups and pages
- * @param bytes those fetched of data files
+ * @param mismatches counts the Variant values that do not fit their declared types
+ * @param skippedRows counts the rows of skipped row groups and pages
+ * @param bytes counts the bytes fetched from data files
  */
 @Internal
 public record ReadCounters(Counter mismatches, Counter skippedRowGroups, Counter skippedRows, Counter bytes) {
@@ -19,7 +19,7 @@ public record ReadCounters(Counter mismatches, Counter skippedRowGroups, Counter
         return new ReadCounters(new SimpleCounter(), new SimpleCounter(), new SimpleCounter(), new SimpleCounter());
     }
 
-    /** The fetching thread counts, and another reports. */
+    /** Registers thread-safe counters, because the fetching thread counts and another thread reports. */
     public static ReadCounters register(OperatorMetricGroup metrics) {
         return new ReadCounters(
                 metrics.counter("numVariantMismatches", new ThreadSafeSimpleCounter()),

@@ -7,7 +7,7 @@ import io.flinkdelta.common.vector.BytesVector;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Which rows of a batch are ones that a commit took away. */
+/** Says which rows of a batch are retractions: deleted rows, or the old values of updated rows. */
 final class RetractionFlags {
     private static final List<byte[]> ADDING = spell("insert", "update_postimage");
     private static final List<byte[]> RETRACTING = spell("delete", "update_preimage");
@@ -29,7 +29,7 @@ final class RetractionFlags {
         ofAll = areRetractions;
     }
 
-    /** Takes the {@code _change_type} column of a change file. */
+    /** Sets the flags from the {@code _change_type} column of a change file. */
     void parse(BytesVector types, int rows) {
         isByRow = true;
         byRow = byRow.length < rows ? new boolean[rows] : byRow;

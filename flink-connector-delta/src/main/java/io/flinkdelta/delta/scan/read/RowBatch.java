@@ -18,8 +18,8 @@ import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of one file, in the shape that a binding produces. The fetching thread fills it,
- * the task thread reads it, and then it is used again.
+ * A batch of rows from one file, with the outputs of a binding. The fetching thread fills it, the task thread reads it,
+ * and then it is reused.
  */
 @Internal
 public final class RowBatch {
@@ -30,7 +30,7 @@ public final class RowBatch {
     final Vector[] filterInputs;
     final RetractionFlags changes = new RetractionFlags();
 
-    /** By file column: whether the filter reads it, whether it is emitted, and its check if it needs one. */
+    /** For each file column, whether the filter reads it. */
     final boolean[] isFiltered;
 
     final boolean[] isEmitted;
@@ -38,7 +38,10 @@ public final class RowBatch {
 
     private int size;
 
-    /** The index in the file of the first row that was looked at, and how far from it each row is. */
+    /**
+     * The index in the file of the batch's first row before filtering. {@link #offsets} has each remaining row's
+     * distance from it.
+     */
     private long firstRowIndex;
 
     private int[] offsets = new int[0];
@@ -95,13 +98,12 @@ public final class RowBatch {
         return size;
     }
 
-    /** The nth row. It is one object, which the next call moves. */
+    /** Returns the nth row. The same object is returned by every call, so it is valid only until the next. */
     public RowData row(int n) {
         view.moveTo(n);
         return view;
     }
 
-    /** Whether the nth row is one that its commit took away. */
     public boolean isRetraction(int n) {
         return changes.isRetraction(n);
     }
@@ -111,14 +113,14 @@ public final class RowBatch {
         return firstRowIndex + (hasGaps ? offsets[n] : n);
     }
 
-    /** Starts over with consecutive rows. */
+    /** Resets the batch to a range of consecutive rows. */
     void moveTo(long first, int rows) {
         firstRowIndex = first;
         size = rows;
         hasGaps = false;
     }
 
-    /** Keeps the rows at some ascending positions. It leaves the vectors alone. */
+    /** Keeps the rows at the given ascending positions. It updates the row indexes, but not the vectors. */
     void retain(int[] positions, int count) {
         if (offsets.length < count) {
             offsets = new int[size];

@@ -5,7 +5,7 @@ import io.flinkdelta.delta.table.DeltaTable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a file that its deletion vectors leave to be read. */
+/** Selects the rows of a file that are read, according to its deletion vectors. */
 record RowMask(DeletionBitmap rows, boolean keepsListedRows) {
     /** Returns null if every row is read. */
     static @Nullable RowMask load(DeltaTable table, ScanFile file) throws IOException {
@@ -25,7 +25,10 @@ record RowMask(DeletionBitmap rows, boolean keepsListedRows) {
         return keepsListedRows && rows.isEmpty();
     }
 
-    /** Writes which of so many rows from {@code first} on are read, and returns how many are. */
+    /**
+     * Writes the positions of the selected rows among the {@code count} rows from {@code first} on, and returns their
+     * number.
+     */
     int select(long first, int count, int[] positions) {
         return keepsListedRows ? rows.selectDeleted(first, count, positions) : rows.selectLive(first, count, positions);
     }

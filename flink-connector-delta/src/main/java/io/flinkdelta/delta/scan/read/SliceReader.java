@@ -46,7 +46,7 @@ public final class SliceReader implements Closeable {
     private final VariantErrorPolicy variantErrors;
     private final long firstRow;
 
-    /** The rows of a batch that are live, and then those of them that pass. */
+    /** The positions of a batch's live rows, and later of those that pass the filter. */
     private int[] positions = new int[0];
 
     private boolean isCounted;
@@ -71,7 +71,10 @@ public final class SliceReader implements Closeable {
         variantErrors = new VariantErrorPolicy(context, logColumns.describe());
     }
 
-    /** Begins to fetch the footer and the deletion vectors of a remote file. A failure waits until the slice is read. */
+    /**
+     * Starts fetching the footer and the deletion vectors of a remote file. A failure is thrown only when the slice is
+     * read.
+     */
     void startOpening() {
         ScanFile file = slice.file();
         if (file.countedRows() != null || table.root().isLocal()) {
@@ -83,7 +86,7 @@ public final class SliceReader implements Closeable {
         }
     }
 
-    /** Goes on to fetch the first rows, if the footer has come. */
+    /** Starts fetching the first rows, if the footer has arrived. */
     void prefetch() {
         if (parquet == null && opening != null && opening.isDone() && earlyFailure == null) {
             try {
@@ -112,7 +115,7 @@ public final class SliceReader implements Closeable {
             logColumns.fillCounts(batch, counted, 0);
             return isDue;
         }
-        // A commit that only grows a vector brings no row back, and then the file is not opened.
+        // If a commit only adds rows to a deletion vector, it restores no rows, and the file need not be opened.
         if (slice.file().onlyRowsIn() != null && requireNonNull(mask()).isEmpty()) {
             return false;
         }

@@ -19,20 +19,26 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides about the values of one slice that a view cannot give. Deleted rows are never decoded.
+ * Decides whether a Variant value that cannot be read as projected fails the scan. Deleted rows are never decoded, so
+ * they never fail it.
  *
- * <p>Which rows a filter decodes depends on what statistics could rule out, and so on how the file is shredded. An error must
- * not. So a mismatch in a filter's column fails the read only if the rest of its row leaves the filter undecided, or lets the
- * value be emitted. Statistics can decide no row that its own values do not.
+ * <p>Which rows the filter decodes depends on the statistics, and so on how the file is shredded. Whether a query fails
+ * must not depend on that. A mismatch in a filter's column therefore fails the scan only if the row's other values
+ * leave the filter undecided, or if the mismatched value would be emitted. Statistics never rule out such a row.
  */
 final class VariantErrorPolicy implements VariantErrorHandler {
     private final ReadContext context;
     private final String file;
 
-    /** What the filter met in this batch. A ROW around its field meets that again, and must not count it twice. */
+    /**
+     * The mismatches that the filter has counted in this batch. A projected ROW around the same field meets them again,
+     * and must not count them twice.
+     */
     private final Set<ValueLocation> filtered = new HashSet<>();
 
-    /** The mismatches that may fail this batch, as the error words them: by row, the first of each column. */
+    /**
+     * The mismatches that may fail this batch, as error text. For each row, it has the first mismatch of each column.
+     */
     private final Map<Long, Map<Integer, String>> pending = new HashMap<>();
 
     /** The file column that is being decoded for the filter, or -1. */
@@ -40,7 +46,7 @@ final class VariantErrorPolicy implements VariantErrorHandler {
 
     private record ValueLocation(long row, String path) {}
 
-    /** Takes the file as errors describe it. */
+    /** {@code file} describes the file for errors. */
     VariantErrorPolicy(ReadContext context, String file) {
         this.context = context;
         this.file = file;
@@ -52,7 +58,7 @@ final class VariantErrorPolicy implements VariantErrorHandler {
         pending.clear();
     }
 
-    /** Says that a column is about to be decoded for the filter. */
+    /** Call it before decoding a column for the filter. */
     void beginFilter(int column) {
         filterColumn = column;
     }
@@ -86,10 +92,10 @@ final class VariantErrorPolicy implements VariantErrorHandler {
         }
     }
 
-    private void count(ValueLocation place) {
+    private void count(ValueLocation location) {
         if (filterColumn >= 0) {
-            filtered.add(place);
-        } else if (!filtered.isEmpty() && filtered.contains(place)) {
+            filtered.add(location);
+        } else if (!filtered.isEmpty() && filtered.contains(location)) {
             return;
         }
         context.counters.mismatches().inc();

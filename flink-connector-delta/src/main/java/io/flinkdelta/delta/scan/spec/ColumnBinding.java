@@ -17,12 +17,12 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query's columns, matched to the physical columns of one version. Types and nullability are
- * those that the query declared.
+ * A query's columns, matched to the physical columns of one version. The types and their nullability are those that the
+ * query declared.
  *
- * @param fileColumns what is read from data files
- * @param partitionColumns what is taken from the log, in the order of a slice's constants
- * @param outputs where each field of a produced row comes from, and then each input of the filter
+ * @param fileColumns the columns to read from data files
+ * @param partitionColumns the columns to take from the log, in the order of a file's partition values
+ * @param outputs the source of each field of the produced row, followed by the source of each filter input
  */
 @Internal
 public record ColumnBinding(Struct fileColumns, List<PartitionColumn> partitionColumns, List<Output> outputs)
@@ -37,15 +37,17 @@ public record ColumnBinding(Struct fileColumns, List<PartitionColumn> partitionC
      * A partition column that the query reads.
      *
      * @param tableType the type in which the log spells its values
-     * @param keepsEmptyString whether an empty value is an empty string and not NULL, as in a string column that the table declares
-     *     NOT NULL
+     * @param keepsEmptyString whether an empty value is an empty string and not NULL, as in a string column that the
+     *     table declares NOT NULL
      */
     public record PartitionColumn(Field field, Primitive tableType, boolean keepsEmptyString) implements Serializable {
         public PartitionColumn(Field field, Primitive tableType) {
             this(field, tableType, false);
         }
 
-        /** Takes the column as the query reads it, and as the table has it. */
+        /**
+         * {@code field} is the column as the query reads it, and {@code inTable} is the column in the table's schema.
+         */
         public static PartitionColumn of(Field field, Field inTable) {
             return new PartitionColumn(
                     field, (Primitive) inTable.type(), inTable.type().is(TypeKind.STRING) && !inTable.nullable());
@@ -64,34 +66,38 @@ public record ColumnBinding(Struct fileColumns, List<PartitionColumn> partitionC
     /** The source of one produced field. */
     public sealed interface Output extends Serializable {}
 
-    /** A path of positions into the file columns, through structs and views. */
+    /**
+     * A field from the data file. The path has positions into the file columns, through structs and Variant
+     * projections.
+     */
     public record FromFile(List<Integer> path) implements Output {
         public FromFile {
             path = List.copyOf(path);
         }
     }
 
-    /** A position among the partition columns. */
+    /** A partition value. The position is among the binding's partition columns. */
     public record FromPartition(int position) implements Output {}
 
     /**
      * A metadata column.
      *
-     * @param materialized the file column that overrides a row id, a row commit version or a change type, if any
+     * @param materialized the position of the file column that overrides a row id, a row commit version or a change
+     *     type, if any
      */
     public record FromMetadata(
             MetadataColumn column, @Nullable Integer materialized) implements Output {}
 
-    /** How many rows an aggregated one stands for. */
+    /** The number of rows that an aggregated row represents. */
     public record RowCount() implements Output {}
 
-    /** What a file's partition values tell of an output. */
+    /** Returns the exact bounds of a partition column in one file. */
     public ColumnBounds boundsOf(FromPartition output, List<Constant> partitionValues) {
         return ColumnBounds.exactly(
                 partitionColumns.get(output.position()).type(), partitionValues.get(output.position()));
     }
 
-    /** The fields on the way to an output, and its own. */
+    /** Returns the fields on the path to an output, ending with the output's own field. */
     public List<Field> fieldsTo(FromFile output) {
         List<Field> fields = new ArrayList<>();
         ColumnType type = fileColumns;
@@ -102,7 +108,7 @@ public record ColumnBinding(Struct fileColumns, List<PartitionColumn> partitionC
         return fields;
     }
 
-    /** The binding for change files: it has their {@code _change_type} as its last file column. */
+    /** Returns the binding for change files, which has {@code _change_type} as its last file column. */
     public ColumnBinding forChangeFiles() {
         List<Field> columns = new ArrayList<>(fileColumns.fields());
         Output changeType = new FromMetadata(MetadataColumn.CHANGE_TYPE, columns.size());
@@ -116,15 +122,18 @@ public record ColumnBinding(Struct fileColumns, List<PartitionColumn> partitionC
                         .toList());
     }
 
-    /** The produced fields, by name and type. Two bindings with equal ones can serve one job. */
+    /** Describes the outputs by name and type. One job can use any bindings whose descriptions are equal. */
     public List<String> describeOutputs() {
         return outputs.stream()
                 .map(output -> describe(output, Field::name, ColumnType::describe))
                 .toList();
     }
 
-    /** The same by physical names, which outlast a rename and tell a column from its replacement. */
-    public List<String> identifyOutputs() {
+    /**
+     * Describes the outputs by physical name and type. Physical names survive a rename, and distinguish a column from
+     * its replacement.
+     */
+    public List<String> outputIdentities() {
         return outputs.stream()
                 .map(output -> describe(output, Field::physicalName, ColumnBinding::identify))
                 .toList();

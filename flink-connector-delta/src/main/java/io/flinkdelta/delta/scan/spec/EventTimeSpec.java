@@ -13,11 +13,11 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The event time of a scan that has a watermark.
+ * Says where a scan with a watermark finds its event time.
  *
- * @param output the position in the produced row of the column that has it; null if the log can tell nothing of it
- * @param nestedPath the positions of its field, if that column is a ROW
- * @param millisPerUnit set if it is an integer that counts from the epoch, and not a timestamp
+ * @param output the position of the time's column in the produced row, or null if the log cannot bound the time
+ * @param nestedPath the positions down to the time's field, if that column is a ROW
+ * @param millisPerUnit set if the column is an integer that counts from the epoch, and null if it is a timestamp
  */
 @Internal
 public record EventTimeSpec(
@@ -26,17 +26,17 @@ public record EventTimeSpec(
         @Nullable Integer millisPerUnit) implements Serializable {
     public static final EventTimeSpec OPAQUE = new EventTimeSpec(null, List.of(), null);
 
-    /** As a lower bound, in epoch milliseconds: there may be a row of any time. */
+    /** The minimum event time of rows that may have any time. */
     public static final long UNKNOWN = Long.MIN_VALUE;
 
-    /** As a lower bound: there is no row. */
+    /** The minimum event time of no rows at all. */
     public static final long NONE = Long.MAX_VALUE;
 
     public EventTimeSpec {
         nestedPath = List.copyOf(nestedPath);
     }
 
-    /** Where a binding has it, or null. */
+    /** Returns the time's output in a binding, or null if the log cannot bound it. */
     public ColumnBinding.@Nullable Output outputIn(ColumnBinding binding) {
         ColumnBinding.Output column = output == null ? null : binding.outputs().get(output);
         if (nestedPath.isEmpty()) {
@@ -57,7 +57,7 @@ public record EventTimeSpec(
                 Stream.concat(row.path().stream(), nestedPath.stream()).toList());
     }
 
-    /** A lower bound of the times of rows whose column is within some bounds. */
+    /** Converts the bounds of the time's column to a minimum event time in epoch milliseconds. */
     public long minEventTime(ColumnBounds bounds) {
         if (bounds.isAllNull()) {
             return NONE;

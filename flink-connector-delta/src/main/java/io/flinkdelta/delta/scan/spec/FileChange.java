@@ -2,13 +2,13 @@ package io.flinkdelta.delta.scan.spec;
 
 import org.apache.flink.annotation.Internal;
 
-/** What the rows of a file are to a stream. Stored state holds the names. */
+/** The kind of change that a file's rows represent. Stored state holds the constants' names. */
 @Internal
 public enum FileChange {
-    /** They are part of a snapshot. */
+    /** The rows are part of a snapshot. */
     NONE,
     INSERT,
     DELETE,
-    /** The file is a change file, and says so for each row. */
+    /** The file is a change file, whose {@code _change_type} column gives each row's kind. */
     RECORDED
 }

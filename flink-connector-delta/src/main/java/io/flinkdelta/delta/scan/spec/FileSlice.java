@@ -3,8 +3,8 @@ package io.flinkdelta.delta.scan.spec;
 import org.apache.flink.annotation.Internal;
 
 /**
- * The row groups of a file whose first byte lies in a range. Cutting by bytes lets the enumerator
- * cut a file without opening it.
+ * A byte range of a file. It stands for the row groups whose first byte lies in the range, so the enumerator can cut a
+ * file without opening it.
  *
  * @param end exclusive
  */
@@ -20,7 +20,10 @@ public record FileSlice(ScanFile file, long start, long end) {
         return new FileSlice(file, 0, file.size());
     }
 
-    /** The end for choosing row groups. The log may understate a file's size, so the last slice takes all that follows. */
+    /**
+     * Returns the end to use when choosing row groups. The log may understate a file's size, so the last slice has no
+     * upper limit.
+     */
     public long openEnd() {
         return end == file.size() ? Long.MAX_VALUE : end;
     }

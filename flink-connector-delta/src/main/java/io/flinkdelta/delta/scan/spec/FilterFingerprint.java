@@ -4,9 +4,9 @@ import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Tells the filter of one job from that of another. Stored state holds it.
+ * Identifies a job's filter, so that a restore can detect a changed one. Stored state holds it.
  *
- * @param hash equal for equal conditions, whatever the names of their columns
+ * @param hash equal for equal conditions, even if their columns have been renamed
  * @param text the conditions as SQL, for errors
  */
 @Internal

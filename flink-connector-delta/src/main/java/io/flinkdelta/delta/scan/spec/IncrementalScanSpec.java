@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import org.apache.flink.annotation.Internal;
 
-/** The commits that a scan reads, and how. */
+/** Says which commits a scan reads, and how it treats deletes and updates. */
 @Internal
 public record IncrementalScanSpec(
         ScanStart start, ScanEnd end, OnChange onChange, Duration pollInterval, ScanDeclaration declaration)

@@ -5,7 +5,7 @@ import io.flinkdelta.common.types.TypeKind;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 
-/** What {@code METADATA FROM} can name. */
+/** The columns that {@code METADATA FROM} can name. */
 @Internal
 public enum MetadataColumn {
     FILE_PATH("file.path", Primitive.of(TypeKind.STRING)),
@@ -21,7 +21,7 @@ public enum MetadataColumn {
 
     private final String key;
 
-    @SuppressWarnings("ImmutableEnumChecker") // A record of an enum and two ints.
+    @SuppressWarnings("ImmutableEnumChecker") // Primitive is immutable.
     private final Primitive type;
 
     MetadataColumn(String key, Primitive type) {
@@ -48,12 +48,15 @@ public enum MetadataColumn {
         return this == ROW_ID || this == ROW_COMMIT_VERSION;
     }
 
-    /** Whether it tells of the commit that made a change, which for a retraction is not the commit that emitted the row. */
+    /**
+     * Whether the column describes the commit that made a change. For a retraction, that is not the commit that first
+     * emitted the row.
+     */
     public boolean isOfCommit() {
         return this == COMMIT_VERSION || this == COMMIT_TIMESTAMP || this == CHANGE_TYPE;
     }
 
-    /** Whether it tells where a row is stored, which a rewrite changes. */
+    /** Whether the column describes where a row is stored, which changes when the file is rewritten. */
     public boolean isOfFile() {
         return this == ROW_INDEX || key.startsWith("file.");
     }

@@ -3,7 +3,7 @@ package io.flinkdelta.delta.scan.spec;
 import java.util.Locale;
 import org.apache.flink.annotation.Internal;
 
-/** What a stream does with a commit that deletes or updates rows. Stored state holds the names. */
+/** What a stream does with a commit that deletes or updates rows. Stored state holds the constants' names. */
 @Internal
 public enum OnChange {
     FAIL,
@@ -13,7 +13,7 @@ public enum OnChange {
     CHANGELOG,
     CHANGE_FEED;
 
-    /** As the option spells it. */
+    /** Returns the option's value for this mode. Flink parses the option by this text. */
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

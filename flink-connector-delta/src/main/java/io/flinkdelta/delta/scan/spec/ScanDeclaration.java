@@ -9,12 +9,13 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * What a binding was made from, so that another can be made for any version.
+ * The inputs of a {@link ColumnBinding}, kept so that the query can be bound to other versions.
  *
- * @param schema the table's at planning, which gives the DDL's names their meaning
- * @param sources the paths that feed declared columns, by their names
- * @param projection paths of positions in the DDL, as are the filter's inputs
- * @param filterInputs what is read beside the produced row: the columns that a changelog only compares, and then the filter's
+ * @param schema the table's schema at planning, which defines what the DDL's names refer to
+ * @param sources the paths of {@code fields.<column>.source}, by the name of the declared column
+ * @param projection paths of positions in the DDL
+ * @param filterInputs paths of the columns that are read but not emitted: first those that a changelog only compares,
+ *     and then the filter's
  */
 @Internal
 public record ScanDeclaration(

@@ -4,10 +4,11 @@ import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Where a read of commits stops. Both limits are inclusive.
+ * The last commit that a scan reads. Both limits are inclusive.
  *
  * @param time in epoch milliseconds
- * @param isImplied whether the version is just the newest that planning found. A restored job then keeps its own.
+ * @param isImplied whether no option named the version, and it is only the newest that planning found. A restored job
+ *     then keeps its stored end
  */
 @Internal
 public record ScanEnd(long version, long time, boolean isImplied) implements Serializable {

@@ -7,15 +7,16 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file, with all that a reader needs to know of it from the log.
+ * A data file or change file, with everything that a reader needs from the log.
  *
  * @param path as the log spells it
- * @param partitionValues by position in {@link Binding#partitionColumns}
- * @param deletionVector rows that are left out
- * @param countedRows its live rows, if they all pass the filter and their number is all that is asked. It is then not opened.
- * @param onlyRowsIn if it is set, only the rows in this vector are read. So a commit that swaps one vector for another
- *     deletes the rows within the new one less the old, and inserts those within the old one less the new.
- * @param minEventTime a lower bound of its rows' {@link EventTime}
+ * @param partitionValues in the order of {@link ColumnBinding#partitionColumns}
+ * @param deletionVector the rows to leave out
+ * @param countedRows the number of live rows, if they all pass the filter and the query only counts them. The file is
+ *     then not opened
+ * @param onlyRowsIn if set, only the rows in this vector are read. When a commit replaces a file's vector, the deleted
+ *     rows are those in the new vector but not the old, and the restored rows are those in the old but not the new
+ * @param minEventTime a lower bound of the rows' event time: see {@link EventTimeSpec}
  */
 @Internal
 public record ScanFile(

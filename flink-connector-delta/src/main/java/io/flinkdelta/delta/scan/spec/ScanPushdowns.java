@@ -7,10 +7,10 @@ import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 
 /**
- * What a query asks of the rows, apart from their columns.
+ * The filter, limit and aggregation that the planner has pushed into a scan.
  *
- * @param limit how many rows are enough
- * @param isAggregated whether any number of one file's rows may be emitted as one, with their count
+ * @param limit the number of rows after which the scan may stop
+ * @param isAggregated whether rows of one file may be emitted as a single row with their count
  */
 @Internal
 public record ScanPushdowns(
@@ -18,13 +18,13 @@ public record ScanPushdowns(
         implements Serializable {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
-    /** For a scan whose state is never restored. */
+    /** Creates the pushdowns of a scan that has no state to restore. */
     public ScanPushdowns(ScanFilter filter, SkippingMode skipping, long limit, boolean isAggregated) {
         this(filter, skipping, limit, isAggregated, FilterFingerprint.NONE);
     }
 
-    /** With skipping off, it is never sure of anything. */
-    public BoundsEvaluator newSkipper() {
+    /** With skipping off, the evaluator always answers that the rows must be read. */
+    public BoundsEvaluator newSkippingEvaluator() {
         return new BoundsEvaluator(
                 skipping == SkippingMode.OFF ? new Predicate.Opaque(Predicate.TRUE, null) : filter.condition(),
                 skipping == SkippingMode.FULL);

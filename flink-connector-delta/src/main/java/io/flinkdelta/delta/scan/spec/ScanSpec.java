@@ -9,17 +9,19 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that planning decided. It travels in the job graph, so a job that restarts before its first
- * Flink checkpoint still reads the same version.
+ * Everything that planning has decided about a scan. It travels in the job graph, so a job that restarts before its
+ * first Flink checkpoint still reads the same version.
  *
- * @param snapshot the version that the DDL was matched against: the newest that the scan covers
- * @param writerZone the zone of timestamp partition values without an offset, and of Julian files that name none. It is null
- *     if it is unknown, and a read that needs it then fails
- * @param splitSize the bytes that a split should hold
- * @param failsOnMismatch whether a Variant value that does not fit its declared type is an error, and not NULL
- * @param incremental null if the snapshot is all that is read
+ * @param snapshot the version that the DDL was matched against, which is the newest existing version that the scan
+ *     covers
+ * @param writerZone the zone of timestamp partition values without an offset, and of Julian-calendar files that name
+ *     none. It is null if unknown, and a read that needs it then fails
+ * @param splitSize the target size of a split, in bytes
+ * @param failsOnMismatch whether a Variant value that does not fit its declared type is an error, instead of NULL
+ * @param incremental null if only the snapshot is read
  * @param eventTime null without a watermark
- * @param commit the file of the snapshot's commit as planning saw it, if it did. While that is unchanged, so is the table
+ * @param commit the status of the snapshot's commit file at planning, if it existed. While it is unchanged, the table
+ *     has not been replaced
  */
 @Internal
 public record ScanSpec(
@@ -34,7 +36,7 @@ public record ScanSpec(
         @Nullable FileInfo commit)
         implements Serializable {
 
-    /** Where the filter's inputs come from, in the binding of some version. */
+    /** Returns the outputs that are the filter's inputs, in the binding of any version. */
     public List<ColumnBinding.Output> filterInputs(ColumnBinding binding) {
         return binding.outputs()
                 .subList(
@@ -42,7 +44,10 @@ public record ScanSpec(
                         binding.outputs().size());
     }
 
-    /** How many outputs lie between the produced row and the filter's inputs. A changelog reads them to tell rows apart. */
+    /**
+     * Returns the number of outputs between the produced row and the filter's inputs. A changelog reads them only to
+     * compare rows.
+     */
     public int comparedOutputs() {
         return incremental == null
                 ? 0
@@ -54,12 +59,12 @@ public record ScanSpec(
         return pushdowns.skipping() != SkippingMode.OFF;
     }
 
-    /** The same scan of one snapshot, and nothing after it. */
+    /** Returns a scan of only the given snapshot, with the same options and pushdowns. */
     public ScanSpec ofSnapshot(VersionBinding other) {
         return new ScanSpec(table, other, writerZone, splitSize, failsOnMismatch, pushdowns, null, null, null);
     }
 
-    /** The last one that the options ask for. */
+    /** Returns the last version that the options ask for. */
     public long lastVersion() {
         return incremental == null ? snapshot.version() : incremental.end().version();
     }

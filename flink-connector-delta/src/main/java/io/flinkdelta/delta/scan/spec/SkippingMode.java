@@ -2,11 +2,11 @@ package io.flinkdelta.delta.scan.spec;
 
 import org.apache.flink.annotation.Internal;
 
-/** How far a scan relies on what the log and the footers say of rows. */
+/** How far a scan relies on partition values, statistics and indexes to skip rows. */
 @Internal
 public enum SkippingMode {
     OFF,
-    /** It runs none of Flink's code on constant columns. */
+    /** Skips by bounds, but does not run Flink's generated code on constant columns. */
     BY_BOUNDS,
     FULL
 }

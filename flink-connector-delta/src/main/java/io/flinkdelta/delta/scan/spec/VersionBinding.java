@@ -5,9 +5,9 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One version of one table, as a query reads it. All the splits of that version share it.
+ * One version of a table, with the query's columns bound to it. All splits of that version share it.
  *
- * @param commitTime epoch milliseconds; for a snapshot, looked up only if the query reads it
+ * @param commitTime in epoch milliseconds. For a snapshot, it is set only if the query reads it
  */
 @Internal
 public record VersionBinding(

@@ -23,19 +23,19 @@ import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.table.api.ValidationException;
 
 /**
- * Finds databases and tables among folders. A folder with a {@code _delta_log} is a table. Any other at the top is a
- * database, without the {@code .db} that Spark and Hive add to its name.
+ * Finds databases and tables in a tree of folders. A folder with a {@code _delta_log} is a table. Any other top-level
+ * folder is a database, named without the {@code .db} suffix that Spark and Hive add.
  *
- * @param allowsOutsidePaths whether a name or a hint may lead to a table that is not below the root
+ * @param allowsOutsidePaths whether a name or a hint may refer to a table outside the root
  */
 @Internal
 public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) {
     public static final ConfigOption<Boolean> ALLOW_OUTSIDE_PATHS =
             ConfigOptions.key("allow-outside-paths").booleanType().defaultValue(false);
-    /** It also has the tables at the top. */
+    /** The database that also contains the tables directly below the root. */
     public static final String TOP_DATABASE = "default";
 
-    /** Always there, so that a path can be spelled as in Spark. */
+    /** A database that always exists, so that a path can be written as in Spark: {@code delta.`/path`}. */
     private static final String PATH_DATABASE = "delta";
 
     private static final String SUFFIX = ".db";
@@ -78,7 +78,10 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) {
         return List.copyOf(names);
     }
 
-    /** The roots of the tables that a name fits. A name with a slash is a path, and if it is relative then to the warehouse. */
+    /**
+     * Returns the roots of all tables that match a name. A name with a slash is a path, and a relative path starts at
+     * the warehouse.
+     */
     public List<Location> find(String database, String name) throws IOException {
         List<Location> candidates = name.contains("/")
                 ? List.of(ABSOLUTE.matcher(name).matches() ? FlinkFileIO.locate(name) : root.child(name))
@@ -96,7 +99,7 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) {
         return tables;
     }
 
-    /** It comes before any request for the table, so that an error does not tell what exists elsewhere. */
+    /** Call it before any request for the table, so that an error does not reveal what exists outside the warehouse. */
     private void checkInsideWarehouse(Location table) throws IOException {
         if (allowsOutsidePaths) {
             return;
@@ -109,12 +112,18 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) {
         }
     }
 
-    /** The path in a table's declaration, which Flink shows and stores. It lacks the warehouse's password. */
+    /**
+     * Returns the path to put in a table's options, without the warehouse's password. Flink shows and stores those
+     * options.
+     */
     public String declaredPath(Location table) {
         return sharesPassword(table) ? Secrets.withoutPasswords(table.toPathString()) : table.toPathString();
     }
 
-    /** Takes a declared path, which a hint may have replaced, and returns the one to read. Fails if it is out of reach. */
+    /**
+     * Checks a table's {@code path} option, which a hint may have replaced, and puts the warehouse's password back.
+     * Fails if the path is outside the warehouse.
+     */
     public Location checkDeclaredPath(Location declared) throws IOException {
         checkInsideWarehouse(declared);
         return sharesPassword(declared)
@@ -134,7 +143,9 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) {
         return (database.equals(TOP_DATABASE) ? Stream.concat(Stream.of(root), named) : named).toList();
     }
 
-    /** The names of those below a parent that are tables, or of those that are not. Each takes a request. */
+    /**
+     * Returns the names of the subfolders that are tables, or of those that are not. Each subfolder takes one request.
+     */
     private List<String> folders(Location parent, boolean areTables) throws IOException {
         try (Prefetcher prefetcher = Prefetcher.forDataFiles()) {
             Map<String, IoFuture<Boolean>> probes = new TreeMap<>();
@@ -157,7 +168,7 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) {
         return DeltaTable.existsAt(folder, io);
     }
 
-    /** By Hadoop's convention. */
+    /** By Hadoop's convention, names that start with a dot or an underscore are hidden. */
     private static boolean isVisible(String name) {
         return !name.isBlank() && !name.startsWith(".") && !name.startsWith("_");
     }

@@ -33,7 +33,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.types.Row;
 
-/** The tables that tell of a table. Their columns are public, and only grow at the end. */
+/**
+ * The system tables, which describe a table's log. Their columns are public API, and new ones are added only at the
+ * end.
+ */
 @Internal
 public enum SystemTable {
     HISTORY {
@@ -163,7 +166,7 @@ public enum SystemTable {
         }
     };
 
-    /** The option by which the catalog tells its factory of one. */
+    /** The option through which the catalog tells its factory that a table is a system table. */
     public static final String OPTION = "system-table";
 
     public static SystemTable withKey(String name) {
@@ -176,6 +179,6 @@ public enum SystemTable {
 
     public abstract DataType type();
 
-    /** It may stop after so many rows. */
+    /** Passes the rows to the consumer. It may stop after {@code limit} rows. */
     abstract void read(TableSnapshot named, long limit, Consumer<Row> rows) throws IOException;
 }

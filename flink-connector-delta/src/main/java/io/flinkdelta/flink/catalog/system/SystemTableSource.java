@@ -27,8 +27,8 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.Collector;
 
 /**
- * Reads a system table in one task. All its rows come of one record, so no Flink checkpoint can fall among them, and the
- * source needs no state of its own to deliver them once.
+ * Reads a system table in one task. A single input record produces all the rows, so no Flink checkpoint can fall
+ * between them. The source therefore needs no state to deliver each row exactly once.
  */
 @Internal
 public final class SystemTableSource implements ScanTableSource, SupportsLimitPushDown {

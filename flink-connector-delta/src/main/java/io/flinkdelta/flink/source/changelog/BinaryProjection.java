@@ -7,13 +7,13 @@ import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
 
-/** Gives some fields of a row, such as its key, in Flink's binary form. Owned by one thread. */
+/** Projects some fields of a row, such as its key, into Flink's binary form. Owned by one thread. */
 final class BinaryProjection {
     private final RowData.FieldGetter[] getters;
     private final RowDataSerializer serializer;
     private final GenericRowData key;
 
-    /** Takes the types of all the fields, and the positions of the wanted ones. */
+    /** {@code fields} has the types of all the row's fields, and {@code positions} selects the ones to project. */
     BinaryProjection(List<LogicalType> fields, List<Integer> positions) {
         getters = positions.stream()
                 .map(position -> RowData.createFieldGetter(fields.get(position), position))
@@ -22,7 +22,7 @@ final class BinaryProjection {
         key = new GenericRowData(getters.length);
     }
 
-    /** It is valid until the next call. */
+    /** The result is valid until the next call. */
     BinaryRowData project(RowData row) {
         for (int i = 0; i < getters.length; i++) {
             key.setField(i, getters[i].getFieldOrNull(row));

@@ -16,11 +16,13 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeDuplicator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a changelog. On their way to the sequencer they have two more fields: their version, and their key's hash.
- * With commit columns they have a third: a hash of all their other values.
+ * The layout of a changelog's rows. On their way to the {@link NetChangesOperator}, rows are tagged with two more
+ * fields: their version and their key's hash. With commit columns they get a third, which is a hash of all their other
+ * values.
  *
- * @param fields the produced ones
- * @param key the positions of the primary key, if the query reads all of it, and else of all but the metadata columns
+ * @param fields the types of the produced fields
+ * @param key the positions of the primary key, if the query reads all of it. Otherwise, the positions of all fields
+ *     except the metadata columns
  * @param commitColumns null if the query reads none
  */
 @Internal
@@ -29,7 +31,7 @@ public record ChangelogLayout(
         List<Integer> key,
         boolean hasPrimaryKey,
         @Nullable CommitColumns commitColumns) implements Serializable {
-    /** In place of a version: the row is of the snapshot, and so waits for nothing. */
+    /** The version tag of a snapshot's rows, which are emitted at once. */
     public static final long SNAPSHOT = -1;
 
     public ChangelogLayout {
@@ -41,7 +43,10 @@ public record ChangelogLayout(
         return InternalTypeInfo.ofFields(fields.toArray(LogicalType[]::new));
     }
 
-    /** Its fields are named by their positions, so that state outlasts the rename of a nested one. */
+    /**
+     * Returns the type of a tagged row. Fields are named by position, so that state survives the renaming of a nested
+     * field.
+     */
     public InternalTypeInfo<RowData> taggedType() {
         return InternalTypeInfo.ofFields(Stream.concat(
                         fields.stream().map(type -> type.accept(new Unnamer())),
@@ -58,7 +63,7 @@ public record ChangelogLayout(
         return new ChangelogLayout(fields, key, hasPrimaryKey, null);
     }
 
-    /** Only a row with commit columns has it. */
+    /** Only rows with commit columns have a content hash. */
     long contentHashOf(RowData tagged) {
         return tagged.getLong(fields.size() + 2);
     }

@@ -16,8 +16,9 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.types.RowKind;
 
 /**
- * Keeps the commit columns of each emitted row in keyed state, and gives them to its retraction. Joins and aggregates find the row
- * to retract by all its values, and the files tell only which commit deleted it. The task thread owns this.
+ * Keeps the commit columns of each emitted row in keyed state, and gives the same values to the row's retraction. Joins
+ * and aggregates match a retraction by all its values, but the files show only which commit deleted a row. The task
+ * thread owns this.
  */
 final class CommitColumnState {
 
@@ -39,14 +40,14 @@ final class CommitColumnState {
     }
 
     /**
-     * By a row's {@linkplain Layout#contentHashOf content hash}: three numbers for each time that the row is in the table. They are
-     * its version, its timestamp in epoch milliseconds, and the byte value of its {@link RowKind}.
+     * Maps a row's {@linkplain ChangelogLayout#contentHashOf content hash} to three numbers for each copy of the row in
+     * the table: its version, its timestamp in epoch milliseconds, and the byte value of its {@link RowKind}.
      */
     static MapStateDescriptor<Long, long[]> descriptor() {
         return new MapStateDescriptor<>("origins-v1", LongSerializer.INSTANCE, LongPrimitiveArraySerializer.INSTANCE);
     }
 
-    /** Takes a row with the commit columns of the change. */
+    /** Emits a change. The row arrives with the commit columns of the commit that made the change. */
     void emit(GenericRowData row, long contentHash) throws Exception {
         RowKind kind = row.getRowKind();
         long[] change = originOf(row);
@@ -70,8 +71,8 @@ final class CommitColumnState {
     }
 
     /**
-     * A temporal join takes the time of a delete from the deleted row, and ignores UPDATE_BEFORE. So where the timestamp is the
-     * event time, the row is first updated to the time of its deletion.
+     * A temporal join takes the time of a delete from the deleted row, and ignores UPDATE_BEFORE. So where the
+     * timestamp is the event time, the row is first updated to the time of its deletion.
      */
     private void retract(GenericRowData row, long[] origin, long[] change) {
         if (row.getRowKind() == RowKind.DELETE && columns.isEventTime()) {

@@ -6,11 +6,12 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.types.logical.LogicalType;
 
 /**
- * The metadata columns of a changelog that describe a row's commit. A position is -1 if the query does not read that column.
+ * The positions of a changelog's metadata columns that describe a row's commit. A position is -1 if the query does not
+ * read that column.
  *
- * @param isEventTime whether the watermark may depend on the timestamp
- * @param compared the types of the declared columns that the query leaves out. Readers give them after the produced fields, so that
- *     the commit that last changed a row does not depend on which columns a query selects
+ * @param isEventTime whether the watermark may depend on the commit timestamp
+ * @param compared the types of the declared columns that the query leaves out. Readers append them to the produced
+ *     fields, so that a row's last change does not depend on which columns the query selects
  */
 @Internal
 public record CommitColumns(int version, int timestamp, int changeType, boolean isEventTime, List<LogicalType> compared)

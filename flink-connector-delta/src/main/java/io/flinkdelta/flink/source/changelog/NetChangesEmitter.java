@@ -11,7 +11,7 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the net changes that one version made to a few keys into a changelog's rows. Owned by one thread. */
+/** Emits the net changes that one version made to the keys of one hash, as changelog rows. Owned by one thread. */
 final class NetChangesEmitter {
 
     private final ChangelogLayout layout;
@@ -20,10 +20,10 @@ final class NetChangesEmitter {
     private final Consumer<RowData> output;
     private final @Nullable CommitColumnState commitColumnState;
 
-    /** A tagged row, and how often it is inserted; deleted, if that is negative. */
+    /** A tagged row, and how many times it is inserted. A negative number means that it is deleted. */
     record Count(RowData row, long times) {}
 
-    /** Takes origins if the layout has commit columns. */
+    /** The state is null unless the layout has commit columns. */
     NetChangesEmitter(ChangelogLayout layout, @Nullable CommitColumnState commitColumnState, Consumer<RowData> output) {
         this.commitColumnState = commitColumnState;
         this.layout = layout;

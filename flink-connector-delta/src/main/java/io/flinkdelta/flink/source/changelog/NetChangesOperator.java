@@ -35,30 +35,37 @@ import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the changes of each version until it is complete, and then emits what is left of them: a row that was deleted and
- * inserted as often was only copied. Versions come out in order, and a key's retractions first.
+ * Buffers the changes of each version until the version is complete, and then emits their net effect. A row that was
+ * deleted and inserted equally often was only copied, and is dropped. Versions are emitted in order, and each key's
+ * retractions come first. Its name in a job is DeltaSequencer.
  *
- * <p>Its key is a hash, so a key's state may hold other keys' rows too. Its timers count versions, not time.
+ * <p>The operator is keyed by a hash, so one key's state may hold the rows of several primary keys. Its timers count
+ * versions, not time.
  */
 @Internal
 public final class NetChangesOperator extends AbstractStreamOperator<RowData>
         implements OneInputStreamOperator<RowData, RowData>, Triggerable<Integer, VoidNamespace> {
     private static final long serialVersionUID = 1L;
 
-    /** More than one, so that state shrinks faster than the input can grow it. */
+    /**
+     * The number of keys to emit between two input records. It is above one, so that state shrinks faster than the
+     * input can grow it.
+     */
     private static final int KEYS_PER_TURN = 8;
 
     private final ChangelogLayout layout;
 
-    /** By version: how often each row was inserted, less how often it was deleted. */
+    /**
+     * For each version, the number of times that each row was inserted minus the number of times that it was deleted.
+     */
     private final MapStateDescriptor<RowData, Long> counts;
 
-    /** The same for rows with commit columns, as the release that had no content hashes stored them. */
+    /** The counts that release 0.1.0 stored for rows with commit columns. They have no content hash. */
     private final @Nullable MapStateDescriptor<RowData, Long> unhashedCounts;
 
     private transient @Nullable Services services;
 
-    /** The highest version that is complete; null until every reader has spoken. */
+    /** The highest complete version. It is null until every reader has sent a {@link VersionWatermark}. */
     private transient @Nullable Long completeVersion;
 
     private transient boolean isEmitting;
@@ -66,7 +73,7 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
     private transient int keysInTurn;
     private transient @Nullable Watermark heldWatermark;
 
-    /** What exists only in a running task. */
+    /** The objects that exist only in a running task. */
     private record Services(
             InternalTimerService<VoidNamespace> timers, MailboxExecutor mailbox, NetChangesEmitter emitter) {}
 
@@ -140,8 +147,9 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
     }
 
     /**
-     * A large commit takes long to emit, so a little input is let in between, and with it the barriers of checkpoints. The
-     * mail is not deferrable, so a task works it off before it announces the end of its data.
+     * Emits a few keys, and schedules itself again. A large commit takes long to emit, so input and checkpoint barriers
+     * must get through in between. The mail is not deferrable, so the task processes it before it reports the end of
+     * its data.
      */
     private void emitSome() throws Exception {
         if (isStopped) {
@@ -183,7 +191,9 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
         throw new IllegalStateException("No such timer is set");
     }
 
-    /** Event time passes through, after the rows that are due. It must not reach the timers. */
+    /**
+     * Forwards an event-time watermark after the rows that are due. It must not reach the timers, which count versions.
+     */
     @Override
     public void processWatermark(Watermark watermark) throws Exception {
         if (watermark.getTimestamp() == Long.MAX_VALUE) {
@@ -197,8 +207,9 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
     }
 
     /**
-     * Readers that had finished before a restore are not started again, and so never speak: all that they sent is complete.
-     * Readers that were drained have spoken, and the part of a version that they had sent is not emitted.
+     * Emits everything that is complete when the input ends. Readers that finished before a restore are not restarted
+     * and send no version watermark, so all their rows count as complete. Drained readers have sent one, and the
+     * partial version after it is not emitted.
      */
     private void emitRest() throws Exception {
         completeVersion = Objects.requireNonNullElse(completeVersion, VersionWatermark.ALL);
@@ -206,7 +217,7 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
         heldWatermark = null;
     }
 
-    /** What it emitted after the savepoint that stops the job would be emitted again by the next one. */
+    /** Stops emitting at a savepoint that stops the job. The next job would emit any later rows again. */
     @Override
     public OperatorSnapshotFutures snapshotState(
             long id, long timestamp, CheckpointOptions options, CheckpointStreamFactory streams) throws Exception {

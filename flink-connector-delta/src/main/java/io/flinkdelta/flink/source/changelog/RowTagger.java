@@ -16,7 +16,10 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a reader's rows ready for the sequencer, so that equal rows have equal bytes. One thread owns it. */
+/**
+ * Prepares a reader's rows for the {@link NetChangesOperator}. It adds the tags, and gives equal rows equal bytes.
+ * Owned by one thread.
+ */
 @Internal
 public final class RowTagger {
     private final ChangelogLayout layout;
@@ -27,10 +30,10 @@ public final class RowTagger {
     /** The produced fields, and then those that are only compared. */
     private final List<LogicalType> readFields;
 
-    /** Null where a row serves as it is. */
+    /** Null if rows need no normalising copy. */
     private final @Nullable UnaryOperator<Object> copier;
 
-    /** Gives all that is read but the commit columns. It is null if the query reads none of those. */
+    /** Projects all fields except the commit columns. It is null if the query reads no commit column. */
     private final @Nullable BinaryProjection contents;
 
     public RowTagger(ChangelogLayout layout) {
@@ -86,7 +89,7 @@ public final class RowTagger {
         int changeType = requireNonNull(layout.commitColumns()).changeType();
         GenericRowData row = new GenericRowData(layout.fields().size());
         for (int i = 0; i < row.getArity(); i++) {
-            // Only the sequencer knows what kind of change a row is.
+            // The change type is left null, because only the operator can tell an update from an insert or a delete.
             row.setField(i, i == changeType ? null : read.getField(i));
         }
         return row;

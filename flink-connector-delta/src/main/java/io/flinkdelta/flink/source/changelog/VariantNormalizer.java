@@ -18,8 +18,8 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.variant.BinaryVariant;
 
 /**
- * Gives Variants their canonical bytes, wherever they are in a value. Flink compares Variants by their bytes, and a row
- * that OPTIMIZE has shredded anew must still be retracted as it was inserted. Owned by one thread.
+ * Gives every Variant inside a value its canonical bytes. Flink compares Variants by their bytes, so a row that
+ * OPTIMIZE has reshredded must be retracted with the bytes that it was inserted with. Owned by one thread.
  */
 final class VariantNormalizer {
     private final VariantCanonicalizer variants = new VariantCanonicalizer();
@@ -28,7 +28,7 @@ final class VariantNormalizer {
         return type.is(LogicalTypeRoot.VARIANT) || type.getChildren().stream().anyMatch(VariantNormalizer::isNeeded);
     }
 
-    /** Converts values of a type that are not null. */
+    /** Returns a function that normalises non-null values of the type. */
     UnaryOperator<Object> normalizerFor(LogicalType type) {
         if (!isNeeded(type)) {
             return UnaryOperator.identity();
@@ -45,7 +45,7 @@ final class VariantNormalizer {
         return value -> variants.canonicalize((BinaryVariant) value);
     }
 
-    /** Makes a {@link GenericRowData}. */
+    /** Returns a function that copies a row to a normalised {@link GenericRowData}. */
     UnaryOperator<Object> forRow(List<LogicalType> types) {
         List<RowData.FieldGetter> getters = IntStream.range(0, types.size())
                 .mapToObj(i -> RowData.createFieldGetter(types.get(i).copy(true), i))

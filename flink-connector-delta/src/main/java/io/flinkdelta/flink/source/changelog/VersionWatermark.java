@@ -7,10 +7,11 @@ import org.apache.flink.api.common.watermark.WatermarkDeclaration;
 import org.apache.flink.api.common.watermark.WatermarkDeclarations;
 
 /**
- * Follows a reader's rows to every sequencer, and says that it will send no more of any version up to this one. Flink
- * passes on the lowest of all the readers' marks.
+ * A reader's promise that it will send no more rows of any version up to this one. It follows the rows to every
+ * {@link NetChangesOperator}, and Flink passes on the minimum over all readers.
  *
- * <p>It is one of Flink's custom watermarks. That leaves the ordinary one to event time, with its idleness and alignment.
+ * <p>It is one of Flink's custom watermarks, so the ordinary watermark stays free for event time, idleness and
+ * alignment.
  */
 @Internal
 public final class VersionWatermark {

@@ -21,9 +21,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the planner on Flink's worker thread, one step at a time, and knows where that has got to. A step's files are
- * adopted together with its position, so a Flink checkpoint never holds a position without the files before it. The
- * coordinator thread owns this.
+ * Runs the {@link ScanPlanner} on Flink's worker thread, one step at a time, and keeps its latest position. A step's
+ * files and its position are applied together, so a Flink checkpoint never holds a position without the files before
+ * it. The coordinator thread owns this.
  */
 final class AsyncPlanner implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(AsyncPlanner.class);
@@ -73,12 +73,12 @@ final class AsyncPlanner implements Closeable {
         return status;
     }
 
-    /** False until a stream's first step has seen that the log is still that of its table. */
+    /** False until a stream's first step has verified that the log still belongs to its table. */
     boolean isLogChecked() {
         return isLogChecked;
     }
 
-    /** It counts only before the first step. */
+    /** Sets the join keys. This has no effect after the first step. */
     void pruneBy(JoinKeyFilter keys) {
         joinKeys = keys;
     }
@@ -87,7 +87,9 @@ final class AsyncPlanner implements Closeable {
         isPollDue = true;
     }
 
-    /** Begins a step if one is wanted. Takes whether the queue has room for more files. */
+    /**
+     * Starts a step if one is needed and none is running. {@code hasRoom} says whether the queue can take more files.
+     */
     void planIfNeeded(boolean hasRoom) {
         boolean isWanted = isPollDue
                 || !isLogChecked
@@ -118,7 +120,7 @@ final class AsyncPlanner implements Closeable {
                 Objects.requireNonNullElse(start.impliedEnd(), spec.lastVersion()));
     }
 
-    /** After a failure or a fault it stays busy: the planner has lost files, and must not be asked again. */
+    /** After a failure, {@link #isBusy} stays set, because the planner has lost files and must not be called again. */
     private void apply(PlanningResult result) {
         metrics.count(result);
         if (position.isInSnapshot() && !result.position().isInSnapshot()) {

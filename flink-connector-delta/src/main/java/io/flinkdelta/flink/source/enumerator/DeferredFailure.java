@@ -5,8 +5,9 @@ import io.flinkdelta.flink.source.runtime.JobFailures;
 import java.time.Duration;
 
 /**
- * Puts off a failure at a commit until the commits before it have reached the sinks: for a second after the readers have
- * finished them, and then for a Flink checkpoint and another second, if the job takes those. The coordinator thread owns it.
+ * Delays the failure at a commit until the earlier commits have reached the sinks. It waits for a second after the
+ * readers have finished them. If the job takes Flink checkpoints, it then waits for one, and for another second. The
+ * coordinator thread owns it.
  */
 final class DeferredFailure {
     static final Duration TICK = Duration.ofMillis(250);
@@ -24,7 +25,10 @@ final class DeferredFailure {
         this.awaitsCheckpoint = awaitsCheckpoint;
     }
 
-    /** Fails the job once it is time. Takes whether the readers have emitted all that comes before the fault. */
+    /**
+     * Fails the job once the wait is over. {@code isAllEmitted} says whether the readers have emitted every row before
+     * the failing commit.
+     */
     void tick(boolean isAllEmitted) {
         if (!isAllEmitted) {
             restart();

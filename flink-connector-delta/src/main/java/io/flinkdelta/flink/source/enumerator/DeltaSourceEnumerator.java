@@ -33,8 +33,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Hands out splits in the order of their versions as readers ask for them, and plans only a little ahead.
- * The coordinator thread owns it.
+ * Assigns splits in version order as readers request them, and plans only a little ahead. The coordinator thread owns
+ * it.
  */
 @Internal
 public final class DeltaSourceEnumerator
@@ -43,7 +43,10 @@ public final class DeltaSourceEnumerator
                 SupportsHandleExecutionAttemptSourceEvent {
     private static final Logger LOG = LoggerFactory.getLogger(DeltaSourceEnumerator.class);
 
-    /** How many versions a changelog's readers may be ahead of the slowest. The sequencer holds their rows. */
+    /**
+     * The number of versions by which a changelog's readers may be ahead of the slowest reader. The changelog's
+     * operator must buffer their rows.
+     */
     private static final int MAX_VERSION_LEAD = 32;
 
     private final SplitEnumeratorContext<DeltaSourceSplit> context;
@@ -87,7 +90,8 @@ public final class DeltaSourceEnumerator
 
     @Override
     public void start() {
-        // Not in the constructor: Flink loses a failure of the restore itself, and the job hangs.
+        // This check is not in the constructor, because Flink loses a failure during the restore itself, and the job
+        // then hangs.
         StateCompatibility.check(stored, spec);
         metrics.register(context.metricGroup());
         if (spec.incremental() != null) {
@@ -96,7 +100,8 @@ public final class DeltaSourceEnumerator
                 planAhead();
             });
         }
-        // A join's keys come before the first reader does, or never.
+        // With a dynamic filter, planning waits for the first reader. The join's keys arrive before that, or not at
+        // all.
         if (dynamicFilter == null) {
             planAhead();
         }
@@ -129,7 +134,7 @@ public final class DeltaSourceEnumerator
 
     @Override
     public void addReader(int subtask) {
-        // Readers ask for their splits.
+        // Nothing is assigned here, because readers request their splits.
     }
 
     @Override
@@ -174,14 +179,14 @@ public final class DeltaSourceEnumerator
         }
     }
 
-    /** Not by {@code registeredReaders}, which copies them all. */
+    /** This avoids {@code registeredReaders}, which copies the map of all readers. */
     private boolean isRegistered(int reader) {
         return !context.registeredReadersOfAttempts()
                 .getOrDefault(reader, Map.of())
                 .isEmpty();
     }
 
-    /** Returns false if the reader must go on waiting. Then so must all. */
+    /** Returns false if the reader must keep waiting. All other readers must then wait too. */
     private boolean assignSplit(int reader, long lastVersion) {
         if (!isRegistered(reader)) {
             readers.onFailure(reader);
@@ -267,7 +272,10 @@ public final class DeltaSourceEnumerator
                 unfinishedSnapshot());
     }
 
-    /** A reader that has not asked for a split since it was restored may have any. */
+    /**
+     * Returns null once the snapshot has been emitted. A restored reader may hold any split until it requests a new
+     * one.
+     */
     private @Nullable Long unfinishedSnapshot() {
         Long version = restored.unfinishedSnapshot();
         long firstOpen = firstOpenVersion(queue.backlog().plus(readers.backlog()));

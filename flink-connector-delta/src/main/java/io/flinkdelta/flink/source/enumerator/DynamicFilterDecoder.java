@@ -5,7 +5,7 @@ import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.DynamicFilteringInfo;
 
-/** Reads what Flink sends a scan about the other side of a join. */
+/** Decodes the join keys that Flink sends to a scan for dynamic partition pruning. */
 @Internal
 public interface DynamicFilterDecoder extends Serializable {
     JoinKeyFilter decode(DynamicFilteringInfo sent);

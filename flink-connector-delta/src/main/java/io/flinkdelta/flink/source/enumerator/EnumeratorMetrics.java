@@ -15,9 +15,10 @@ import org.apache.flink.metrics.ThreadSafeSimpleCounter;
 import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
 
 /**
- * What the enumerator reports. The coordinator thread writes it, and another reads it.
+ * The enumerator's metrics. The coordinator thread writes them, and the reporter's thread reads them.
  *
- * <p>It outlasts an enumerator, because after a global failover Flink keeps the metrics that the first one registered.
+ * <p>This object outlives an enumerator, because after a global failover Flink keeps the metrics that the first
+ * enumerator registered.
  */
 @Internal
 public final class EnumeratorMetrics {
@@ -63,7 +64,7 @@ public final class EnumeratorMetrics {
         pending = unfinished;
     }
 
-    /** What became of the files, for the log. */
+    /** Summarises the pruning results for a log message. */
     String describeFiles() {
         return byResult.entrySet().stream()
                 .map(entry -> entry.getValue().getCount() + " " + entry.getKey().phrase())

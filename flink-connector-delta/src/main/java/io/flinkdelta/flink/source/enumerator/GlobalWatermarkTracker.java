@@ -7,14 +7,15 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * The table's one watermark: the highest that any reader's rows have given, but below every row that is still to come.
- * It is worked out anew each time, because a failure brings finished splits back. The coordinator thread owns this.
+ * Computes the one watermark of the whole source: the highest that any reader has generated, but below every row that
+ * is still to come. It is recomputed each time, because a failover returns splits that were already finished. The
+ * coordinator thread owns this.
  */
 final class GlobalWatermarkTracker {
     private final boolean isChangelog;
     private long seen = Long.MIN_VALUE;
 
-    /** By version, the earliest time of the rows that a changelog's sequencer may still hold. */
+    /** For each version, the minimum event time of the rows that the changelog's operator may still be buffering. */
     private final NavigableMap<Long, Long> bufferedMinTimes = new TreeMap<>();
 
     GlobalWatermarkTracker(boolean isChangelog) {
@@ -31,7 +32,7 @@ final class GlobalWatermarkTracker {
         }
     }
 
-    /** The sequencer has been restored, with rows of any time from the commits that were begun. */
+    /** After a restore, the changelog's operator may hold rows of any time from the commits that were started. */
     void onRestore(ScanPosition position) {
         if (isChangelog && !position.isSnapshot()) {
             bufferedMinTimes.put(
@@ -40,7 +41,7 @@ final class GlobalWatermarkTracker {
         }
     }
 
-    /** Takes the earliest time of the rows that are not emitted yet. */
+    /** Returns the watermark, given the minimum event time of all rows that readers have not emitted yet. */
     long current(long completeVersion, long earliestUnread) {
         bufferedMinTimes.headMap(completeVersion, true).clear();
         long earliest = bufferedMinTimes.values().stream().reduce(earliestUnread, Math::min);

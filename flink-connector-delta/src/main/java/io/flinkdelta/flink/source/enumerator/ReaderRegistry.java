@@ -13,9 +13,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the enumerator knows of its readers. One asks for a split only when it has none, so a request also says that its
- * last split is finished. Until its first request, a reader may have restored splits of any version and time. The
- * coordinator thread owns this.
+ * Tracks which readers are waiting and which are busy. A reader requests a split only when it has none, so a request
+ * also means that its previous split is finished. Before its first request, a reader may hold restored splits of any
+ * version and event time. The coordinator thread owns this.
  */
 final class ReaderRegistry {
     private final Set<Integer> waiting = new LinkedHashSet<>();
@@ -30,7 +30,7 @@ final class ReaderRegistry {
         release(reader);
     }
 
-    /** For a reader that has failed. Its next attempt asks for itself. */
+    /** Forgets a failed reader. Its next attempt makes its own request. */
     void onFailure(int reader) {
         waiting.remove(reader);
         requested.remove(reader);
@@ -64,7 +64,7 @@ final class ReaderRegistry {
         waiting.remove(reader);
     }
 
-    /** Notes that a reader is told of a frontier, and returns whether that is news to it. */
+    /** Records the progress that is sent to a reader. Returns false if the reader already has it. */
     boolean recordSent(int reader, GlobalProgressEvent progress) {
         return !progress.equals(lastSent.put(reader, progress));
     }
@@ -73,7 +73,7 @@ final class ReaderRegistry {
         return requested.size() == parallelism;
     }
 
-    /** The splits that they were given and have not finished. */
+    /** Returns the total of the assigned splits that are not finished. */
     BacklogStats backlog() {
         return unfinished.sum();
     }

@@ -13,24 +13,28 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Finds the splits that a Flink checkpoint has lost on their way to a reader.
+ * Finds splits that a Flink checkpoint lost on their way to a reader. The coordinator thread owns this.
  *
- * <p>Flink counts a split as handed over once it is in the reader's mailbox. But the trigger of an unaligned checkpoint
- * jumps that queue, and then the split is in nobody's state. Only a reader's last split can be lost so. Hence each reader
- * stores a receipt for its last one, and after a restore reports what it has. The coordinator thread owns this.
+ * <p>Flink counts a split as assigned once it is in the reader's mailbox. But the trigger of an unaligned checkpoint
+ * overtakes the mailbox, and the split is then in neither the enumerator's state nor the reader's. Only a reader's
+ * latest split can be lost this way. So each reader stores a receipt for its latest split, and reports its splits and
+ * receipts after a restore.
  */
 final class SplitAckTracker {
 
     private final Map<Integer, DeltaSourceSplit> last = new HashMap<>();
     private final Map<Integer, DeltaSourceSplit> unconfirmed = new HashMap<>();
 
-    /** Each reader's last split at the checkpoints that it may be reset to. */
+    /** For each checkpoint that a reader may be reset to, every reader's latest split at that time. */
     private final NavigableMap<Long, Map<Integer, DeltaSourceSplit>> lastAtCheckpoint = new TreeMap<>();
 
-    /** What a reader that was reset may have lost. */
+    /** For each reader that was reset, the split that it may have lost. */
     private final Map<Integer, DeltaSourceSplit> possiblyLost = new HashMap<>();
 
-    /** By id, what was unconfirmed in the restored state. After a rescale, any reader may have the receipt. */
+    /**
+     * The splits that were unconfirmed in the restored state, by id. After a rescale, any reader may hold a split's
+     * receipt.
+     */
     private final Map<Long, DeltaSourceSplit> inherited = new HashMap<>();
 
     private final Set<Integer> reported = new HashSet<>();
@@ -50,7 +54,8 @@ final class SplitAckTracker {
 
     /** Returns the splits that the enumerator's state must keep. */
     List<DeltaSourceSplit> onCheckpoint(long id) {
-        // Readers report before Flink takes them for running, and they do not store the receipts again.
+        // Readers report before Flink considers them running. They do not store restored receipts again, so this state
+        // could not be recovered later.
         checkState(inherited.isEmpty() && possiblyLost.isEmpty(), "A restored reader has not reported its splits yet");
         lastAtCheckpoint.put(id, new HashMap<>(last));
         return List.copyOf(unconfirmed.values());
@@ -60,7 +65,7 @@ final class SplitAckTracker {
         lastAtCheckpoint.headMap(id).clear();
     }
 
-    /** Takes the splits that the reader was given after the checkpoint that it is reset to. */
+    /** {@code later} has the splits that the reader was assigned after the checkpoint that it is reset to. */
     void onReaderReset(int reader, List<DeltaSourceSplit> later) {
         last.remove(reader);
         unconfirmed.remove(reader);
@@ -76,7 +81,7 @@ final class SplitAckTracker {
     List<DeltaSourceSplit> onReaderRestored(int reader, List<Long> ids, int parallelism) {
         List<DeltaSourceSplit> lost = new ArrayList<>();
         DeltaSourceSplit own = possiblyLost.remove(reader);
-        // A reader always has a receipt, unless it had finished by then.
+        // An empty report means that the reader had already finished. Any other reader has at least a receipt.
         if (own != null && !ids.isEmpty() && !ids.contains(own.id())) {
             lost.add(own);
         }

@@ -5,10 +5,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceEvent;
 
 /**
- * How far all readers together have come. The enumerator tells it to those that wait for a split.
+ * The progress of all readers together. The enumerator sends it to the readers that are waiting for a split.
  *
  * @param completeVersion every row up to this version has been emitted
- * @param watermark no row that is known and not yet emitted is at or before this time
+ * @param watermark every known row that is not yet emitted is later than this time
  * @param isCaughtUp whether there is nothing to read until the next commit
  */
 @Internal

@@ -7,8 +7,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
- * Batches that the task thread is done with, for the fetching thread to fill again. It never
- * blocks; Flink's queue between the two threads bounds how many exist.
+ * Recycles batches from the task thread to the fetching thread. It never blocks, because Flink's queue between the two
+ * threads already limits the number of batches.
  */
 final class BatchPool {
     private final Queue<RowBatch> free = new ConcurrentLinkedQueue<>();

@@ -6,7 +6,7 @@ import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
-/** A batch on its way to the task thread. It is its own record, moved along the batch's rows. */
+/** Carries a batch to the task thread. It also acts as the current record, so that no object is created for a row. */
 final class BatchRecords implements RecordsWithSplitIds<BatchRecords> {
     private final int slice;
     private final RowBatch batch;

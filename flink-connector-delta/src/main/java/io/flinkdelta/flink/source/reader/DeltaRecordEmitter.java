@@ -11,18 +11,20 @@ import org.apache.flink.connector.base.source.reader.RecordEmitter;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
-/** Emits a reader's rows, and moves their split's position along. The task thread owns it. */
+/** Emits a reader's rows, and advances the position in their split. The task thread owns it. */
 final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, DeltaRecordEmitter.SplitState> {
     private final @Nullable ReaderWatermarkGenerator watermarks;
     private final @Nullable RowTagger rowTagger;
     private long emitted;
 
-    /** Where a split would resume. */
+    /** The mutable state of a split: the slice and row at which it would resume. */
     static final class SplitState {
         private final DeltaSourceSplit split;
         private final long version;
 
-        /** A commit's rows carry its time, from which Flink works out the source's lag. */
+        /**
+         * The record timestamp. For a commit's rows it is the commit time, from which Flink computes the source's lag.
+         */
         private final long timestamp;
 
         private int slice;

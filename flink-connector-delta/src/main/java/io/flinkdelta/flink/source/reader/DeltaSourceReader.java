@@ -26,7 +26,9 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
-/** Asks for one split at a time, and emits the rows that a {@link BatchFetcher} decodes. The task thread owns it. */
+/**
+ * Requests one split at a time, and emits the rows that a {@link DeltaSplitReader} decodes. The task thread owns it.
+ */
 @Internal
 public final class DeltaSourceReader
         extends SingleThreadMultiplexSourceReaderBase<
@@ -44,7 +46,7 @@ public final class DeltaSourceReader
     private boolean hasStarted;
     private CompletableFuture<Void> wakeUp = new CompletableFuture<>();
 
-    /** How old the last commit was when its split came, in milliseconds. */
+    /** The age in milliseconds that the latest commit had when its split arrived. */
     private volatile long fetchLag = -1;
 
     public DeltaSourceReader(SourceReaderContext context, ScanSpec spec, SourceRuntimeConfig config) {
@@ -119,7 +121,7 @@ public final class DeltaSourceReader
         if (watermarkEmitter == null && rateLimiter == null) {
             return super.isAvailable();
         }
-        // This also cancels the last one's timer.
+        // Completing the previous future also cancels its timer.
         wakeUp.complete(null);
         wakeUp = new CompletableFuture<>();
         long pause = nanosUntilNextRow();
@@ -161,7 +163,10 @@ public final class DeltaSourceReader
         }
     }
 
-    /** Restored splits come before the start. A rescale can bring several, and a stream reads its commits in order. */
+    /**
+     * Restored splits arrive before {@link #start}. A rescale can bring several, so they are sorted to keep the commits
+     * in order.
+     */
     @Override
     public void addSplits(List<DeltaSourceSplit> splits) {
         List<DeltaSourceSplit> unread = splits.stream()

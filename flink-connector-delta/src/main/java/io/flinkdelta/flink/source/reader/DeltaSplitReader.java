@@ -71,7 +71,7 @@ final class DeltaSplitReader implements SplitReader<BatchRecords, DeltaSourceSpl
         splits.addAll(change.splits());
     }
 
-    /** Ends a fetch that a filter keeps from finding any row. Another thread calls it. */
+    /** Ends a fetch that would otherwise continue while the filter rejects every row. Another thread calls it. */
     @Override
     public void wakeUp() {
         isWoken.set(true);
@@ -79,7 +79,7 @@ final class DeltaSplitReader implements SplitReader<BatchRecords, DeltaSourceSpl
 
     @Override
     public void pauseOrResumeSplits(Collection<DeltaSourceSplit> toPause, Collection<DeltaSourceSplit> toResume) {
-        // Splits are read one at a time, so none runs ahead of another; Flink pauses the reader.
+        // Splits are read one at a time, so no split runs ahead of another. Flink pauses the whole reader instead.
     }
 
     @Override

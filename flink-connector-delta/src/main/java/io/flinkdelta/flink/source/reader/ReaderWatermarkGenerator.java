@@ -10,8 +10,8 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.clock.ManualClock;
 
 /**
- * Runs the job's watermark generator on a reader's rows, and keeps the result instead of emitting it. Only the enumerator knows which
- * rows are still to come. The task thread owns this.
+ * Runs the job's watermark generator on a reader's rows, and keeps the result instead of emitting it. Only the
+ * enumerator knows which rows are still to come. The task thread owns this.
  */
 final class ReaderWatermarkGenerator {
     private final TimestampAssigner<RowData> assigner;

@@ -8,8 +8,8 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.source.reader.fetcher.SingleThreadFetcherManager;
 
 /**
- * Keeps one thread for all of a reader's splits. Flink would retire it after each split, and a
- * retiring thread that competes with its successor can stall a cancellation for 30 seconds.
+ * Keeps one fetching thread for all of a reader's splits. Flink would shut the thread down after each split, and a
+ * thread that shuts down while its successor starts can stall a cancellation for 30 seconds.
  */
 final class SingleFetcherThread extends SingleThreadFetcherManager<BatchRecords, DeltaSourceSplit> {
     private final InterruptibleWork work;

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 
-/** A reader's side of {@link Handovers}. The task thread owns it. */
+/**
+ * The reader's side of the split acknowledgements, which the enumerator's SplitAckTracker describes. The task thread
+ * owns it.
+ */
 final class SplitAckSender {
     private static final long NO_SPLIT = -1;
 
@@ -20,7 +23,7 @@ final class SplitAckSender {
     private final List<Long> restored = new ArrayList<>();
     private long last = NO_SPLIT;
 
-    /** Takes any version, as a receipt must have one. */
+    /** The snapshot can be any version. It is needed only because a receipt is a split, which must have one. */
     SplitAckSender(SourceReaderContext context, VersionBinding snapshot) {
         this.context = context;
         this.snapshot = new VersionBinding(
@@ -40,7 +43,10 @@ final class SplitAckSender {
         context.sendSourceEventToCoordinator(new SplitAckEvent());
     }
 
-    /** A split that is not finished is its own receipt. */
+    /**
+     * Adds the receipt of the last split to the state. An unfinished split needs none, because it is in the state
+     * itself.
+     */
     List<DeltaSourceSplit> addReceipt(List<DeltaSourceSplit> unfinished) {
         return unfinished.stream().anyMatch(split -> split.id() == last)
                 ? unfinished

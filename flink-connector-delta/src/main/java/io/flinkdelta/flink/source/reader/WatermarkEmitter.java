@@ -10,11 +10,14 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.jspecify.annotations.Nullable;
 
-/** Passes the {@link Frontier} on to a reader's output, as version marks, watermarks and idleness. The task thread owns it. */
+/**
+ * Turns the {@link GlobalProgressEvent}s that a reader receives into version watermarks, event-time watermarks and
+ * idleness. The task thread owns it.
+ */
 final class WatermarkEmitter {
     /**
-     * Downstream operators ignore an idle reader. After idleness, watermarks wait this long, so that the news that the
-     * others are active again is not overtaken by one reader's watermark while it lies in their network buffers.
+     * After idleness, watermarks wait this long. Downstream operators ignore idle readers, so one reader's watermark
+     * must not overtake the other readers' active status while that is still in their network buffers.
      */
     private static final long WAKING_NANOS = Duration.ofSeconds(1).toNanos();
 
@@ -36,9 +39,9 @@ final class WatermarkEmitter {
     }
 
     /**
-     * Takes a clock of nanoseconds.
+     * The clock gives nanoseconds.
      *
-     * @param versionOutput takes a changelog's version marks
+     * @param versionOutput receives a changelog's complete versions. It is null for any other scan
      */
     WatermarkEmitter(@Nullable LongConsumer versionOutput, long idleTimeoutNanos, LongSupplier clock) {
         this.versionOutput = versionOutput;
@@ -54,7 +57,10 @@ final class WatermarkEmitter {
         }
     }
 
-    /** How long until it has something to announce; {@link Long#MAX_VALUE} if that takes news. */
+    /**
+     * Returns the nanoseconds until the next watermark or idleness change, or {@link Long#MAX_VALUE} if nothing is due
+     * until new progress arrives.
+     */
     long nanosUntilDue() {
         if (hasNewProgress) {
             return 0;
@@ -85,7 +91,10 @@ final class WatermarkEmitter {
         }
     }
 
-    /** For a reader that has no more to read. Flink would drop the last watermark of an idle one. */
+    /**
+     * Call it when the reader has no more splits. It marks the reader active, because Flink would drop an idle reader's
+     * final watermark.
+     */
     void finish(WatermarkOutput output) {
         emitVersion(VersionWatermark.ALL);
         output.markActive();

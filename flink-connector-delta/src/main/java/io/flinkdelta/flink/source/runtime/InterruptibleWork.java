@@ -6,13 +6,19 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
-/** Work on one of Flink's threads, which Flink does not interrupt when it ends the job. It may be waiting for the storage. */
+/**
+ * Makes work on Flink's fetching or worker thread interruptible. Flink does not interrupt those threads when a job
+ * ends, and they may be waiting for the storage.
+ */
 @Internal
 public final class InterruptibleWork {
     private @Nullable Thread worker;
     private boolean isStopped;
 
-    /** Returns nothing once it has been stopped, whatever became of the work. */
+    /**
+     * Runs the work. After {@link #stop}, it returns an empty result instead of starting the work or throwing its
+     * failure.
+     */
     public <T> Optional<T> run(SupplierWithException<T, IOException> work) throws IOException {
         if (!enter()) {
             return Optional.empty();
@@ -37,7 +43,7 @@ public final class InterruptibleWork {
     private synchronized void leave() {
         worker = null;
         if (isStopped) {
-            // Flink would take it for a failure.
+            // The flag is cleared, because Flink would report the interrupt as a failure.
             Thread.interrupted();
         }
     }
@@ -46,7 +52,7 @@ public final class InterruptibleWork {
         return isStopped;
     }
 
-    /** Any thread may call it. */
+    /** Interrupts the running work, and prevents any more. Any thread may call it. */
     public synchronized void stop() {
         isStopped = true;
         if (worker != null) {

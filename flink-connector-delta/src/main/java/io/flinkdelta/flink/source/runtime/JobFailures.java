@@ -11,8 +11,8 @@ public final class JobFailures {
     private JobFailures() {}
 
     /**
-     * A fault of the table ends the job, which under Flink's default strategy would otherwise
-     * restart for ever. A fault of the storage is left to that strategy.
+     * Makes a {@link DeltaReadException} end the job, because Flink's default strategy would restart it for ever. Any
+     * other failure is left to the restart strategy.
      */
     public static RuntimeException toJobFailure(Throwable failure) {
         return failure instanceof DeltaReadException

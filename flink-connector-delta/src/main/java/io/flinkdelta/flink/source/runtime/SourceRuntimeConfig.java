@@ -8,11 +8,11 @@ import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How rows leave the source.
+ * The settings that control how the source emits its rows.
  *
- * @param rowsPerSecond for all readers together; null for no limit
- * @param watermarks the DDL's; null without one
- * @param changelog null unless the rows go to a sequencer
+ * @param rowsPerSecond the limit for all readers together, or null for none
+ * @param watermarks the DDL's watermark strategy, or null if it has none
+ * @param changelog null unless the source emits a changelog
  */
 @Internal
 public record SourceRuntimeConfig(
@@ -21,7 +21,7 @@ public record SourceRuntimeConfig(
         @Nullable WatermarkStrategy<RowData> watermarks,
         @Nullable ChangelogLayout changelog)
         implements Serializable {
-    /** It decides when a row has reached the job's sinks. */
+    /** How the job runs, which determines when a row is known to have reached the sinks. */
     public enum Execution {
         BATCH,
         STREAMING,
@@ -32,7 +32,7 @@ public record SourceRuntimeConfig(
         return execution != Execution.BATCH;
     }
 
-    /** Whether readers are told how far all of them have come. */
+    /** Whether the enumerator must send readers the progress of the whole source. */
     public boolean needsGlobalProgress() {
         return watermarks != null || changelog != null;
     }

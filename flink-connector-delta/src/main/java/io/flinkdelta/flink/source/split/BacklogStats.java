@@ -5,10 +5,10 @@ import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import org.apache.flink.annotation.Internal;
 
 /**
- * A summary of some slices that are not finished.
+ * A summary of slices that have not been read completely.
  *
- * @param firstVersion the lowest of their versions
- * @param minEventTime a lower bound of their {@link EventTime}
+ * @param firstVersion the lowest version among the slices
+ * @param minEventTime a lower bound of their event time: see {@link EventTimeSpec}
  */
 @Internal
 public record BacklogStats(long files, long bytes, long firstVersion, long minEventTime) {

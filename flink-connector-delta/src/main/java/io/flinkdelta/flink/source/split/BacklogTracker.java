@@ -4,7 +4,10 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.flink.annotation.Internal;
 
-/** The sum of loads that come and go. It is asked for at each request for a split, so it must not visit them all. */
+/**
+ * Keeps the total of a changing set of {@link BacklogStats}. The enumerator needs the total for every split request, so
+ * it is updated incrementally.
+ */
 @Internal
 public final class BacklogTracker {
     private final NavigableMap<Long, Integer> firstVersions = new TreeMap<>();
@@ -16,7 +19,7 @@ public final class BacklogTracker {
         change(backlog, 1);
     }
 
-    /** Takes one that was added. */
+    /** The stats must have been added before. */
     public void remove(BacklogStats backlog) {
         change(backlog, -1);
     }

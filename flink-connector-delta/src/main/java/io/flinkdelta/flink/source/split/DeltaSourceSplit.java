@@ -1,6 +1,7 @@
 package io.flinkdelta.flink.source.split;
 
 import io.flinkdelta.common.error.Secrets;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
@@ -9,10 +10,11 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
- * Slices of one version, to be read in order. One without slices is a receipt, which only a reader's state has.
+ * File slices of one version, to be read in order. A split without slices is a receipt, which occurs only in a reader's
+ * state.
  *
- * @param firstRow the index in its file of the row at which the first slice resumes. It counts
- *     deleted rows too, so it does not depend on which rows were emitted.
+ * @param firstRow the index in its file of the row at which the first slice resumes. It counts deleted and filtered
+ *     rows too
  */
 @Internal
 public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice> slices, long firstRow)
@@ -25,7 +27,7 @@ public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice>
         }
     }
 
-    /** Says that the split with an id has reached its reader, and that nothing is left of it. */
+    /** Creates a receipt, which records that the split with this id reached its reader and has been finished. */
     public static DeltaSourceSplit receipt(long id, VersionBinding snapshot) {
         return new DeltaSourceSplit(id, snapshot, List.of(), 0);
     }
@@ -34,7 +36,7 @@ public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice>
         return slices.isEmpty();
     }
 
-    /** What is left to read from a row of one of the slices on. */
+    /** Returns the rest of this split, starting at a row of one of its slices. */
     public DeltaSourceSplit from(int slice, long row) {
         return new DeltaSourceSplit(id, snapshot, slices.subList(slice, slices.size()), row);
     }
@@ -47,7 +49,7 @@ public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice>
         return slices.stream().mapToLong(FileSlice::length).sum();
     }
 
-    /** A lower bound of its rows' {@link EventTime}. */
+    /** Returns a lower bound of the rows' event time: see {@link EventTimeSpec}. */
     public long minEventTime() {
         return slices.stream()
                 .mapToLong(slice -> slice.file().minEventTime())
@@ -60,7 +62,7 @@ public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice>
         return Long.toString(id);
     }
 
-    /** Short, because Flink logs every split. */
+    /** The text is short, because Flink logs every split. */
     @Override
     public String toString() {
         return "split %d of version %d: %d slices from row %d of %s"

@@ -10,15 +10,18 @@ import io.flinkdelta.delta.scan.spec.ScanSpec;
 import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 
-/** Sizes a batch scan by the files that it will read. */
+/** Infers the parallelism of a batch scan from the files that it will read. */
 @Internal
 public final class ParallelismInference {
-    /** The enumerator lists the files again, so a table with more is simply taken to be large. */
+    /**
+     * A table with more files gets the maximum parallelism. The limit keeps this listing short, since the enumerator
+     * repeats it.
+     */
     private static final int MAX_FILES = 50_000;
 
     private ParallelismInference() {}
 
-    /** From 1 to {@code most}, and no more than the scan has splits. */
+    /** Returns a number from 1 to {@code maxParallelism}, and no more than the scan has splits. */
     public static int infer(ScanSpec spec, JoinKeyFilter joinKeys, long bytesPerTask, int maxParallelism)
             throws IOException {
         long cost = 0;
@@ -33,7 +36,7 @@ public final class ParallelismInference {
                     splits += Math.max(1, SplitQueue.pieces(slice, spec.splitSize()));
                 }
                 tasks = Math.max(1, Math.min(splits, 1 + (cost - 1) / Math.max(1, bytesPerTask)));
-                // The enumerator reports a fault, in a way that decides whether the job restarts.
+                // A failure is left for the enumerator to report, which also decides whether the job restarts.
                 if (result.status().remaining() != PlanningStatus.Remaining.FILES || result.failure() != null) {
                     return (int) Math.min(tasks, maxParallelism);
                 }

@@ -13,18 +13,21 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Planned files that wait for a reader. They are cut and bundled only when one asks, so that the
- * last splits of a scan can be small enough to keep every reader busy. Owned by one thread.
+ * Holds planned files until a reader asks for a split. Files are cut and bundled only at that moment, so the last
+ * splits of a scan can be small enough to keep every reader busy. Owned by one thread.
  */
 @Internal
 public final class SplitQueue {
-    /** What opening a file costs, in bytes that could be read in that time. */
+    /** The cost of opening a file, as the number of bytes that could be read in that time. */
     private static final long OPEN_COST = 1 << 20;
 
-    /** The same for a file that is only counted, which keeps a split of those from growing without end. */
+    /** The cost of a file that is only counted. It is above zero so that a split of such files has a bounded size. */
     private static final long COUNTED_COST = 16 << 10;
 
-    /** Each piece reads the footer, and the log may overstate a file's size by any amount. */
+    /**
+     * The limit on the pieces of one file. Each piece reads the footer, and the log may overstate a file's size by any
+     * amount.
+     */
     private static final long MAX_PIECES = 256;
 
     /** This bound on one cost keeps the sum of overstated sizes from overflowing. */
@@ -42,7 +45,7 @@ public final class SplitQueue {
         this.nextId = nextId;
     }
 
-    /** Takes files in the order of their versions. */
+    /** Adds files, which must come in version order. */
     public void addPlanned(List<PlannedSlice> files) {
         for (PlannedSlice file : files) {
             planned.add(file);
@@ -94,12 +97,12 @@ public final class SplitQueue {
         return planned.isEmpty() ? Long.MAX_VALUE : planned.getFirst().version().version();
     }
 
-    /** All that waits. */
+    /** Returns the total of everything in the queue. */
     public BacklogStats backlog() {
         return waiting.sum();
     }
 
-    /** The next split for one of so many readers, or null when nothing waits. */
+    /** Returns the next split, sized for the given number of readers, or null if the queue is empty. */
     public @Nullable DeltaSourceSplit poll(int readers) {
         if (!returned.isEmpty()) {
             DeltaSourceSplit split = returned.pollFirstEntry().getValue();
@@ -122,7 +125,7 @@ public final class SplitQueue {
         return new DeltaSourceSplit(nextId++, version, slices, 0);
     }
 
-    /** A file that is well over the target size is cut into equal pieces. */
+    /** Takes the first slice. If it is well over the target size, takes the first of several equal pieces. */
     private FileSlice takeFirst() {
         PlannedSlice first = planned.removeFirst();
         FileSlice slice = first.slice();

@@ -20,11 +20,13 @@ import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.io.IOException;
 import java.util.Locale;
 
-/** The stored form of a {@link BoundVersion}. Enums are stored by name, never by ordinal. */
+/** The stored form of a {@link VersionBinding}. Enums are stored by name, never by ordinal. */
 final class BindingFormat {
     private BindingFormat() {}
 
-    /** The many versions of a backlog share a few bindings, so each is written once and then referred to by its number. */
+    /**
+     * The many versions of a backlog share a few bindings, so each is written once and then referred to by its number.
+     */
     static void write(StateWriter out, VersionBinding snapshot) throws IOException {
         out.writeText(snapshot.tableId());
         out.writeLong(snapshot.version());

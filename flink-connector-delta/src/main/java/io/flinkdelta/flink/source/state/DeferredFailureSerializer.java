@@ -10,8 +10,8 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
- * Puts off the failure to read the enumerator's state until the enumerator starts. Flink loses a failure of the restore
- * itself, and the job hangs.
+ * Defers a failure to deserialize the enumerator's state until the enumerator starts. Flink loses a failure that occurs
+ * during the restore itself, and the job then hangs.
  */
 @Internal
 public record DeferredFailureSerializer(EnumeratorStateSerializer format, VersionBinding snapshot)

@@ -13,16 +13,17 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the enumerator needs to go on. Its size depends neither on the table's nor on the backlog's.
+ * The enumerator's checkpointed state. Its size depends on neither the table's size nor the backlog.
  *
- * @param snapshot the job's columns. It is the binding of the position's snapshot, if of that version.
- * @param planned files before the position that are in no split yet; a bounded number
- * @param returned splits that a failed reader gave back
- * @param unconfirmed splits that were assigned, and may not have reached their readers
- * @param onChange null if the job read one snapshot
- * @param impliedEnd the last version to read, where that was just the newest when the job was planned
+ * @param snapshot the binding of the job's columns. If the position is in a snapshot of this version, that snapshot is
+ *     read with it
+ * @param planned the files before the position that are not in a split yet. Their number is bounded
+ * @param returned the splits that failed readers gave back
+ * @param unconfirmed the splits that were assigned, but may not have reached their readers
+ * @param onChange null if the job read only a snapshot
+ * @param impliedEnd the last version to read, if that was only the newest version when the job was planned
  * @param query null in state of format 3
- * @param unfinishedSnapshot the version of a snapshot that the readers may not have emitted whole
+ * @param unfinishedSnapshot the version of a snapshot that the readers may not have emitted completely
  */
 @Internal
 public record EnumeratorState(

@@ -21,7 +21,7 @@ import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
-/** Stores the enumerator's state. It embeds splits, so a new split format is a new one here too. */
+/** Serializes the enumerator's state. The state embeds splits, so a new split format needs a new version here too. */
 @Internal
 public final class EnumeratorStateSerializer implements SimpleVersionedSerializer<EnumeratorState> {
     private static final int VERSION = 4;
@@ -80,7 +80,8 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
             query = in.readOptional(EnumeratorStateSerializer::readQuery);
             unfinishedSnapshot = in.readOptional(StateReader::readLong);
         } else if (onChange == OnChange.CHANGELOG) {
-            // The job that wrote format 3 read change files where it could, and a commit is finished as it was begun.
+            // A job that wrote format 3 read change files where it could. A partly planned commit must be finished from
+            // the same source.
             position = position.with(ChangeSource.CHANGE_FILES);
         }
         return new EnumeratorState(
@@ -109,7 +110,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
                 in.readOptional(from -> ZoneId.of(from.readText())));
     }
 
-    /** A file has its version only if that differs from the one before. */
+    /** Writes a file's version only if it differs from the previous file's. */
     private static void writePlanned(StateWriter out, List<PlannedSlice> files) throws IOException {
         out.writeInt(files.size());
         VersionBinding previous = null;

@@ -7,7 +7,7 @@ import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import java.io.IOException;
 
-/** The stored form of a {@link Slice}. */
+/** The stored form of a {@link FileSlice}. */
 final class SliceFormat {
 
     private SliceFormat() {}

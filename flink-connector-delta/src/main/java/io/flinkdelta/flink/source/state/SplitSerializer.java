@@ -5,7 +5,7 @@ import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
-/** Stores a split, in a reader's state or on its way to a reader. */
+/** Serializes a split, for a reader's state and for the transfer to a reader. */
 @Internal
 public final class SplitSerializer implements SimpleVersionedSerializer<DeltaSourceSplit> {
     private static final int VERSION = 4;

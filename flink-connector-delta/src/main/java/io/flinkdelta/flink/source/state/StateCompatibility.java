@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether state that one job stored can go on in another, which was planned on a later version. */
+/** Checks whether a job can continue from the state of another job, which may have had other options and columns. */
 @Internal
 public final class StateCompatibility {
     private StateCompatibility() {}
@@ -46,8 +46,8 @@ public final class StateCompatibility {
     }
 
     /**
-     * Splits and the sequencer may hold parts of several versions. So the stored job must first run to the end of one, or the
-     * sink would keep rows that were deleted.
+     * Splits and the changelog's operator may hold parts of several versions. The stored job must therefore first run
+     * to the end of a version, or the sink would keep deleted rows.
      */
     private static String remedies(long version) {
         if (version < 0) {
@@ -75,7 +75,10 @@ public final class StateCompatibility {
         return null;
     }
 
-    /** A changelog retracts the rows that it emitted before, and the parts of a snapshot must add up to one table. */
+    /**
+     * Whether the job's future rows depend on the rows that it emitted before. A changelog retracts them, and the parts
+     * of a snapshot must add up to one table.
+     */
     private static boolean buildsOnEarlierRows(EnumeratorState state, ScanSpec job) {
         return job.isChangelog() || state.unfinishedSnapshot() != null;
     }
@@ -105,7 +108,10 @@ public final class StateCompatibility {
                 .formatted(before, now);
     }
 
-    /** Between two commits, the columns may change. A changelog's may not, as it retracts what it emitted before. */
+    /**
+     * The columns may change between two commits. A changelog's columns may never change, because it retracts the rows
+     * that it emitted before.
+     */
     private static @Nullable String columnConflict(EnumeratorState state, ScanSpec job) {
         boolean isBetweenCommits = state.position().isBetweenCommits()
                 && Stream.of(state.planned(), state.returned(), state.unconfirmed())
@@ -117,7 +123,7 @@ public final class StateCompatibility {
                 : columnConflict(state.snapshot(), job, state.query() == null || state.unfinishedSnapshot() != null);
     }
 
-    /** The state as the job would have stored it. */
+    /** Returns the state with this job's own options and columns, and the stored position and splits. */
     public static EnumeratorState adapt(EnumeratorState state, ScanSpec job) {
         ScanPosition position = state.position();
         IncrementalScanSpec incremental = job.incremental();
@@ -142,7 +148,7 @@ public final class StateCompatibility {
                 state.unfinishedSnapshot());
     }
 
-    /** For a split that a reader restores. */
+    /** Fails unless a reader's restored split fits the job. */
     public static void check(DeltaSourceSplit split, ScanSpec job) {
         checkTable(job, split.snapshot());
         String problem = columnConflict(split.snapshot(), job, true);
@@ -151,7 +157,10 @@ public final class StateCompatibility {
         }
     }
 
-    /** A stream may pass a {@code REPLACE TABLE}, which changes the id. Its planner checks the log instead. */
+    /**
+     * Checks the table id of a snapshot scan. A stream may pass a {@code REPLACE TABLE}, which changes the id, so its
+     * planner checks the log instead.
+     */
     private static void checkTable(ScanSpec job, VersionBinding restored) {
         if (job.incremental() == null
                 && !restored.tableId().equals(job.snapshot().tableId())) {
@@ -163,7 +172,10 @@ public final class StateCompatibility {
         }
     }
 
-    /** Takes whether the binding may be from state of format 3, whose changelogs read no columns just to compare them. */
+    /**
+     * {@code mayLackCompared} allows for a binding from format 3, whose changelogs did not read extra columns for
+     * comparing rows.
+     */
     private static @Nullable String columnConflict(VersionBinding restored, ScanSpec job, boolean mayLackCompared) {
         ColumnBinding before = restored.binding();
         ColumnBinding now = job.snapshot().binding();
@@ -173,7 +185,7 @@ public final class StateCompatibility {
             outputs.subList(end - job.comparedOutputs(), end).clear();
             now = new ColumnBinding(now.fileColumns(), now.partitionColumns(), outputs);
         }
-        if (before.identifyOutputs().equals(now.identifyOutputs())) {
+        if (before.outputIdentities().equals(now.outputIdentities())) {
             return null;
         } else if (!before.describeOutputs().equals(now.describeOutputs())) {
             return "The restored scan of version %d reads %s, but this query reads %s."

@@ -23,7 +23,7 @@ final class StateReader extends DataInputDeserializer {
     /** The format version that the bytes have. */
     private final int version;
 
-    /** Those that have been read. */
+    /** The bindings that have been read so far. Later ones refer to them by index. */
     final List<ColumnBinding> bindings = new ArrayList<>();
 
     private int depth;
@@ -80,7 +80,7 @@ final class StateReader extends DataInputDeserializer {
         return readBoolean() ? part.read(this) : null;
     }
 
-    /** Reads a part that may hold others of its kind. */
+    /** Reads a recursive part, and limits its depth. */
     <T> T readNested(Part<T> part) throws IOException {
         if (++depth > Limits.PARQUET_DEPTH) {
             throw new IOException("It is nested deeper than any that is written");

@@ -10,14 +10,14 @@ import java.util.List;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the small parts of stored state. {@link StateReader} reads them back. */
+/** Writes the building blocks of stored state. {@link StateReader} reads them back. */
 final class StateWriter extends DataOutputSerializer {
 
     interface Part<T> {
         void write(StateWriter out, T value) throws IOException;
     }
 
-    /** Those that have been written. */
+    /** The bindings that have been written so far. Later ones refer to them by index. */
     final List<ColumnBinding> bindings = new ArrayList<>();
 
     StateWriter() {
@@ -29,7 +29,7 @@ final class StateWriter extends DataOutputSerializer {
         write(bytes);
     }
 
-    /** Not {@code writeUTF}, which stops at 64 KB: an inline deletion vector can be longer. */
+    /** Writes text of any length. {@code writeUTF} stops at 64 KB, and an inline deletion vector can be longer. */
     void writeText(String text) throws IOException {
         writeBlob(text.getBytes(UTF_8));
     }

@@ -7,7 +7,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What decided a job's rows, apart from its columns. A job with other values cannot always go on from its state.
+ * The settings other than the columns that determined a job's rows. A job with other settings cannot always continue
+ * from the state.
  *
  * @param writerZone see {@link ScanSpec#writerZone}
  */

@@ -8,7 +8,7 @@ import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.factories.ModuleFactory;
 import org.apache.flink.table.module.Module;
 
-/** Serves {@code LOAD MODULE delta}. */
+/** The factory for {@code LOAD MODULE delta}. */
 @Internal
 public final class DeltaModuleFactory implements ModuleFactory {
     @Override

@@ -11,7 +11,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What has been seen at one place in some Variant values. It only grows, and does not depend on their order. */
+/**
+ * Summarises the values seen at one path of many Variants. The summary only grows, and does not depend on the order of
+ * the values.
+ */
 final class ObservedType {
     /** Beyond this many keys, an object is taken to be a map. */
     static final int MAX_FIELDS = 500;
@@ -19,7 +22,7 @@ final class ObservedType {
     /** Whatever lies deeper is left as VARIANT. */
     static final int MAX_DEPTH = 20;
 
-    /** Stored by name. */
+    /** The accumulator stores these constants by name. */
     enum ValueKind {
         NULL,
         BOOLEAN,
@@ -39,17 +42,17 @@ final class ObservedType {
 
     final Set<ValueKind> kinds = EnumSet.noneOf(ValueKind.class);
 
-    /** Before the point of an exact number. */
+    /** The most digits that an exact number had before its point. */
     int digits;
 
-    /** After the point of an exact number, without trailing zeros. */
+    /** The most digits that an exact number had after its point, without trailing zeros. */
     int scale;
 
     boolean exceedsLong;
 
     final SortedMap<String, ObservedType> fields = new TreeMap<>();
 
-    /** Of all the fields, once there are too many. */
+    /** The summary of all fields together, once an object has too many keys. */
     @Nullable ObservedType values;
 
     @Nullable ObservedType elements;
@@ -58,12 +61,12 @@ final class ObservedType {
         this.depth = depth;
     }
 
-    /** Then its fields and elements are not looked at. */
+    /** At the maximum depth, fields and elements are not examined. */
     boolean isAtMaxDepth() {
         return depth == MAX_DEPTH;
     }
 
-    /** Returns whether it grew. */
+    /** Adds a value, and returns whether the summary changed. */
     boolean add(ValueCursor value) {
         boolean grew = kinds.add(kindOf(value.type()));
         if (value.type().isInteger() || value.type().isDecimal()) {
@@ -124,7 +127,7 @@ final class ObservedType {
         return values;
     }
 
-    /** What has been seen under any key. */
+    /** Returns the summary of the values under all keys. */
     ObservedType allValues() {
         ObservedType all = new ObservedType(depth + 1);
         Stream.concat(Stream.ofNullable(values), fields.values().stream()).forEach(all::add);

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** A shape as JSON. It ends up in Flink's checkpoints, so it has a version. */
+/** Serializes an {@link ObservedType} as JSON. The text ends up in Flink's checkpoints, so it has a version. */
 final class ObservedTypeSerializer {
     private static final int VERSION = 1;
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -23,7 +23,7 @@ final class ObservedTypeSerializer {
         if (observed.kinds.contains(ObservedType.ValueKind.EXACT)) {
             node.put("digits", observed.digits).put("scale", observed.scale).put("exceedsLong", observed.exceedsLong);
         }
-        // Names are values here, since a parser limits the length of a key.
+        // Field names are written as JSON values, because parsers limit the length of a JSON key.
         observed.fields.forEach((name, field) ->
                 write(field, node.withArrayProperty("fields").addObject().put("name", name)));
         if (observed.values != null) {

@@ -20,7 +20,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.types.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one path out of value after value, through a vector of one slot. Owned by one thread. */
+/** Extracts the same path from many values, through a vector with one slot. Owned by one thread. */
 final class PathExtractor {
     private final String function;
     private final String path;

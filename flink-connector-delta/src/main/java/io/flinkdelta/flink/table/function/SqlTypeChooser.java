@@ -7,7 +7,10 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.apache.flink.table.utils.EncodingUtils;
 
-/** Chooses the type that takes every value of a shape. It leaves room for larger numbers than were seen. */
+/**
+ * Chooses a SQL type that fits every value of an {@link ObservedType}. It leaves room for larger numbers than were
+ * seen.
+ */
 final class SqlTypeChooser {
     private static final Set<ValueKind> NUMBERS = EnumSet.of(ValueKind.EXACT, ValueKind.FLOAT, ValueKind.DOUBLE);
 
@@ -48,7 +51,7 @@ final class SqlTypeChooser {
         return needed > precision ? "DOUBLE" : "DECIMAL(" + precision + ", " + observed.scale + ")";
     }
 
-    /** A ROW cannot have a blank name, or none at all. */
+    /** Falls back to a MAP if the object has no fields or a blank field name, which a ROW cannot have. */
     private static String object(ObservedType observed) {
         if (observed.fields.isEmpty() || observed.fields.keySet().stream().anyMatch(String::isBlank)) {
             return "MAP<STRING, " + of(observed.allValues()) + ">";

@@ -28,7 +28,10 @@ import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.apache.flink.types.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
-/** {@code VARIANT_GET(v, path[, type])} and {@code TRY_VARIANT_GET}: the value at a path, as a view would give it. */
+/**
+ * {@code VARIANT_GET(v, path[, type])} and {@code TRY_VARIANT_GET}. They return the value at a path, converted as a
+ * typed view converts it.
+ */
 @Internal
 public final class VariantGet extends ScalarFunction implements SpecializedFunction {
     static final String NAME = "VARIANT_GET";
@@ -38,7 +41,7 @@ public final class VariantGet extends ScalarFunction implements SpecializedFunct
 
     private final boolean failsOnMismatch;
 
-    /** That of one call, once Flink has specialized the function for it. */
+    /** The result type of one call, once Flink has specialized the function for that call. */
     private final LogicalType resultType;
 
     private transient @Nullable PathExtractor extraction;
@@ -69,7 +72,7 @@ public final class VariantGet extends ScalarFunction implements SpecializedFunct
         return new VariantGet(failsOnMismatch, resultType(context.getCallContext()));
     }
 
-    /** Also checks a path that is a literal, so that a typo shows at planning. */
+    /** Parses the type argument. It also checks a literal path, so that a typo fails at planning. */
     private LogicalType resultType(CallContext call) {
         if (call.isArgumentLiteral(1)) {
             call.getArgumentValue(1, String.class).ifPresent(path -> PathExtractor.parsePath(name(), path));

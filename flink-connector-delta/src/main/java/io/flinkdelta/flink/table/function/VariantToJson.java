@@ -14,7 +14,7 @@ import org.apache.flink.table.types.inference.TypeStrategies;
 import org.apache.flink.types.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
-/** {@code VARIANT_TO_JSON(v)}: the same text as a column that is declared STRING has. */
+/** {@code VARIANT_TO_JSON(v)}. It returns the same text as a Variant column that is declared STRING. */
 @Internal
 public final class VariantToJson extends ScalarFunction {
     static final String NAME = "VARIANT_TO_JSON";

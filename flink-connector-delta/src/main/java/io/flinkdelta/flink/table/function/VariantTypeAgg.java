@@ -12,8 +12,8 @@ import org.apache.flink.types.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code VARIANT_TYPE_AGG(v)}: a type for a view that all the values fit, as text for a DDL. The
- * accumulator is the stored form of a {@link Shape}, and is parsed only when it is not the last one seen.
+ * {@code VARIANT_TYPE_AGG(v)}. It returns a type that all the values fit, as text for a DDL. The accumulator is a
+ * serialized {@link ObservedType}, which is parsed only if it differs from the previous one.
  */
 @Internal
 public final class VariantTypeAgg extends AggregateFunction<String, Row> {
@@ -35,7 +35,7 @@ public final class VariantTypeAgg extends AggregateFunction<String, Row> {
                 .build();
     }
 
-    /** Its field is NULL until there is a value. */
+    /** The accumulator's field is NULL until the first value arrives. */
     @Override
     public Row createAccumulator() {
         return new Row(1);

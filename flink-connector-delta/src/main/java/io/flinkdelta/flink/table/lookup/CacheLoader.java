@@ -27,14 +27,15 @@ import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads all the rows of a version that a lookup wants into memory.
+ * Reads all the rows of a version into memory, for a lookup cache.
  *
- * @param type that of the rows
- * @param maxSize the heap that they may take in the cache; null for a {@link HeapShare}
- * @param zeroKeys the floating-point keys that may stand for a filter on zero. That would be true of -0.0, which the cache does not find
+ * @param type the type of the rows
+ * @param maxSize the heap that the rows may take in the cache, or null to use the {@link CacheMemoryBudget}
+ * @param zeroKeys the floating-point keys that Flink may have made from a filter on zero. Such a filter matches -0.0,
+ *     but the cache would not find that row
  */
 record CacheLoader(RowType type, @Nullable Long maxSize, List<Integer> zeroKeys) implements Serializable {
-    /** What Flink's cache takes for a row beyond its bytes: the objects around them, a key, and a map's entry. */
+    /** The heap that Flink's cache needs for a row beyond its bytes: the row's objects, a key and a map entry. */
     private static final int ROW_OVERHEAD = 380;
 
     private static final int RESERVE_AHEAD = 64 << 10;
@@ -105,7 +106,9 @@ record CacheLoader(RowType type, @Nullable Long maxSize, List<Integer> zeroKeys)
             }
         }
 
-        /** It asks for a little more than it needs while there is room, so that few rows take the budget's lock. */
+        /**
+         * Reserves a little more than is needed while there is room, so that few rows have to take the budget's lock.
+         */
         private boolean reserve() {
             if (size > granted) {
                 granted = budget.growTo(size + RESERVE_AHEAD)

@@ -3,8 +3,9 @@ package io.flinkdelta.flink.table.lookup;
 import java.util.Properties;
 
 /**
- * One cache's part of the heap that all lookup caches without a size of their own share. It counts the larger of the version
- * that is held and the one that is being loaded, so the heap in use is at most twice the budget. It is thread-safe.
+ * One cache's reservation in the heap budget that all lookup caches without their own size limit share. It covers the
+ * larger of the current version and the version being loaded, so the heap in use is at most twice the budget. It is
+ * thread-safe.
  */
 final class CacheMemoryBudget {
     static final long BUDGET = Runtime.getRuntime().maxMemory() / 4;
@@ -15,12 +16,12 @@ final class CacheMemoryBudget {
     private long reserved;
     private boolean isClosed;
 
-    /** Returns false if the budget has no room for this cache to be so large, or if it has been closed. */
+    /** Raises the reservation. Returns false if the budget has no room, or this cache has been closed. */
     synchronized boolean growTo(long bytes) {
         return !isClosed && (bytes <= reserved || resize(bytes));
     }
 
-    /** Gives back what a version that has been swapped out took beyond its successor. */
+    /** Lowers the reservation after a larger version has been swapped out. */
     synchronized void shrinkTo(long bytes) {
         resize(Math.min(bytes, reserved));
     }
@@ -30,7 +31,7 @@ final class CacheMemoryBudget {
         resize(0);
     }
 
-    /** What the other caches have. */
+    /** Returns the bytes that all other caches have reserved. */
     synchronized long ofOthers() {
         return Long.getLong(TOTAL, 0) - reserved;
     }

@@ -18,7 +18,10 @@ import org.apache.flink.table.types.logical.RowType;
 public final class FullCacheLookup {
     private FullCacheLookup() {}
 
-    /** Takes the produced row, the paths of the join's keys in it, and whether Flink may have made a key of a filter such as {@code x = 0E0}. */
+    /**
+     * {@code keys} has the paths of the join's keys in the produced row. The last parameter says whether Flink may have
+     * turned a filter such as {@code x = 0E0} into a key.
+     */
     public static FullCachingLookupProvider of(
             LookupScan scan, LookupCacheOptions options, RowType type, int[][] keys, boolean mayLookUpConstantZero) {
         for (int[] key : keys) {

@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Has the cache loaded before the first probe, and again whenever the schedule finds a new version. A check and a load
- * never overlap, though they are on different threads.
+ * Loads the lookup cache before the first lookup, and reloads it whenever a scheduled check finds a new version. A
+ * check and a load run on different threads, but never overlap.
  */
 final class VersionReloadTrigger implements CacheReloadTrigger {
     private static final long serialVersionUID = 1L;
@@ -60,7 +60,8 @@ final class VersionReloadTrigger implements CacheReloadTrigger {
     public void open(Context cache) throws Exception {
         budget = new CacheMemoryBudget();
         input.loadWith(this::load);
-        // Flink's own wait ends a moment before it knows of a failure, and probes would then find the cache empty.
+        // The first load is awaited here. Flink's own wait ends just before it learns of a failure, so lookups would
+        // see an empty cache.
         reloadIfChanged(cache);
         RuntimeException failed = failure;
         if (failed != null) {
@@ -80,11 +81,11 @@ final class VersionReloadTrigger implements CacheReloadTrigger {
             }
             found = newest;
         } catch (RuntimeException e) {
-            // Only a load that fails can fail the job.
+            // The failure is thrown by the next load, because only a failed load can fail the job.
             failure = e;
         }
         cache.triggerReload().get();
-        // Flink has let go of the version before.
+        // Flink has now released the previous version.
         requireNonNull(budget).shrinkTo(loadedSize);
     }
 
@@ -106,11 +107,11 @@ final class VersionReloadTrigger implements CacheReloadTrigger {
             loaded = spec.snapshot();
             return rows;
         } catch (RuntimeException | Error e) {
-            // The job hears of it only at its next probe.
+            // The job learns of the failure only at its next lookup, so it is logged now.
             LOG.error("Cannot load the lookup cache", e);
             failure = e instanceof RuntimeException unchecked ? unchecked : new FlinkRuntimeException(e);
             identity.markFailed();
-            // It loads no second version now, so the cache that replaces it can have its share.
+            // This cache will load no further version, so its replacement can have its reservation.
             releaseHeap();
             throw e;
         }
@@ -143,7 +144,10 @@ final class VersionReloadTrigger implements CacheReloadTrigger {
         }
     }
 
-    /** What Flink's schedule takes for the cache. */
+    /**
+     * The context that Flink's periodic or timed trigger sees. It turns each scheduled reload into a check for a new
+     * version.
+     */
     private final class Schedule implements Context {
         private final Context cache;
 

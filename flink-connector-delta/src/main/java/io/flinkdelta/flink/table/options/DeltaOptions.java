@@ -15,7 +15,10 @@ import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.table.connector.source.lookup.LookupOptions;
 import org.apache.flink.table.factories.FactoryUtil;
 
-/** The options of a Delta table. Fallback keys are the spellings of Spark, Delta's sink and the retired source. docs/options.md explains each option. */
+/**
+ * The options of a Delta table. Fallback keys are the spellings of Spark, Delta's sink and the retired source.
+ * docs/options.md explains each option.
+ */
 @Internal
 public final class DeltaOptions {
     public static final String CONNECTOR = "delta";

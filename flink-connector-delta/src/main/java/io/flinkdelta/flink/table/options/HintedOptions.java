@@ -10,7 +10,8 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.factories.DynamicTableFactory;
 
 /**
- * The options of one reference to a table. A query hint overrides the DDL, also where the two spell an option differently.
+ * The options of one reference to a table. A query hint overrides the DDL, also where the two spell an option
+ * differently.
  *
  * @param options the merged options, without the DDL's spellings of each option that a hint sets
  * @param hasHints whether a hint is known to have changed an option

@@ -17,7 +17,10 @@ final class OnChangeOption {
 
     private OnChangeOption() {}
 
-    /** Returns the DDL's keys that a hint overrides. A switch that a hint turns off overrides only a choice of that same behaviour. */
+    /**
+     * Returns the DDL's keys that a hint overrides. A switch that a hint turns off overrides only a choice of that same
+     * behaviour.
+     */
     static Stream<String> overriddenBy(String key, String value, Map<String, String> ddl) {
         List<String> keys = Stream.concat(Stream.of(DeltaOptions.ON_CHANGE), SWITCHES.values().stream())
                 .map(ConfigOption::key)

@@ -25,8 +25,9 @@ import org.apache.flink.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads typed values from a table's options. Flink parses each value. This class adds what Flink's {@link Configuration} lacks: spellings of one option
- * must agree, where Flink lets one win in silence, and errors quote an option as the user typed it.
+ * Reads typed values from a table's options. Flink parses each value. This class adds what Flink's
+ * {@link Configuration} lacks: spellings of one option must agree, where Flink lets one win in silence, and errors
+ * quote an option as the user typed it.
  */
 final class OptionReader {
     private final Map<String, String> typed;

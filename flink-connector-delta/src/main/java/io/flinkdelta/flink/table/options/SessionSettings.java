@@ -10,7 +10,10 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.config.TableConfigOptions;
 
-/** Reads the settings of the SQL session that plans a query. The settings are live, so an answer may change between two calls. */
+/**
+ * Reads the settings of the SQL session that plans a query. The settings are live, so an answer may change between two
+ * calls.
+ */
 @Internal
 public record SessionSettings(ReadableConfig config) {
     public ZoneId zone() {

@@ -83,7 +83,9 @@ public record TableOptions(
                 retries, options.duration(DeltaOptions.REQUEST_TIMEOUT).orElseThrow());
     }
 
-    /** Some writers use UTC and others their session's zone. Only a UTC session can assume that the two are the same. */
+    /**
+     * Some writers use UTC and others their session's zone. Only a UTC session can assume that the two are the same.
+     */
     private static @Nullable ZoneId writerZone(OptionReader options, ZoneId sessionZone) {
         return options.parse(
                         DeltaOptions.PARTITION_ZONE, "a time zone, such as UTC or Europe/Paris", TimeZoneParser::parse)

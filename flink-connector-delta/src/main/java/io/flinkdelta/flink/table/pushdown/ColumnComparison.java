@@ -26,10 +26,10 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column, maybe under casts that lose nothing, compared with a literal that is not NULL.
+ * A comparison of a column with a non-NULL literal. The column may be wrapped in lossless casts.
  *
- * @param column its type as it is read
- * @param compared its type after the casts
+ * @param column the column's type as it is read
+ * @param compared the column's type after the casts
  * @param operator null for equality
  */
 record ColumnComparison(
@@ -48,12 +48,15 @@ record ColumnComparison(
             GREATER_THAN_OR_EQUAL,
             ComparisonOperator.AT_LEAST);
 
-    /** Returns null for anything else. The caller must negate it for {@code <>}. */
+    /** Returns null if the condition is not such a comparison. For {@code <>}, the caller must negate the result. */
     static @Nullable ColumnComparison of(ResolvedExpression condition, FilterInputs inputs) {
         return of(condition, inputs, ColumnComparison::withoutLosslessCasts);
     }
 
-    /** The same under other casts, which {@link #translate} must then not be trusted with. */
+    /**
+     * Parses with a custom function for removing casts. If those casts are not lossless, {@link #translate} must not be
+     * used.
+     */
     static @Nullable ColumnComparison of(
             ResolvedExpression condition, FilterInputs inputs, UnaryOperator<ResolvedExpression> uncast) {
         ComparisonOperator operator =
@@ -106,7 +109,10 @@ record ColumnComparison(
         return isLossless ? withoutLosslessCasts(operand) : expression;
     }
 
-    /** Null for a timestamp with nanoseconds, which a view holds in another form than a column. */
+    /**
+     * Returns null for a timestamp with nanoseconds, because a Variant projection stores those in another form than a
+     * column does.
+     */
     private static @Nullable Primitive primitive(LogicalType type) {
         boolean hasNanos = type.is(LogicalTypeFamily.TIMESTAMP)
                 && LogicalTypeChecks.getPrecision(type) > Primitive.MICROS_PRECISION;
@@ -121,7 +127,10 @@ record ColumnComparison(
         return column.is(TypeKind.DECIMAL) && !column.isShortDecimal();
     }
 
-    /** Whether it is false for NaN however Flink compares, which orders NaN last or not at all. */
+    /**
+     * Whether this is {@code <}, {@code <=} or {@code =}. Those are false for NaN, whether Flink orders NaN last or
+     * treats it as unordered.
+     */
     boolean hasUpperBound() {
         return operator != ComparisonOperator.GREATER && operator != ComparisonOperator.AT_LEAST;
     }
@@ -140,7 +149,9 @@ record ColumnComparison(
                 : new Predicate.In(input, floor.isExact() ? List.of(floor.value()) : List.of());
     }
 
-    /** For floats: true of every number for which the comparison is, however Flink rounds the literal. */
+    /**
+     * For floats, returns a predicate that is true wherever the comparison is true, however Flink rounds the literal.
+     */
     @Nullable Predicate impliedRange() {
         LiteralConverter.Interval around = LiteralConverter.around(literal, column);
         if (around == null) {

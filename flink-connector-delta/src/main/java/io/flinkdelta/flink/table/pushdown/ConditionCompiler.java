@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Has Flink generate the code for a condition, so that none of its functions is written twice. Flink
- * offers that only to a function, so a private session plans a call of one. The planner's thread owns it.
+ * Compiles a condition with Flink's own code generator, so that this connector reimplements none of Flink's functions.
+ * The planner's thread owns it.
  */
 @Internal
 public final class ConditionCompiler {
@@ -42,12 +42,15 @@ public final class ConditionCompiler {
         return session;
     }
 
-    /** The query's. */
+    /** Returns the query's class loader. */
     public ClassLoader classLoader() {
         return classLoader;
     }
 
-    /** False if it needs the clock or chance, or if Flink's own code for it may differ. */
+    /**
+     * False if the condition depends on the current time or on randomness, or if the code in Flink's own operator could
+     * give another result.
+     */
     static boolean dependsOnRowAlone(ResolvedExpression condition) {
         return ExpressionTrees.descendants(condition).stream()
                 .allMatch(node -> !(node instanceof CallExpression call)
@@ -75,7 +78,10 @@ public final class ConditionCompiler {
         }
     }
 
-    /** The same for readers. Code that does not open must show here, where Flink can still take the filter back. */
+    /**
+     * Compiles a condition that readers will apply. The code is opened once here, while the filter can still be left to
+     * Flink if that fails.
+     */
     @Nullable CompiledCondition compileForRows(ResolvedExpression condition, FilterInputs inputs) {
         CompiledCondition compiled = compile(condition, inputs);
         try {
@@ -89,7 +95,9 @@ public final class ConditionCompiler {
         }
     }
 
-    /** The value of an expression without columns. Returns null if Flink generates no code for it, or the code throws. */
+    /**
+     * The value of an expression without columns. Returns null if Flink generates no code for it, or the code throws.
+     */
     @Nullable ValueLiteralExpression evaluate(ResolvedExpression constant) {
         DataType type = DataTypes.of(ExpressionTrees.typeOf(constant));
         try {
@@ -121,7 +129,9 @@ public final class ConditionCompiler {
         return expression;
     }
 
-    /** An IN list reaches a source as equalities. For those -0.0 is 0.0, and for Flink's own IN it is not. */
+    /**
+     * Flink passes an IN list to a source as equalities. An equality treats -0.0 as 0.0, but Flink's own IN does not.
+     */
     static boolean equatesFloatWithZero(CallExpression call) {
         List<ResolvedExpression> sides = call.getResolvedChildren();
         return ExpressionTrees.isEquality(call)

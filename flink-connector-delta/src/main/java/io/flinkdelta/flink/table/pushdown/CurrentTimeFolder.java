@@ -11,13 +11,18 @@ import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 
 /**
- * Puts literals in place of {@code CURRENT_DATE - INTERVAL '7' DAY} and the like, so that a filter on them can skip.
+ * Replaces expressions such as {@code CURRENT_DATE - INTERVAL '7' DAY} with literals, so that filters on them can skip
+ * files.
  *
- * <p>In batch, Flink's code takes the time from the settings of the statement that is being translated. The compiler has those
- * same settings, so the literals are exactly what Flink's own filter compares with. A stream reads the clock for each row.
+ * <p>In batch, Flink's generated code takes the time from the settings of the statement that is being translated. The
+ * compiler has the same settings, so the literals are exactly what Flink's own filter compares with. A stream reads the
+ * clock for each row, so nothing is replaced there.
  */
 record CurrentTimeFolder(ConditionCompiler compiler) {
-    /** {@code CURRENT_ROW_TIMESTAMP()} and {@code UNIX_TIMESTAMP()} are not among them, as they move in batch too. */
+    /**
+     * {@code CURRENT_ROW_TIMESTAMP()} and {@code UNIX_TIMESTAMP()} are excluded, because they change during a batch job
+     * too.
+     */
     private static final Set<FunctionDefinition> FUNCTIONS = Set.of(
             BuiltInFunctionDefinitions.CURRENT_DATE,
             BuiltInFunctionDefinitions.CURRENT_TIME,
@@ -30,19 +35,19 @@ record CurrentTimeFolder(ConditionCompiler compiler) {
         return node instanceof CallExpression call && FUNCTIONS.contains(call.getFunctionDefinition());
     }
 
-    /** Whether the clock stands still for the statement, and one of the conditions reads it. */
+    /** Whether the time is fixed for the statement, and at least one condition reads it. */
     boolean canFold(List<ResolvedExpression> conditions) {
         return compiler.session().isBatch()
                 && compiler.session().statement().isBeingTranslated()
                 && conditions.stream().anyMatch(CurrentTimeFolder::readsTime);
     }
 
-    /** The same expression, with a literal for each largest part that depends on the clock and on nothing else. */
+    /** Replaces each largest subexpression that depends only on the current time with a literal. */
     ResolvedExpression fold(ResolvedExpression expression) {
         if (!(expression instanceof CallExpression call) || !readsTime(call)) {
             return expression;
         }
-        // A time of day has milliseconds that its type lacks, so a literal would lose them.
+        // A TIME value has milliseconds that its declared type lacks, so a literal would lose them.
         ValueLiteralExpression value =
                 ExpressionTrees.descendants(call).stream().allMatch(CurrentTimeFolder::isFoldable)
                                 && !ExpressionTrees.typeOf(call).is(LogicalTypeFamily.TIME)

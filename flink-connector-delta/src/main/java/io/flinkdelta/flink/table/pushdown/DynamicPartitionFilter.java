@@ -18,15 +18,15 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Dynamic partition pruning: the partition columns that a join's keys are compared with.
+ * Prunes partitions by the keys that Flink collects from the other side of a join.
  *
- * @param positions among the binding's partition columns, in the order of the keys
- * @param types theirs
+ * @param positions the positions of the join's columns among the binding's partition columns, in the order of the keys
+ * @param types the types of those columns
  */
 @Internal
 public record DynamicPartitionFilter(List<Integer> positions, List<Primitive> types) implements DynamicFilterDecoder {
 
-    /** Flink looks keys up by Java's equality, which is not SQL's for floats and bytes. */
+    /** Flink compares keys by Java's equality, which differs from SQL's for floats and bytes. */
     public static boolean supports(LogicalType column) {
         return !column.isAnyOf(LogicalTypeFamily.APPROXIMATE_NUMERIC, LogicalTypeFamily.BINARY_STRING);
     }
@@ -64,7 +64,7 @@ public record DynamicPartitionFilter(List<Integer> positions, List<Primitive> ty
         };
     }
 
-    /** The keys are looked up in the other side's types. */
+    /** Whether the keys have the partition columns' types. Flink looks keys up in the other side's types. */
     private boolean fits(List<LogicalType> keys) {
         return keys.size() == types.size()
                 && IntStream.range(0, keys.size()).allMatch(i -> {

@@ -19,7 +19,9 @@ import org.apache.flink.table.functions.BuiltInFunctionDefinition;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.types.logical.LogicalType;
 
-/** Takes Flink's expressions apart. A list of n values comes as a chain n deep, so nothing here recurses. */
+/**
+ * Traverses Flink's expression trees. An IN list of n values arrives as a chain of depth n, so nothing here recurses.
+ */
 final class ExpressionTrees {
     private ExpressionTrees() {}
 
@@ -36,7 +38,7 @@ final class ExpressionTrees {
         return is(expression, AND) || is(expression, OR);
     }
 
-    /** The parts of a chain of ANDs or of ORs, in order. */
+    /** Flattens a chain of ANDs or of ORs into its operands, in order. */
     static List<ResolvedExpression> operands(ResolvedExpression junction) {
         FunctionDefinition function = ((CallExpression) junction).getFunctionDefinition();
         return walk(junction, node -> is(node, function)).stream()
@@ -44,7 +46,7 @@ final class ExpressionTrees {
                 .toList();
     }
 
-    /** The expression and everything in it. */
+    /** Returns the expression and all its subexpressions. */
     static List<ResolvedExpression> descendants(ResolvedExpression expression) {
         return walk(expression, node -> true);
     }

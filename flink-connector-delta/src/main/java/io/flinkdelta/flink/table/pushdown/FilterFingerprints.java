@@ -16,14 +16,17 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 
-/** Works out what a restored job's filter is compared by. */
+/** Computes the fingerprint by which a restored job's filter is compared with the stored one. */
 @Internal
 public final class FilterFingerprints {
-    private static final int LONGEST_TEXT = 1000;
+    private static final int MAX_TEXT_LENGTH = 1000;
 
     private FilterFingerprints() {}
 
-    /** Columns count by the order in which they appear, so that one may be renamed. A restore compares the columns on their own. */
+    /**
+     * Columns are numbered in order of appearance, so that a renamed column keeps the fingerprint. A restore compares
+     * the columns separately.
+     */
     public static FilterFingerprint of(PushedFilters filters, ZoneId zone, long limit) {
         List<String> texts = new ArrayList<>();
         List<String> tokens = new ArrayList<>();
@@ -32,7 +35,7 @@ public final class FilterFingerprints {
             ExpressionTrees.descendants(condition).forEach(node -> tokens.add(token(node, columns)));
             texts.add(text(condition));
         }
-        // Only a condition that is more than comparisons with literals can depend on the session's zone.
+        // A condition can depend on the session's zone only if it is more than comparisons with literals.
         if (!filters.filter().condition().equals(filters.filter().predicate())) {
             tokens.add(zone.normalized().getId());
             texts.add("in the time zone " + zone);
@@ -47,7 +50,7 @@ public final class FilterFingerprints {
                 : new FilterFingerprint(
                         LongHashFunction.xx()
                                 .hashBytes(String.join("\0", tokens).getBytes(UTF_8)),
-                        text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text);
+                        text.length() > MAX_TEXT_LENGTH ? text.substring(0, MAX_TEXT_LENGTH) + "..." : text);
     }
 
     private static String token(ResolvedExpression node, Map<String, Integer> columns) {

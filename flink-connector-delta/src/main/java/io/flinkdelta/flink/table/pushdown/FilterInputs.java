@@ -17,15 +17,15 @@ final class FilterInputs {
     private final List<List<Integer>> projection;
     private final List<List<Integer>> paths = new ArrayList<>();
 
-    /** Takes the projection that references count their positions in. */
+    /** The positions in Flink's column references are relative to the given projection. */
     FilterInputs(RowType ddl, List<List<Integer>> projection) {
         this.ddl = ddl;
         this.projection = projection;
     }
 
     /**
-     * Whether a condition refers to a metadata column. Such a one cannot be accepted: when the planner merges
-     * two scans, it pushes their filter before it says which metadata they read.
+     * Whether a condition refers to a metadata column. The source cannot accept such a condition: when the planner
+     * merges two scans, it pushes their filter before it says which metadata they read.
      */
     boolean readsMetadata(ResolvedExpression condition) {
         return ExpressionTrees.descendants(condition).stream()
@@ -48,7 +48,10 @@ final class FilterInputs {
                 : ((NestedFieldReferenceExpression) column).getFieldIndices();
     }
 
-    /** Takes a reference to a physical column, or to a field in one. */
+    /**
+     * Returns the input number for a reference to a physical column or a nested field. A new reference gets the next
+     * number.
+     */
     int find(ResolvedExpression column) {
         int[] positions = positions(column);
         List<Integer> path = Stream.concat(
@@ -61,7 +64,7 @@ final class FilterInputs {
         return paths.indexOf(path);
     }
 
-    /** Nullable even if declared otherwise, as a ROW around it may be NULL. */
+    /** Returns an input's type. It is always nullable, because an enclosing ROW may be NULL. */
     LogicalType type(int input) {
         return FlinkTypes.typeAt(ddl, paths.get(input)).copy(true);
     }

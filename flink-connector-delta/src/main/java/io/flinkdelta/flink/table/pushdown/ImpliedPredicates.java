@@ -15,12 +15,12 @@ import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what a condition implies of single columns, where no predicate means exactly the same. */
+/** Derives a weaker predicate from a condition that has no exact translation. */
 record ImpliedPredicates(FilterInputs inputs, ZoneId sessionZone) {
     /**
-     * A predicate that is true wherever the condition is.
+     * Returns a predicate that is true wherever the condition is true.
      *
-     * @param isAtTop whether nothing but AND is above it, so that Flink will not merge it into another comparison
+     * @param isAtTop whether only ANDs enclose the condition, so that Flink will not merge it into another comparison
      */
     Predicate of(ResolvedExpression condition, boolean isAtTop) {
         Predicate exact = new PredicateTranslator(inputs).exact(condition);
@@ -52,7 +52,7 @@ record ImpliedPredicates(FilterInputs inputs, ZoneId sessionZone) {
         }
         ColumnComparison comparison = ColumnComparison.of(test, inputs);
         if (comparison != null && comparison.isOfFloats()) {
-            // Bounds leave NaN out. Flink finds it greater than any DECIMAL, and not comparable with other numbers.
+            // Bounds exclude NaN. Flink treats NaN as greater than any DECIMAL, but as unordered against other numbers.
             boolean excludesNaN = boundedAbove.contains(comparison.input())
                     || (isAtTop && !ExpressionTrees.typeOf(comparison.literal()).is(LogicalTypeRoot.DECIMAL));
             return excludesNaN ? comparison.impliedRange() : null;

@@ -18,12 +18,12 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
-/** Turns literals into constants that compare with a column's vector as the literal does in Flink. */
+/** Converts literals to constants that compare with a column's values exactly as the literals do in Flink. */
 final class LiteralConverter {
-    /** Flink turns a decimal of up to so many digits into the nearest double. */
+    /** Flink converts a decimal of up to this many digits to the nearest double. */
     private static final int EXACT_DIGITS = 15;
 
-    /** The greatest value in a column's form that is not above a literal. */
+    /** The greatest value in the column's representation that does not exceed a literal. */
     record Floor(Constant value, boolean isExact) {}
 
     /** Floats that enclose a literal. */
@@ -58,7 +58,7 @@ final class LiteralConverter {
         if (literal.is(LogicalTypeFamily.EXACT_NUMERIC) && compared.is(LogicalTypeFamily.EXACT_NUMERIC)) {
             return true;
         }
-        // Both sides become doubles, which hold any int.
+        // Flink converts both sides to doubles, which hold any int exactly.
         return column.kind().isInteger()
                 && !column.is(TypeKind.LONG)
                 && Stream.of(literal, compared)
@@ -93,7 +93,10 @@ final class LiteralConverter {
                 floor.compareTo(unscaled) == 0);
     }
 
-    /** One value, if the column's type holds the literal and it is not zero, of which there are two. */
+    /**
+     * Returns floats around a literal. Both ends are equal if the column's type holds the literal exactly, except for
+     * zero, which has two representations.
+     */
     static @Nullable Interval around(ValueLiteralExpression literal, Primitive column) {
         double value = literal.getValueAs(Number.class).map(Number::doubleValue).orElse(Double.NaN);
         if (!Double.isFinite(value)) {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates Flink's expressions into predicates that mean exactly the same. */
 record PredicateTranslator(FilterInputs inputs) {
-    /** The tests of one truth value. */
+    /** NOT, IS TRUE and the other functions of a single boolean. */
     static final Map<FunctionDefinition, UnaryOperator<Predicate>> TESTS = Map.of(
             NOT, Predicate.Not::new,
             IS_TRUE, Predicate.IsTrue::new,
@@ -37,10 +37,13 @@ record PredicateTranslator(FilterInputs inputs) {
             IS_FALSE, part -> new Predicate.IsTrue(new Predicate.Not(part)),
             IS_NOT_FALSE, part -> new Predicate.Not(new Predicate.IsTrue(new Predicate.Not(part))));
 
-    /** What a LIKE pattern begins with. Flink takes a backslash for an escape in some patterns only. */
+    /**
+     * Matches the literal prefix of a LIKE pattern. It stops at a backslash, because Flink treats that as an escape in
+     * some patterns only.
+     */
     private static final Pattern PREFIX = Pattern.compile("[^%_\\\\]*");
 
-    /** Returns null unless there is a predicate that gives the same for every row. */
+    /** Returns a predicate with the same result for every row, or null if there is none. */
     @Nullable Predicate exact(ResolvedExpression condition) {
         if (!(condition instanceof CallExpression call)) {
             return exact(ColumnComparison.ofEquality(condition, new ValueLiteralExpression(true), inputs));
@@ -81,7 +84,10 @@ record PredicateTranslator(FilterInputs inputs) {
         return ExpressionTrees.is(call, AND) ? Predicate.and(parts) : Predicate.or(parts);
     }
 
-    /** The strings that begin as the pattern does. It is exact for {@code abc} and {@code abc%}. */
+    /**
+     * Returns a predicate for the strings that start with the pattern's literal prefix. It is exact for {@code abc} and
+     * {@code abc%}.
+     */
     @Nullable Predicate like(ResolvedExpression like, boolean mustBeExact) {
         List<ResolvedExpression> arguments = like.getResolvedChildren();
         ColumnComparison match =
@@ -100,7 +106,7 @@ record PredicateTranslator(FilterInputs inputs) {
             return match.translate();
         }
         byte[] above = prefix.getBytes(UTF_8);
-        // No byte of UTF-8 is the greatest.
+        // This cannot overflow, because UTF-8 never uses the byte 0xFF.
         above[above.length - 1]++;
         return new Predicate.And(List.of(
                 new Predicate.Compare(match.input(), ComparisonOperator.AT_LEAST, Constant.utf8(prefix)),

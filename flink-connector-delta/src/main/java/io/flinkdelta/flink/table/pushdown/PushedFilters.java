@@ -17,13 +17,15 @@ import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a scan does with the conditions of a WHERE clause. It skips by those that it accepts, and Flink
- * applies those that remain. A compiled plan offers only the accepted ones again, and takes no notice of
- * what remains then. So the answer depends only on the expressions and the declared types, and is the
- * same for the accepted ones alone.
+ * Divides the conditions of a WHERE clause between the scan and Flink. The scan skips by the accepted conditions, and
+ * Flink applies the remaining ones. A condition can be in both lists.
+ *
+ * <p>A compiled plan offers only the accepted conditions again, and ignores which ones remain that time. The division
+ * therefore depends only on the expressions and the declared types, and gives the same result for the accepted
+ * conditions alone.
  *
  * @param inputs the filter's columns, as paths of positions in the DDL
- * @param numbering what numbered the inputs; null unless Flink applies the accepted conditions itself
+ * @param numbering the numbering of the inputs. It is null unless Flink also applies the accepted conditions itself
  */
 @Internal
 public record PushedFilters(
@@ -34,10 +36,13 @@ public record PushedFilters(
         @Nullable FilterInputs numbering) {
     public static final PushedFilters NONE = new PushedFilters(ScanFilter.NONE, List.of(), List.of(), List.of(), null);
 
-    /** Generated code tries equalities one by one, where Flink's own IN looks a value up. */
+    /**
+     * Generated code tests equalities one by one, whereas Flink's own IN uses a hash set. Longer lists are left to
+     * Flink.
+     */
     private static final int MAX_EQUALITIES = 16;
 
-    /** Takes the conditions, which AND joins, and the projection that their columns refer to. */
+    /** The conditions are the operands of an AND. Their column references are relative to the projection. */
     public static PushedFilters of(
             List<ResolvedExpression> conditions,
             RowType ddl,
@@ -48,16 +53,17 @@ public record PushedFilters(
                 .collect(Collectors.partitioningBy(condition ->
                         !trial.readsMetadata(condition) && new PredicateTranslator(trial).exact(condition) != null));
         List<ResolvedExpression> exact = requireNonNull(byExactness.get(true));
-        List<ResolvedExpression> others = requireNonNull(byExactness.get(false));
+        List<ResolvedExpression> inexact = requireNonNull(byExactness.get(false));
 
         FilterInputs inputs = new FilterInputs(ddl, projection);
         Predicate predicate = Predicate.and(exact.stream()
                 .map(condition -> requireNonNull(new PredicateTranslator(inputs).exact(condition)))
                 .toList());
         int exactInputs = inputs.paths().size();
-        // The others go together: to take only some would change their order, and one may guard another that throws.
-        boolean isAcceptable = others.stream().noneMatch(trial::readsMetadata);
-        if (isAcceptable && !canRunInReaders(others)) {
+        // The other conditions are accepted all together or not at all. Taking only some would change their order, and
+        // one may guard another that throws.
+        boolean isAcceptable = inexact.stream().noneMatch(trial::readsMetadata);
+        if (isAcceptable && !canRunInReaders(inexact)) {
             Predicate condition = new SkippingConditionTranslator(inputs, compiler).of(conditions);
             return new PushedFilters(
                     new ScanFilter(inputs.paths().size(), condition, exactInputs, predicate, null),
@@ -66,15 +72,15 @@ public record PushedFilters(
                     conditions,
                     inputs);
         }
-        CompiledCondition rest = isAcceptable && !others.isEmpty()
-                ? compiler.compileForRows(ExpressionTrees.combine(AND, others), inputs)
+        CompiledCondition rest = isAcceptable && !inexact.isEmpty()
+                ? compiler.compileForRows(ExpressionTrees.combine(AND, inexact), inputs)
                 : null;
         if (rest == null) {
             return new PushedFilters(
                     new ScanFilter(exactInputs, predicate, exactInputs, predicate, null),
                     inputs.paths().subList(0, exactInputs),
                     exact,
-                    others,
+                    inexact,
                     null);
         }
         Predicate condition = new SkippingConditionTranslator(inputs, compiler).of(conditions);
@@ -83,7 +89,10 @@ public record PushedFilters(
                 new ScanFilter(count, condition, count, predicate, rest), inputs.paths(), conditions, List.of(), null);
     }
 
-    /** The filter for the statement that Flink is translating, which in batch has a fixed clock to skip by. */
+    /**
+     * Returns the filter for the statement that Flink is translating. In batch, the current time is fixed then, and can
+     * be used for skipping.
+     */
     public ScanFilter atQueryStart(ConditionCompiler compiler) {
         CurrentTimeFolder clock = new CurrentTimeFolder(compiler);
         if (numbering == null || !clock.canFold(accepted)) {
@@ -101,7 +110,7 @@ public record PushedFilters(
                 .anyMatch(node -> node instanceof CallExpression call && ConditionCompiler.equatesFloatWithZero(call));
     }
 
-    /** A user's function stays in Flink's operator, where it has its metrics and the job's parameters. */
+    /** A user's function must stay in Flink's operator, where it has its metrics and the job's parameters. */
     private static boolean canRunInReaders(List<ResolvedExpression> conditions) {
         List<ResolvedExpression> nodes = conditions.stream()
                 .flatMap(condition -> ExpressionTrees.descendants(condition).stream())

@@ -13,10 +13,13 @@ import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.functions.BuiltInFunctionDefinition;
 
-/** Translates any condition for skipping: as predicates where there are some, and as Flink's code in between. */
+/**
+ * Translates any condition for skipping. Parts with an exact translation become predicates, and the other parts become
+ * Flink's generated code.
+ */
 record SkippingConditionTranslator(FilterInputs inputs, ConditionCompiler compiler) {
 
-    /** Takes the conditions that AND joins. */
+    /** The conditions are the operands of an AND. */
     Predicate of(List<ResolvedExpression> conditions) {
         return junction(AND, conditions, true);
     }

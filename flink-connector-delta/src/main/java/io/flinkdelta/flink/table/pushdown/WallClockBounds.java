@@ -31,18 +31,25 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds a timestamp column that is compared with a time or a day on the clock, as in {@code ts >= TIMESTAMP '...'}
- * and {@code CAST(ts AS DATE) = DATE '...'}, and a column of wall times that is compared with an instant. Flink
- * converts one side or the other, and near a change of the zone's offset the two ways differ. The bounds hold for both.
+ * Derives bounds from a comparison that involves a time zone: an instant column with a wall-clock time or a date, as in
+ * {@code ts >= TIMESTAMP '...'} and {@code CAST(ts AS DATE) = DATE '...'}, or a wall-clock column with an instant.
+ * Flink converts either side, and near a change of the zone's offset the two conversions differ. The bounds hold for
+ * both.
  */
 record WallClockBounds(FilterInputs inputs, ZoneId sessionZone) {
-    /** Flink rounds a time before 1970 up to its day, and early offsets are in dispute. */
+    /**
+     * Earlier times get no bounds. Flink rounds a time before 1970 up to its day, and libraries disagree on early
+     * offsets.
+     */
     private static final LocalDateTime EARLIEST = LocalDate.of(1973, 1, 1).atStartOfDay();
 
-    /** An instant further than this from a wall time is on the same side of it under any offset. */
+    /** Only offset changes within this distance of the literal can affect the comparison. */
     private static final Duration NEAR = Duration.ofDays(2);
 
-    /** True wherever the comparison is. Returns null for anything else. */
+    /**
+     * Returns a predicate that is true wherever the comparison is true, or null if the condition is not such a
+     * comparison.
+     */
     @Nullable Predicate impliedRange(ResolvedExpression condition) {
         ColumnComparison comparison = ColumnComparison.of(condition, inputs, WallClockBounds::withoutCastToWallTime);
         if (comparison == null || !comparison.column().kind().isTimestamp()) {
@@ -56,7 +63,8 @@ record WallClockBounds(FilterInputs inputs, ZoneId sessionZone) {
         Instant asUtc = time.toInstant(ZoneOffset.UTC);
         boolean isInstant =
                 ExpressionTrees.typeOf(comparison.literal()).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
-        // The offset is taken from a wall time to get an instant, and added to an instant to get a wall time.
+        // The offset is subtracted from a wall-clock time to get an instant, and added to an instant to get a
+        // wall-clock time.
         LongSummaryStatistics offsets = offsetsNear(
                         asUtc, isInstant || comparison.column().is(TypeKind.TIMESTAMP) ? sessionZone : ZoneOffset.UTC)
                 .map(offset -> isInstant ? -offset : offset)
@@ -75,7 +83,10 @@ record WallClockBounds(FilterInputs inputs, ZoneId sessionZone) {
         return operator == null ? new Predicate.And(List.of(from, until)) : comparison.hasUpperBound() ? until : from;
     }
 
-    /** An instant is given as its wall time in UTC. Returns the least time for a literal that bounds nothing. */
+    /**
+     * Returns the literal as a wall-clock time, in UTC if it is an instant. Returns the minimum time for a literal that
+     * gives no bounds.
+     */
     private static LocalDateTime timeOf(ValueLiteralExpression literal, boolean isDay, Primitive column) {
         Optional<LocalDateTime> time;
         if (isDay) {
@@ -103,7 +114,7 @@ record WallClockBounds(FilterInputs inputs, ZoneId sessionZone) {
         return keepsDigits || to.is(LogicalTypeRoot.DATE) ? operand : side;
     }
 
-    /** In microseconds. */
+    /** Returns the zone's offsets around a time, in microseconds. */
     private static LongStream offsetsNear(Instant time, ZoneId zone) {
         ZoneRules rules = zone.getRules();
         Instant first = time.minus(NEAR);

@@ -23,15 +23,14 @@ import org.apache.parquet.format.KeyValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves old dates and times into the proleptic Gregorian calendar, where a file counts them in the
- * hybrid one: Julian before October 1582. Spark 2 always wrote that, and later versions do when
- * told to; they say so in the footer.
+ * Converts old dates and times from the hybrid Julian-Gregorian calendar to the proleptic Gregorian calendar. Spark 2
+ * always wrote the hybrid calendar. Later versions write it in their legacy mode, and say so in the footer.
  */
 @Internal
 public final class CalendarRebase {
     private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
-    /** Java's two time libraries also disagree on zone offsets, but only before 1900. */
+    /** Before 1900, {@code java.util} and {@code java.time} also disagree on zone offsets. */
     private static final long FIRST_AGREED_MICROS = LocalDate.of(1900, 1, 1).toEpochDay() * Micros.PER_DAY;
 
     private static final Pattern BEFORE_3_0 = Pattern.compile("[0-2]\\..*");
@@ -39,10 +38,10 @@ public final class CalendarRebase {
 
     private final boolean hybrid;
     private final boolean hybridInt96;
-    /** Null if neither the file nor the query names it. */
+    /** Null if neither the file nor the options name the zone. */
     private final @Nullable String writerZone;
 
-    /** Takes the writer's zone for a file that names none, if it is known. */
+    /** The default zone applies to a file that names no writer's zone. It is null if unknown. */
     public CalendarRebase(FileMetaData footer, @Nullable ZoneId defaultZone) {
         Map<String, String> keys = new HashMap<>();
         if (footer.isSetKey_value_metadata()) {
@@ -94,7 +93,7 @@ public final class CalendarRebase {
         }
     }
 
-    /** Later times need no zone, so only a read that meets an earlier one fails. */
+    /** Fails only on a time before 1900. Later times need no zone. */
     private static ValueConversion refuseOldTimes(String clause, String remedy) {
         return ValueConversion.map(micros -> {
             if (micros < FIRST_AGREED_MICROS) {

@@ -18,9 +18,8 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses, for one file, how each stored type becomes the requested one. This covers type widening
- * and wider declared types alike. No conversion rounds a number: a value that does not fit is an
- * error.
+ * Chooses how each stored type of one file is converted to the requested type. This covers both type widening and wider
+ * declared types. No conversion rounds a number: a value that does not fit is an error.
  */
 @Internal
 public final class ConversionFactory {
@@ -68,7 +67,10 @@ public final class ConversionFactory {
                 };
     }
 
-    /** Gives a stored integer's value, which for an unsigned one is not what its bits say. It fails beyond a long. */
+    /**
+     * Returns a function from an integer's stored bits to its value. The two differ for unsigned types. The function
+     * fails on a value that exceeds a long.
+     */
     static LongUnaryOperator integerValue(Type type, TypeAnnotation annotation, Primitive wanted) {
         if (annotation.category() != Category.UNSIGNED) {
             return value -> value;
@@ -153,8 +155,8 @@ public final class ConversionFactory {
             case 6 -> ValueConversion.NONE;
             default -> ValueConversion.map(nanos -> Math.floorDiv(nanos, 1000));
         };
-        // Spark never writes a wall time in the legacy calendar. The file tells which it is: a query may declare an
-        // instant TIMESTAMP.
+        // Spark never writes a wall-clock time in the legacy calendar. The file's annotation decides which kind this
+        // is, because a query may declare an instant as TIMESTAMP.
         return TypeAnnotation.isInstant(leaf) && annotation.digits() <= 6
                 ? scaled.then(calendars.timestamps())
                 : scaled;
@@ -171,8 +173,8 @@ public final class ConversionFactory {
     }
 
     /**
-     * An INT96 is the nanoseconds of the day and a Julian day. The sum wraps as Spark's does when
-     * it writes one, so that even its extreme values come back.
+     * An INT96 holds the nanoseconds of the day and a Julian day number. The sum overflows in the same way as in
+     * Spark's writer, so extreme values round-trip.
      */
     private static void int96ToMicros(ValueVector from, ValueVector to, int count) {
         long julianEpochDay = 2_440_588;

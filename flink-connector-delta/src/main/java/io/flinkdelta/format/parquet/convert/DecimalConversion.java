@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class DecimalConversion {
     private DecimalConversion() {}
 
-    /** Returns null when the stored type is not a number, or has more digits after the point. */
+    /** Returns null if the stored type is not a number, or has a larger scale than the wanted type. */
     static @Nullable ValueConversion of(Type type, TypeAnnotation annotation, Primitive wanted) {
         boolean isBytes = ConversionFactory.isBytes(type);
         Primitive stored;
@@ -109,7 +109,7 @@ final class DecimalConversion {
         }
     }
 
-    /** Finds a bad value here, where its file is known, and not later when a getter meets it. */
+    /** Checks the values now, while the file is known. Otherwise a getter would fail later without naming the file. */
     private static void check(BytesVector values, int count, Primitive stored, Primitive wanted) {
         values.setScale(stored.scale());
         values.setNoNulls();

@@ -9,7 +9,7 @@ import io.flinkdelta.common.vector.ValueVector;
 import java.util.function.LongUnaryOperator;
 import org.apache.flink.annotation.Internal;
 
-/** Turns a batch of values as a file stores them into the type that was requested. */
+/** Converts a batch of values from the file's type to the requested type. */
 @Internal
 public interface ValueConversion {
     ValueConversion NONE = (from, to, count) -> {};
@@ -20,7 +20,7 @@ public interface ValueConversion {
      */
     void apply(ValueVector from, ValueVector to, int count);
 
-    /** This conversion, then one that changes its result in place. */
+    /** Returns a conversion that applies this one, and then the next one in place. */
     default ValueConversion then(ValueConversion next) {
         if (next == NONE) {
             return this;
@@ -45,7 +45,10 @@ public interface ValueConversion {
         };
     }
 
-    /** Not {@link ValueVector#getNumber}: until its nulls are written, a vector may still count as a constant. */
+    /**
+     * Reads the array directly. {@link ValueVector#getNumber} could still treat the vector as a constant, because its
+     * nulls are not written yet.
+     */
     static long numberAt(ValueVector vector, int index) {
         return vector instanceof LongVector longs ? longs.values()[index] : ((IntVector) vector).values()[index];
     }

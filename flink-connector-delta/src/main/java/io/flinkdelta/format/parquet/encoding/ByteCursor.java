@@ -7,12 +7,12 @@ import java.nio.ByteOrder;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Reads a range of an array, and never past it: buffers are reused, so what follows the range is
- * another page's data.
+ * Reads a range of an array, and never past it. Buffers are reused, so the bytes after the range belong to another
+ * page.
  */
 @Internal
 public final class ByteCursor {
-    /** Spare bytes that must follow the range, so that any bit in it is one load of a long away. */
+    /** This many spare bytes must follow the range, so that a long can be loaded from any position in it. */
     public static final int PADDING = 16;
 
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
@@ -48,7 +48,7 @@ public final class ByteCursor {
         return end - position;
     }
 
-    /** Steps over some bytes and returns the offset of the first. */
+    /** Skips some bytes and returns the offset of the first. */
     public int take(long length) {
         if (length < 0 || length > end - position) {
             throw new FormatException("a page ends before its values do");
@@ -58,7 +58,7 @@ public final class ByteCursor {
         return start;
     }
 
-    /** Steps over some bytes and returns a cursor on them. */
+    /** Skips some bytes and returns a cursor on them. */
     public ByteCursor slice(long length) {
         return new ByteCursor(data, take(length), (int) length);
     }

@@ -3,7 +3,7 @@ package io.flinkdelta.format.parquet.encoding;
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.vector.ValueVector;
 
-/** BYTE_STREAM_SPLIT: the first byte of every value, then the second byte of each, and so on. */
+/** Decodes BYTE_STREAM_SPLIT: the first byte of every value, then the second byte of each, and so on. */
 final class ByteStreamSplitDecoder implements ValueDecoder {
     private final PhysicalType physical;
     private final byte[] data;

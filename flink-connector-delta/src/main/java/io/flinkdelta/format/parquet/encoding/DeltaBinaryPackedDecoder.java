@@ -5,7 +5,9 @@ import io.flinkdelta.common.vector.IntVector;
 import io.flinkdelta.common.vector.LongVector;
 import io.flinkdelta.common.vector.ValueVector;
 
-/** DELTA_BINARY_PACKED: a first value, then blocks of bit-packed differences. Sums may wrap. */
+/**
+ * Decodes DELTA_BINARY_PACKED: a first value, then blocks of bit-packed differences. The sums may overflow by design.
+ */
 final class DeltaBinaryPackedDecoder implements ValueDecoder {
     private final ByteCursor input;
     private final int miniblocksPerBlock;

@@ -5,7 +5,7 @@ import io.flinkdelta.common.vector.BytesVector;
 import io.flinkdelta.common.vector.ValueVector;
 import java.util.Arrays;
 
-/** DELTA_BYTE_ARRAY: each value is a prefix of the one before it, and a suffix of its own. */
+/** Decodes DELTA_BYTE_ARRAY: each value is a prefix of the previous value, followed by its own suffix. */
 final class DeltaByteArrayDecoder implements ValueDecoder {
     private final DeltaBinaryPackedDecoder prefixLengths;
     private final DeltaBinaryPackedDecoder suffixLengths;

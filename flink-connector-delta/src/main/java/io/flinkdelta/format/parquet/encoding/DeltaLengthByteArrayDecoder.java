@@ -3,7 +3,7 @@ package io.flinkdelta.format.parquet.encoding;
 import io.flinkdelta.common.vector.BytesVector;
 import io.flinkdelta.common.vector.ValueVector;
 
-/** DELTA_LENGTH_BYTE_ARRAY: all the lengths, then all the bytes. */
+/** Decodes DELTA_LENGTH_BYTE_ARRAY: all the lengths, then all the bytes. */
 final class DeltaLengthByteArrayDecoder implements ValueDecoder {
     private final DeltaBinaryPackedDecoder encodedLengths;
     private final ByteCursor bytes;

@@ -13,7 +13,7 @@ public final class Dictionary {
     private final int size;
     private int[] ids = new int[0];
 
-    /** Takes what {@link #bytesFor} has accepted. */
+    /** Call {@link #bytesFor} first, which validates the size. */
     public Dictionary(PhysicalType physical, ByteCursor page, int size) {
         this.size = size;
         entries = physical.newVector();
@@ -21,7 +21,9 @@ public final class Dictionary {
         new PlainDecoder(physical, page).read(entries, 0, size);
     }
 
-    /** The most heap that a dictionary of so many entries takes. */
+    /**
+     * Returns an upper bound of the heap that the dictionary will take. Fails if the page is too short for its entries.
+     */
     public static long bytesFor(PhysicalType physical, ByteCursor page, int size) {
         if (size < 0
                 || (physical.width() == 0 ? size / Byte.SIZE : (long) size * physical.width()) > page.remaining()) {

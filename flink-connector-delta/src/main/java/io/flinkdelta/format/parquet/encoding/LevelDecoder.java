@@ -19,7 +19,7 @@ public final class LevelDecoder {
         this.max = max;
     }
 
-    /** For a version 2 page, whose header gives the levels' length. */
+    /** Creates a decoder for a version 2 page, whose header gives the levels' length. */
     public static LevelDecoder of(ByteCursor levels, int max) {
         return new LevelDecoder(levels, max);
     }
@@ -36,7 +36,7 @@ public final class LevelDecoder {
         };
     }
 
-    /** Writes the next levels, and returns how many of them are the greatest possible. */
+    /** Writes the next levels, and returns how many of them equal the maximum level. */
     public int read(int[] into, int offset, int count) {
         int common = max == 0 || count == 0 ? max : runs.skipRun(count, max);
         if (common >= 0) {
@@ -56,7 +56,7 @@ public final class LevelDecoder {
         return count - below;
     }
 
-    /** Steps over the next levels, and returns how many of them are the greatest possible. */
+    /** Skips the next levels, and returns how many of them equal the maximum level. */
     public int skip(int count) {
         int common = max == 0 || count == 0 ? max : runs.skipRun(count, max);
         if (common >= 0) {
@@ -76,12 +76,15 @@ public final class LevelDecoder {
         return Integer.SIZE - Integer.numberOfLeadingZeros(max);
     }
 
-    /** Rewrites the deprecated packing, most significant bit first, as one run of the hybrid. */
+    /**
+     * Rewrites the deprecated BIT_PACKED encoding, which has the most significant bit first, as one bit-packed run of
+     * the RLE hybrid.
+     */
     private static ByteCursor repack(ByteCursor page, int width, int count) {
         long bits = (long) count * width;
         int from = page.take((bits + 7) / 8);
         int size = page.position() - from;
-        // The header of the longest packed run: the decoder cuts it to the bytes that follow.
+        // This header declares the longest possible run. The decoder cuts the run to the bytes that follow.
         byte[] header = {-1, -1, -1, -1, 0x0F};
         byte[] run = Arrays.copyOf(header, header.length + size + ByteCursor.PADDING);
         for (long bit = 0; bit < bits; bit++) {

@@ -21,10 +21,10 @@ public final class PageDecompressor {
     private static final Decompressor LZ4 = new Lz4Decompressor();
     private static final Decompressor LZO = new LzoDecompressor();
 
-    /** It has large tables, so it is made only when needed. */
+    /** Created on first use, because it has large tables. */
     private @Nullable Decompressor zstd;
 
-    /** A call of a library, which returns how many bytes it wrote. */
+    /** A call into a codec library. It returns the number of bytes written. */
     private interface LibraryCall {
         int run() throws IOException;
     }
@@ -46,7 +46,7 @@ public final class PageDecompressor {
         }
     }
 
-    /** Damage also trips the libraries' own bounds, so whatever they throw counts as damage. */
+    /** A damaged page can trigger any exception inside a library, so every exception counts as damage. */
     private static int call(LibraryCall library) {
         try {
             return library.run();
@@ -76,19 +76,19 @@ public final class PageDecompressor {
         return call(() -> codec.decompress(block.data(), block.position(), block.remaining(), into, from, end - from));
     }
 
-    /** Under this name parquet-java writes Hadoop's frames, and older C++ writers a bare block. */
+    /** For the LZ4 codec, parquet-java writes Hadoop's framing, but older C++ writers write a bare block. */
     private static int legacyLz4(ByteCursor page, byte[] into, int size) {
         try {
             if (hadoopFrames(LZ4, page.copy(), into, size) == size) {
                 return size;
             }
         } catch (FormatException notFramed) {
-            // The block is tried next, and reports what is wrong if it fails too.
+            // The page is tried as a bare block next. If that fails too, it reports the error.
         }
         return block(LZ4, page, into, 0, size);
     }
 
-    /** Each frame is its size, then blocks that each begin with their compressed size. */
+    /** A frame is its uncompressed size, followed by blocks that each begin with their compressed size. */
     private static int hadoopFrames(Decompressor codec, ByteCursor page, byte[] into, int size) {
         int written = 0;
         while (page.remaining() > 0) {

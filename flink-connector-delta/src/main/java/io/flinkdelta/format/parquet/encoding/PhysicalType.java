@@ -33,7 +33,7 @@ public record PhysicalType(Type type, int width) {
                 });
     }
 
-    /** A vector of the class that this type's decoders write to. */
+    /** Creates a vector of the class that this type's decoders write to. */
     public ValueVector newVector() {
         return switch (type) {
             case BOOLEAN, INT32, FLOAT -> new IntVector();
@@ -42,7 +42,7 @@ public record PhysicalType(Type type, int width) {
         };
     }
 
-    /** Decodes one value as statistics hold it: plain, but a byte array without its length. */
+    /** Decodes a minimum or maximum. Statistics use the PLAIN encoding, but without a byte array's length prefix. */
     public ValueVector decodeStatistic(byte[] bytes) {
         if (type != Type.BYTE_ARRAY && bytes.length != Math.max(1, width)) {
             throw new FormatException("a statistic has the wrong length");

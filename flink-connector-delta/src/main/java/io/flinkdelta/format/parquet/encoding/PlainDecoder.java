@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** PLAIN: values one after another, little-endian. */
+/** Decodes PLAIN: the values one after another, little-endian. */
 final class PlainDecoder implements ValueDecoder {
     private final PhysicalType physical;
     private final ByteCursor page;
@@ -69,7 +69,7 @@ final class PlainDecoder implements ValueDecoder {
         Arrays.fill(into.lengths(), offset, offset + count, width);
     }
 
-    /** Copies the values together with the lengths between them, which makes it one copy. */
+    /** Copies the values together with the length prefixes between them, so that one copy is enough. */
     private void readByteArrays(BytesVector into, int offset, int count) {
         int from = page.position();
         int shift = into.allocate(offset, 0) - from;

@@ -3,9 +3,9 @@ package io.flinkdelta.format.parquet.encoding;
 import io.flinkdelta.common.error.FormatException;
 import java.util.Arrays;
 
-/** The hybrid of repeated values and bit-packed runs, for levels, dictionary ids and booleans. */
+/** Decodes the RLE and bit-packing hybrid, which holds levels, dictionary ids and booleans. */
 final class RleDecoder {
-    /** So many packed values take a whole number of bytes. */
+    /** This many packed values always take a whole number of bytes. */
     private static final int GROUP = 8;
 
     private static final int WIDEST_IN_GROUPS = 16;
@@ -57,7 +57,10 @@ final class RleDecoder {
         }
     }
 
-    /** If the next values are one run of at most {@code greatest}, steps over them and returns it. Otherwise -1. */
+    /**
+     * If the next {@code count} values are all in one repeated run, skips them and returns their value. Returns -1
+     * otherwise, or if the value exceeds {@code greatest}.
+     */
     int skipRun(int count, int greatest) {
         if (leftInRun == 0) {
             startRun();
@@ -109,7 +112,7 @@ final class RleDecoder {
         return (int) bits & mask;
     }
 
-    /** Begins at a whole byte. Each half of a group is then one load. */
+    /** The position must be on a byte boundary. Each half of a group then takes one load. */
     private void unpackGroups(int[] into, int offset, int groups) {
         byte[] data = input.data();
         int width = this.width;

@@ -7,9 +7,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.xerial.snappy.Snappy;
 
-/** The two ways to decompress Snappy, which takes more of a scan's time than all else. */
+/** The two ways to decompress Snappy. There is a native one because Snappy takes most of a scan's time. */
 enum SnappyCodec {
-    /** The native library that Flink brings for its own state. */
+    /** The native library that Flink ships for compressing its state. */
     NATIVE {
         @Override
         int decompress(ByteCursor page, byte[] into, int size) throws IOException {
@@ -32,7 +32,7 @@ enum SnappyCodec {
 
     static final SnappyCodec FASTEST = findFastest();
 
-    /** Writes at most {@code size} bytes, and returns that size only if it is the page's. */
+    /** Writes at most {@code size} bytes. Returns {@code size} only if the page has exactly that length. */
     abstract int decompress(ByteCursor page, byte[] into, int size) throws IOException;
 
     private static SnappyCodec findFastest() {
@@ -40,7 +40,7 @@ enum SnappyCodec {
             Snappy.maxCompressedLength(0);
             return NATIVE;
         } catch (RuntimeException | Error unavailable) {
-            // Naming the library's own error here would fail where the library is absent.
+            // The catch clause cannot name SnappyError, because that class is missing when the library is.
             LOG.info(
                     "Snappy pages are read more slowly, because Flink's native library does not load: {}",
                     unavailable.toString());

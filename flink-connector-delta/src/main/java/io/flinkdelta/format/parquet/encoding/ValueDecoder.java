@@ -8,7 +8,7 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the values of one page. Nulls are not among them. */
+/** Decodes the non-null values of one page. */
 @Internal
 public interface ValueDecoder {
 
@@ -17,10 +17,10 @@ public interface ValueDecoder {
      */
     void read(ValueVector into, int offset, int count);
 
-    /** Steps over the next values. */
+    /** Skips the next values. */
     void skip(int count);
 
-    /** The decoder for a data page, or an error where the format does not allow the pairing. */
+    /** Creates the decoder for a data page. Fails if the format does not allow the encoding for the type. */
     static ValueDecoder of(Encoding encoding, PhysicalType physical, ByteCursor page, @Nullable Dictionary dictionary) {
         Type type = physical.type();
         ValueDecoder decoder = switch (encoding) {

@@ -6,11 +6,11 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the frames of a Zstandard page (RFC 8878, section 3.1), in a form that aircompressor takes.
+ * Finds the frames of a Zstandard page (RFC 8878, section 3.1), and adapts them for aircompressor.
  *
- * <p>A streaming writer declares the window of its level, however small the page: 32 MiB and more from level 20. The library
- * refuses any over 8 MiB. But a page is decompressed whole into one array, which serves as the window. So the declared
- * size has no bearing on the result or on memory, and a frame can be given a smaller one.
+ * <p>A streaming writer declares the window size of its compression level, however small the page is: 32 MiB or more
+ * from level 20. Aircompressor refuses a window over 8 MiB. But a page is decompressed whole into one array, which
+ * serves as the window. The declared size therefore affects neither the result nor the memory, and can be lowered.
  */
 final class ZstdFrames {
     private static final int MAGIC = 0xFD2FB528;
@@ -21,7 +21,7 @@ final class ZstdFrames {
     private static final int SINGLE_SEGMENT_FLAG = 0x20;
     private static final int CHECKSUM_FLAG = 0x04;
 
-    /** By the value of their flags. */
+    /** The sizes of two header fields, indexed by the value of their flags. */
     private static final int[] DICTIONARY_ID_BYTES = {0, 1, 2, 4};
 
     private static final int[] CONTENT_SIZE_BYTES = {0, 2, 4, 8};
@@ -36,7 +36,7 @@ final class ZstdFrames {
 
     private ZstdFrames() {}
 
-    /** Steps over the page's next frame of data and returns it, or null at the end. */
+    /** Skips the page's next frame of data and returns it, or null at the end. */
     static @Nullable ByteCursor next(ByteCursor page) {
         while (page.remaining() > 0) {
             int start = page.position();
@@ -79,7 +79,10 @@ final class ZstdFrames {
         }
     }
 
-    /** It makes a copy, because another reader of the column may yet verify the page's checksum. */
+    /**
+     * Copies the frame instead of patching it, because another reader of the column may still verify the page's
+     * checksum.
+     */
     private static ByteCursor withShortHeader(int descriptor, byte[] data, int blocks, int length) {
         ByteBuffer frame = ByteBuffer.allocate(SHORT_HEADER_BYTES + length + ByteCursor.PADDING)
                 .order(ByteOrder.LITTLE_ENDIAN)

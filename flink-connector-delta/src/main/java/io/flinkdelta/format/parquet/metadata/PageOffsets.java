@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class PageOffsets {
     private final long[] positions;
 
-    /** The number of rows comes last. */
+    /** Each page's first row, followed by the row group's row count. */
     private final long[] firstRows;
 
     private PageOffsets(List<PageLocation> pages, long rows) {
@@ -26,7 +26,7 @@ public final class PageOffsets {
                 .toArray();
     }
 
-    /** Returns null if the chunk has none that fits it. */
+    /** Returns null if the chunk has no offset index, or the index does not match the chunk. */
     public static @Nullable PageOffsets read(ParquetFile file, RowGroup group, int column) {
         ColumnChunk chunk = group.getColumns().get(column);
         OffsetIndex index =

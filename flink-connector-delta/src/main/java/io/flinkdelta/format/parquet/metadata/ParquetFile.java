@@ -36,23 +36,26 @@ public final class ParquetFile implements Closeable {
     /** A file up to this size is fetched whole: one request costs less than several. */
     private static final int SMALL_FILE = 256 * 1024;
 
-    /** How much of a larger file's end is fetched in the hope that it holds the footer. */
+    /** This much of a larger file's end is fetched first, which usually includes the footer. */
     private static final int FOOTER_GUESS = 64 * 1024;
 
-    /** The same two for a remote file. There the guess also grows with the file, as footers do. */
+    /**
+     * The limit for fetching a remote file whole. For a larger remote file, the footer guess grows with the file's
+     * size, as footers do.
+     */
     private static final int SMALL_REMOTE_FILE = 1 << 20;
 
-    private static final int LARGEST_FOOTER_GUESS = 4 << 20;
+    private static final int MAX_FOOTER_GUESS = 4 << 20;
 
     private static final int TRAILER = 8;
 
-    /** Roughly what the objects of a footer take. */
+    /** Roughly how much heap a parsed footer takes for each of its bytes. */
     private static final int PARSED_BYTES_PER_BYTE = 8;
 
     /** The indexes of a file lie together, so one request fetches several. */
     private static final int INDEX_WINDOW = 128 * 1024;
 
-    private static final int LARGEST_INDEX = 32 << 20;
+    private static final int MAX_INDEX_LENGTH = 32 << 20;
 
     private final InputFile input;
     private final boolean isRemote;
@@ -66,7 +69,7 @@ public final class ParquetFile implements Closeable {
     private byte[] indexes = new byte[0];
     private long indexesStart;
 
-    /** That of the row group which is being read, in a remote file. */
+    /** The read-ahead of the current row group. It is null for a local file. */
     private @Nullable ReadAhead ahead;
 
     private ParquetFile(InputFile input, long size, boolean isRemote) throws IOException {
@@ -95,7 +98,7 @@ public final class ParquetFile implements Closeable {
         if (size <= (isRemote ? SMALL_REMOTE_FILE : SMALL_FILE)) {
             return (int) size;
         }
-        return isRemote ? (int) Math.max(SMALL_FILE, Math.min(size / 256, LARGEST_FOOTER_GUESS)) : FOOTER_GUESS;
+        return isRemote ? (int) Math.max(SMALL_FILE, Math.min(size / 256, MAX_FOOTER_GUESS)) : FOOTER_GUESS;
     }
 
     /** Opens a file that must have this size. Knowing the size saves a request. */
@@ -103,7 +106,9 @@ public final class ParquetFile implements Closeable {
         return open(io, location, size, false);
     }
 
-    /** Opens a file that probably has this size. Some writers log a wrong size, which shows when no footer ends there. */
+    /**
+     * Opens a file that probably has this size. Some writers log a wrong size, which shows when no footer ends there.
+     */
     public static ParquetFile openWithLoggedSize(FileIO io, Location location, long loggedSize) throws IOException {
         return open(io, location, loggedSize, true);
     }
@@ -148,7 +153,9 @@ public final class ParquetFile implements Closeable {
         return actual.size();
     }
 
-    /** The likeliest cause of damage is a file cut short or overwritten, which shows in many ways. */
+    /**
+     * A truncated or overwritten file can fail in many ways, so the error reports the wrong size as the likely cause.
+     */
     private static FormatException wrongSize(long actual, long logged, Exception damage) {
         return new FormatException("it has %d bytes where the log says %d".formatted(actual, logged), damage);
     }
@@ -174,7 +181,7 @@ public final class ParquetFile implements Closeable {
         return footer;
     }
 
-    /** A column's part of a row group. */
+    /** Returns the metadata of one column chunk. */
     public static ColumnMetaData chunk(RowGroup group, int column) {
         ColumnChunk chunk = group.getColumns().get(column);
         if (chunk.isSetCrypto_metadata()) {
@@ -185,14 +192,20 @@ public final class ParquetFile implements Closeable {
         return chunk.getMeta_data();
     }
 
-    /** Returns where a chunk's first page begins. Some writers put 0 as the offset of a dictionary that they did not write. */
+    /**
+     * Returns where a chunk's first page begins. Some writers put 0 as the offset of a dictionary that they did not
+     * write.
+     */
     public static long firstPageOffset(ColumnMetaData chunk) {
         long dictionary = chunk.getDictionary_page_offset();
         long data = chunk.getData_page_offset();
         return dictionary > 0 && dictionary < data ? dictionary : data;
     }
 
-    /** Parses a structure that only speeds reading up, and so is null if it is absent or damaged. Takes at least its length. */
+    /**
+     * Parses an index or a bloom filter header. Returns null if it is absent or damaged, since it only speeds up
+     * reading. The length may be an upper bound.
+     */
     public <T extends TBase<?, ?>> @Nullable T readIndex(long offset, int length, T structure) {
         return parseIndex(indexBytes(offset, length), structure);
     }
@@ -206,12 +219,12 @@ public final class ParquetFile implements Closeable {
     }
 
     /**
-     * As much of a range as the file has, or nothing if it cannot be an index.
+     * Returns the part of a range that lies in the file, or no bytes if the range is implausible for an index.
      *
      * @throws UncheckedIOException if the storage fails
      */
     public ByteArrayInputStream indexBytes(long offset, int length) {
-        if (offset <= 0 || offset >= size || length <= 0 || length > LARGEST_INDEX) {
+        if (offset <= 0 || offset >= size || length <= 0 || length > MAX_INDEX_LENGTH) {
             return new ByteArrayInputStream(indexes, 0, 0);
         }
         int available = (int) Math.min(length, size - offset);
@@ -237,12 +250,12 @@ public final class ParquetFile implements Closeable {
         return footerStart;
     }
 
-    /** Tells this file from another that was written to the same path. */
+    /** Distinguishes this file from another that was written to the same path. */
     public long fingerprint() {
         return size << Integer.SIZE | footerChecksum;
     }
 
-    /** The range, if it was fetched with the footer. */
+    /** Returns the range if it was fetched together with the footer, and otherwise null. */
     public @Nullable ByteCursor fetched(long from, long length) {
         return from < tailStart ? null : new ByteCursor(tail, (int) (from - tailStart), (int) length);
     }
@@ -258,7 +271,10 @@ public final class ParquetFile implements Closeable {
         }
     }
 
-    /** Reads from {@code least} to {@code most} bytes of pages, as is convenient, and returns how many. */
+    /**
+     * Reads between {@code least} and {@code most} bytes of pages, and returns how many. It reads more than the least
+     * only if that needs no further wait.
+     */
     public int readSome(long from, byte[] into, int offset, int least, int most) throws IOException {
         int done = 0;
         while (done < least) {
@@ -276,7 +292,10 @@ public final class ParquetFile implements Closeable {
         return isRemote;
     }
 
-    /** The part of a range that did not come with the footer; none if that is nothing, or the range is not in the file. */
+    /**
+     * Returns the part of a range that was not fetched with the footer. The result is empty if there is no such part,
+     * or the range is invalid.
+     */
     public Stream<ReadAhead.ByteRange> unfetched(long start, long end) {
         return start < 0 || start >= Math.min(end, tailStart)
                 ? Stream.empty()
@@ -287,7 +306,7 @@ public final class ParquetFile implements Closeable {
         return new ReadAhead(input, prefetcher, columns);
     }
 
-    /** Takes pages from a plan from now on. */
+    /** Reads pages through this read-ahead from now on, and discards the previous one. */
     public void startReadAhead(ReadAhead plan) {
         if (ahead != null) {
             ahead.discard();

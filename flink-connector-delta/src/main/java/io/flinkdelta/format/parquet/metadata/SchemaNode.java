@@ -18,10 +18,10 @@ import org.apache.parquet.format.SchemaElement;
 /**
  * A field of a file's schema, with its levels.
  *
- * @param naming spells its path. All the paths together could be far longer than the footer
- * @param definition the level from which this field is present
- * @param repetition how many repeated fields lead to it, itself included
- * @param column the index of its chunk in a row group, or of its first leaf's
+ * @param naming builds the field's path on demand. Storing every path could take far more memory than the footer
+ * @param definition the definition level from which this field is present
+ * @param repetition the number of repeated fields on the path to this field, itself included
+ * @param column the index of the field's chunk in a row group. For a group, it is that of its first leaf
  */
 @Internal
 public record SchemaNode(
@@ -64,7 +64,7 @@ public record SchemaNode(
                 || (element.isSetLogicalType() && element.getLogicalType().isSetMAP());
     }
 
-    /** Arrow's type for a column that holds nothing but nulls. */
+    /** Whether the field has the UNKNOWN logical type, which Arrow writes for a column of only nulls. */
     public boolean isAlwaysNull() {
         return element.isSetLogicalType() && element.getLogicalType().isSetUNKNOWN();
     }
@@ -96,7 +96,7 @@ public record SchemaNode(
                 throw new LimitException("its schema is nested over " + Limits.PARQUET_DEPTH + " deep");
             }
             SchemaElement element = elements.next();
-            // Writers give the root any repetition; it has none.
+            // Writers give the root any repetition, but it has no meaning there.
             FieldRepetitionType kind = depth == 0 ? FieldRepetitionType.REQUIRED : element.getRepetition_type();
             if (kind == null) {
                 throw new FormatException("field `" + element.getName() + "` has no repetition");

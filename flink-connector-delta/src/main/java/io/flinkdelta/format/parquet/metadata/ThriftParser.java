@@ -16,24 +16,24 @@ import shaded.parquet.org.apache.thrift.protocol.TStruct;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /**
- * Parses the structures of the format. The library's own methods allocate whatever length a list or a string claims, and
- * follow unknown fields to any depth.
+ * Parses Parquet's Thrift structures with limits. The library's own entry points allocate whatever length a list or a
+ * string claims, and follow unknown fields to any depth.
  */
 @Internal
 public final class ThriftParser {
-    /** The format's own structures are under ten deep. */
+    /** Parquet's own structures are nested fewer than ten levels deep. */
     private static final int MAX_DEPTH = 64;
 
-    /** Thrift reports a constant that is newer than its enum as a missing field, and tells which only in its message. */
+    /** Thrift reports an unknown enum constant as a missing field, and names the field only in its message. */
     private static final Pattern UNKNOWN_CONSTANT =
             Pattern.compile("Required field '(encoding|codec)' was not present");
 
     private ThriftParser() {}
 
     /**
-     * Fills a structure from a stream that has at most so many bytes.
+     * Fills a structure from a stream that has at most {@code available} bytes.
      *
-     * @param subject what it is, for the error
+     * @param subject names the structure in errors
      */
     public static <T extends TBase<?, ?>> T read(T structure, InputStream bytes, int available, String subject) {
         try {
@@ -98,7 +98,7 @@ public final class ThriftParser {
             depth--;
         }
 
-        /** A set begins as a list does. */
+        /** Thrift begins a set by calling {@link #readListBegin}, which has counted it. */
         @Override
         public void readSetEnd() {
             depth--;

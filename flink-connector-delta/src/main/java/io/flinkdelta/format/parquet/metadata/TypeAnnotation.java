@@ -41,14 +41,17 @@ public record TypeAnnotation(Category category, int digits, int scale) {
     }
 
     /**
-     * Whether the values can be read as integers, given that they are stored as such. A table may declare a date or a time as
-     * its count of units, as Spark and Iceberg's converter do. The digits of a fraction would be another number.
+     * Whether values that are stored as integers can be read as integers. A table may declare a date or a time as its
+     * count of units, as Spark and Iceberg's converter do. A decimal with a scale cannot be read so, because its
+     * unscaled value is another number.
      */
     public boolean isInteger() {
         return category != Category.DECIMAL || scale == 0;
     }
 
-    /** Whether a timestamp is an instant and not a wall time. The older annotations know only instants. */
+    /**
+     * Whether a timestamp is an instant rather than a wall-clock time. The older converted types always mean instants.
+     */
     public static boolean isInstant(SchemaElement leaf) {
         return !leaf.isSetLogicalType()
                 || !leaf.getLogicalType().isSetTIMESTAMP()

@@ -8,12 +8,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 
 /**
- * The bytes of one column chunk, fetched a window at a time, so that memory does not grow with the
- * size of a row group.
+ * The bytes of one column chunk. They are fetched a window at a time, so memory does not grow with the size of a row
+ * group.
  *
- * <p>It is a stream for the sake of Thrift, which parses page headers. Thrift wraps any {@link
- * IOException}, so a failure of the storage is thrown as an {@link UncheckedIOException}: it must
- * not pass for a damaged header.
+ * <p>This is an InputStream because Thrift parses page headers from one. Thrift wraps any {@link IOException}, which
+ * would make a storage failure look like a damaged header. Storage failures are therefore thrown as
+ * {@link UncheckedIOException}.
  */
 final class ChunkInput extends InputStream {
     /** Early parquet-mr left the dictionary page's header out of a chunk's length (PARQUET-816). */
@@ -55,12 +55,12 @@ final class ChunkInput extends InputStream {
         return unfetchedStart - window.remaining();
     }
 
-    /** How many bytes there are to come, up to a limit. */
+    /** Returns the number of remaining bytes, up to a limit. */
     int left(int most) {
         return (int) Math.min(most, end - position());
     }
 
-    /** Moves ahead, and fetches nothing that lies between. */
+    /** Moves forward without fetching the skipped bytes. */
     void skipTo(long position) {
         if (position < position() || position > end) {
             throw new FormatException("a page lies outside its column chunk");

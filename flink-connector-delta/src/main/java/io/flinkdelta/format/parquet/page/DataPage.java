@@ -35,12 +35,12 @@ public final class DataPage {
         return definitions;
     }
 
-    /** The values are stepped over only if later ones are read. */
+    /** Skips values lazily: the decoder skips them only if a later value is read. */
     public void skipValues(int count) {
         skipped += count;
     }
 
-    /** Opened on first use: a page of nulls may lack even the header of its encoding. */
+    /** Creates the decoder on first use, because a page of only nulls may lack even its encoding's header. */
     public ValueDecoder values() {
         if (values == null) {
             values = opener.get();

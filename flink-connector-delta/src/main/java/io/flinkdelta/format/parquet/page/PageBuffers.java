@@ -7,10 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 
-/** The arrays and codecs that the pages of a file pass through. The next file can have them. Owned by one thread. */
+/**
+ * The buffers and decompressors for the pages of one file. They can be handed on to the next file. Owned by one thread.
+ */
 @Internal
 public final class PageBuffers {
-    /** An array that an unusual page has made larger is not passed on. */
+    /** A larger buffer, from an unusually large page, is not handed on. */
     private static final int MAX_KEPT_BYTES = 2 << 20;
 
     private static final byte[] NONE = new byte[0];
@@ -18,10 +20,10 @@ public final class PageBuffers {
     private final List<Buffer> buffers = new ArrayList<>();
     private PageDecompressor codecs = new PageDecompressor();
 
-    /** What the file that is being read has made it take. */
+    /** The bytes that have been reserved for the current file. */
     private long taken;
 
-    /** The heap that one thing takes, which a file can make as large as it likes. */
+    /** Accounts for the heap of one buffer or dictionary, whose size the file controls. */
     public final class Reservation {
         private final String subject;
         private long bytes;
@@ -41,24 +43,27 @@ public final class PageBuffers {
         }
     }
 
-    /** An array that grows. */
+    /** A reusable byte array that grows as needed. */
     final class Buffer {
         private final Reservation share = new Reservation("a page");
         private byte[] bytes = NONE;
 
-        /** The same array as before if it has room for so many bytes and a cursor's padding, or else a new one. */
+        /**
+         * Returns an array with room for {@code size} bytes and a cursor's padding. The old contents are lost if it has
+         * to grow.
+         */
         byte[] withRoomFor(int size) {
             if (bytes.length - ByteCursor.PADDING < size) {
                 Limits.checkSize("a page", size, Limits.PAGE_BYTES);
                 share.growTo(size);
-                // Pages of a column are alike in size; the slack spares growing for each.
+                // The pages of a column have similar sizes, so a little slack avoids growing for each page.
                 bytes = new byte[Math.addExact(size, size / 8 + ByteCursor.PADDING)];
             }
             return bytes;
         }
     }
 
-    /** Takes what it is for, as errors name it. */
+    /** The subject names the allocation in errors, such as "a dictionary". */
     public Reservation newReservation(String subject) {
         return new Reservation(subject);
     }
@@ -73,7 +78,10 @@ public final class PageBuffers {
         return codecs;
     }
 
-    /** Exchanges the contents, so that none are ever shared. The files of a table are alike, so the sizes fit. */
+    /**
+     * Swaps the buffers, so that no buffer ever has two owners. The files of a table are similar, so the sizes usually
+     * fit.
+     */
     public void swapWith(PageBuffers other) {
         for (int i = 0; i < buffers.size(); i++) {
             Buffer theirs = i < other.buffers.size() ? other.buffers.get(i) : other.newBuffer();

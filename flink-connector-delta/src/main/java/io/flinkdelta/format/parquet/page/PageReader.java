@@ -21,13 +21,13 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the pages of one column, a chunk after another. */
+/** Reads the pages of one column, one row group after another. */
 @Internal
 public final class PageReader {
-    /** Up to this size a page header is believed even against the footer's total for the chunk. */
+    /** A page may have up to this size even if the footer gives a smaller total for its chunk. */
     private static final int PLAUSIBLE_PAGE = 64 << 20;
 
-    /** Writers may put the whole least and greatest value there. */
+    /** A page header can be large, because writers may put the whole minimum and maximum value in it. */
     private static final int MAX_HEADER_BYTES = 100 << 20;
 
     private final SchemaNode leaf;
@@ -48,7 +48,7 @@ public final class PageReader {
 
     private int nextDataPage;
 
-    /** The row group, until its offset index has been looked for. */
+    /** The current row group, until its offset index has been read. */
     private @Nullable RowGroup unindexed;
 
     private @Nullable PageOffsets offsets;
@@ -83,7 +83,7 @@ public final class PageReader {
         return entriesLeft > 0 && (offsets == null || nextDataPage < offsets.count());
     }
 
-    /** Whether it is known that no row goes on into another page. */
+    /** Whether every page is known to end at a row boundary, as an offset index guarantees. */
     public boolean pagesEndAtRows() {
         return offsets != null;
     }
@@ -98,7 +98,7 @@ public final class PageReader {
                 : version2(header.getData_page_header_v2(), entries, stored, size);
     }
 
-    /** Steps over whole pages that have at most so many entries together, and returns how many they have. */
+    /** Skips whole pages that have at most {@code most} entries in total, and returns how many entries it skipped. */
     public long skipPages(long most) {
         long skipped = 0;
         while (hasNext() && entries(nextDataHeader()) <= most - skipped) {
@@ -110,8 +110,8 @@ public final class PageReader {
     }
 
     /**
-     * Goes by the offset index to the page that has a row, and returns the first row of that page. Returns
-     * -1 if there is no index, or the page has been begun.
+     * Uses the offset index to move to the page that holds a row, and returns that page's first row. Returns -1 if
+     * there is no index, or that page has already been started.
      */
     public long seekToRow(long row) {
         if (unindexed != null) {
@@ -133,7 +133,9 @@ public final class PageReader {
         return offsets.firstRow(page);
     }
 
-    /** The dictionary that the chunk begins with, unless it is larger than this. Call it first, or not at all. */
+    /**
+     * Returns the chunk's dictionary, or null if it has none or exceeds the limits. Call this before any other read.
+     */
     public @Nullable Dictionary readDictionary(int maxEntries, int maxBytes) {
         PageHeader header = readHeader();
         if (header.getType() == PageType.DICTIONARY_PAGE
@@ -210,7 +212,7 @@ public final class PageReader {
                 () -> ValueDecoder.of(header.getEncoding(), physical, page, dictionary));
     }
 
-    /** Here the levels come first and are never compressed. */
+    /** In a version 2 page, the levels come first and are never compressed. */
     private DataPage version2(DataPageHeaderV2 header, int entries, ByteCursor page, int size) {
         ByteCursor repetitions = page.slice(header.getRepetition_levels_byte_length());
         ByteCursor definitions = page.slice(header.getDefinition_levels_byte_length());

@@ -14,13 +14,13 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** A column chunk's split-block bloom filter (BloomFilter.md of the format). It is fetched when first asked. */
+/** A column chunk's split-block bloom filter (BloomFilter.md of the Parquet format). It is fetched on first use. */
 final class BloomFilter implements ColumnBounds.MembershipTest {
     private static final int[] SALTS = {
         0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31
     };
     private static final int BLOCK_BYTES = SALTS.length * Integer.BYTES;
-    private static final int LONGEST_HEADER = 64;
+    private static final int MAX_HEADER_LENGTH = 64;
 
     private final ParquetFile file;
     private final ColumnMetaData chunk;
@@ -65,7 +65,7 @@ final class BloomFilter implements ColumnBounds.MembershipTest {
 
     private byte[] fetch() {
         long offset = chunk.getBloom_filter_offset();
-        BloomFilterHeader header = file.readIndex(offset, LONGEST_HEADER, new BloomFilterHeader());
+        BloomFilterHeader header = file.readIndex(offset, MAX_HEADER_LENGTH, new BloomFilterHeader());
         if (header == null
                 || !header.getAlgorithm().isSetBLOCK()
                 || !header.getHash().isSetXXHASH()
@@ -73,7 +73,7 @@ final class BloomFilter implements ColumnBounds.MembershipTest {
                 || header.getNumBytes() % BLOCK_BYTES != 0) {
             return new byte[0];
         }
-        ByteArrayInputStream bytes = file.indexBytes(offset, LONGEST_HEADER + header.getNumBytes());
+        ByteArrayInputStream bytes = file.indexBytes(offset, MAX_HEADER_LENGTH + header.getNumBytes());
         if (ParquetFile.parseIndex(bytes, header) == null
                 || header.getNumBytes() < 0
                 || bytes.available() < header.getNumBytes()) {

@@ -9,12 +9,12 @@ import org.apache.flink.annotation.Internal;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** What a file tells of one of a filter's inputs without decoding its rows. All of it is in the declared type. */
+/** Gives the statistics and indexes that a file has for one input of a filter. All values are in the declared type. */
 @Internal
 public interface BoundsSource {
     BoundsSource UNKNOWN = group -> ColumnBounds.UNKNOWN;
 
-    /** For a field that the file lacks. */
+    /** The bounds of a field that the file lacks. */
     BoundsSource ABSENT = group -> ColumnBounds.ALL_NULL;
 
     /** The bounds of each page. */
@@ -25,7 +25,7 @@ public interface BoundsSource {
 
     ColumnBounds statistics(RowGroup group);
 
-    /** Every value in the row group, and maybe more. */
+    /** Returns a superset of the row group's values, or null if the dictionary cannot give one. */
     default @Nullable DictionaryValues dictionary(RowGroup group) {
         return null;
     }

@@ -35,7 +35,7 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the statistics and indexes of a column that does not repeat. What is damaged counts as absent. */
+/** Reads the statistics and indexes of a column that is not repeated. Damaged ones count as absent. */
 @Internal
 public record LeafBoundsSource(ParquetFile file, SchemaNode leaf, Primitive type, ValueConversion conversion)
         implements BoundsSource {
@@ -45,7 +45,7 @@ public record LeafBoundsSource(ParquetFile file, SchemaNode leaf, Primitive type
     private static final int DICTIONARY_BYTES = 256 << 10;
     private static final int DICTIONARY_WINDOW = 16 << 10;
 
-    /** Before this, a change of calendar can reorder timestamps. */
+    /** Before this time, rebasing the calendar can reorder timestamps. */
     private static final long FIRST_ORDERED_MICROS = LocalDate.of(1901, 1, 1).toEpochDay() * Micros.PER_DAY;
 
     @Override
@@ -90,7 +90,7 @@ public record LeafBoundsSource(ParquetFile file, SchemaNode leaf, Primitive type
         boolean isCounted = index.getNull_countsSize() == index.getNull_pagesSize();
         long nulls = isCounted ? index.getNull_counts().get(page) : -1;
         if (index.getNull_pages().get(page)) {
-            // Some writers flag a page so for which they kept no statistics, and then count -1 nulls.
+            // Some writers mark a page without statistics as all null, and then give -1 as its null count.
             return bounds(null, null, isCounted ? nulls : rows, rows);
         }
         return bounds(
@@ -127,8 +127,8 @@ public record LeafBoundsSource(ParquetFile file, SchemaNode leaf, Primitive type
     }
 
     /**
-     * INT96 has no order, and the order of a number is not that of its bytes. Arrow's writers have both misordered and cut the
-     * bounds of decimals that are bytes.
+     * INT96 has no defined order. For a decimal that is stored as bytes, Arrow's writers have both misordered and
+     * truncated the bounds.
      */
     private boolean hasReliableBounds() {
         if (ConversionFactory.isBytes(physical()) && category() != Category.NONE) {
@@ -159,7 +159,7 @@ public record LeafBoundsSource(ParquetFile file, SchemaNode leaf, Primitive type
             dictionary.copyTo(stored);
             return new DictionaryValues(type, convert(stored, dictionary.size()));
         } catch (FormatException e) {
-            // If the fault matters, reading the rows reports it.
+            // If the damage matters, reading the rows reports it.
             return null;
         }
     }
@@ -171,7 +171,7 @@ public record LeafBoundsSource(ParquetFile file, SchemaNode leaf, Primitive type
                             || pages.getEncoding() == Encoding.PLAIN_DICTIONARY
                             || pages.getEncoding() == Encoding.RLE_DICTIONARY);
         }
-        // With RLE_DICTIONARY, the dictionary page's own PLAIN would hide a fall back to that.
+        // With RLE_DICTIONARY, the dictionary page itself is PLAIN, which would hide a fallback to PLAIN data pages.
         return chunk.getEncodings().contains(Encoding.PLAIN_DICTIONARY)
                 && Arrays.asList(Encoding.PLAIN_DICTIONARY, Encoding.RLE, Encoding.BIT_PACKED)
                         .containsAll(chunk.getEncodings());
@@ -183,13 +183,13 @@ public record LeafBoundsSource(ParquetFile file, SchemaNode leaf, Primitive type
             return null;
         }
         BloomFilter filter = new BloomFilter(file, ParquetFile.chunk(group, leaf.column()));
-        // A long decimal is held as bytes. Its lowest bits are those that were stored, also for an unsigned integer.
+        // A long decimal is held as bytes. Its low 64 bits are the stored integer, even if that was unsigned.
         return type.is(TypeKind.DECIMAL) && !type.isShortDecimal()
                 ? value -> filter.mayContain(new Constant.OfLong(new BigInteger(Constant.bytes(value)).longValue()))
                 : filter;
     }
 
-    /** Whether a value in the declared type is the very number or bytes that the writer hashed. */
+    /** Whether a value of the declared type has exactly the bits that the writer hashed. */
     private boolean isStoredAsIs() {
         boolean isNumber = physical() == Type.INT32 || physical() == Type.INT64;
         return switch (type.kind()) {

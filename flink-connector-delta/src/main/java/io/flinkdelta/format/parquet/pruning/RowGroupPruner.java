@@ -15,17 +15,17 @@ import org.apache.flink.metrics.Counter;
 import org.apache.parquet.format.RowGroup;
 
 /**
- * Finds the rows of a row group that a filter can match. It asks what costs least first: the footer's
- * statistics, then dictionaries and bloom filters, then page indexes.
+ * Finds the rows of a row group that can match a filter. It tries the cheapest source first: the footer's statistics,
+ * then dictionaries and bloom filters, then page indexes.
  *
- * @param inputs a probe for each of the filter's
- * @param skippedGroups counts the row groups of which nothing is left
- * @param skippedRows counts the rows that are left out, also theirs
+ * @param inputs the source of bounds for each of the filter's inputs
+ * @param skippedGroups counts the row groups that are skipped entirely
+ * @param skippedRows counts all skipped rows, including those of skipped row groups
  */
 @Internal
 public record RowGroupPruner(
         BoundsEvaluator evaluator, List<BoundsSource> inputs, Counter skippedGroups, Counter skippedRows) {
-    /** Rows of a row group, without the last. */
+    /** A range of rows in a row group. The end is exclusive. */
     public record Range(long start, long end, FilterMatch match) {}
 
     public List<Range> candidates(RowGroup group) {
@@ -48,7 +48,7 @@ public record RowGroupPruner(
         return ranges;
     }
 
-    /** Narrows the bounds as it goes. */
+    /** Checks dictionaries and bloom filters, and adds them to the bounds. */
     private boolean mayMatchByValues(RowGroup group, ColumnBounds[] bounds) {
         for (int i = 0; i < bounds.length; i++) {
             if (bounds[i].constant() != null) {
@@ -75,7 +75,9 @@ public record RowGroupPruner(
         });
     }
 
-    /** Columns end their pages at different rows, so it judges each stretch in which none does. */
+    /**
+     * Columns end their pages at different rows, so this evaluates each range of rows between any two page boundaries.
+     */
     private List<Range> byPages(RowGroup group, ColumnBounds[] bounds) {
         Map<Integer, BoundsSource.Pages> indexed = new HashMap<>();
         for (int i = 0; i < bounds.length; i++) {

@@ -11,8 +11,9 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells of a view by its shredded column, in the row groups where that column has all its values. Where a bound or a
- * dictionary shows a value that does not fit the view, it tells nothing, so that the value is read and reported.
+ * Gives the bounds of a Variant projection from its shredded column, in the row groups where that column holds all of
+ * the path's values. If a bound or a dictionary entry does not fit the declared type, the bounds are unknown, so that
+ * the value is read and reported.
  */
 @Internal
 public final class ShreddedBoundsSource implements BoundsSource {
@@ -20,13 +21,13 @@ public final class ShreddedBoundsSource implements BoundsSource {
 
     private final ProjectionReader.Scalar scalar;
     private final LeafBoundsSource typed;
-    private final @Nullable LeafBoundsSource others;
+    private final @Nullable LeafBoundsSource value;
 
     public ShreddedBoundsSource(
-            ProjectionReader.Scalar scalar, LeafBoundsSource typed, @Nullable LeafBoundsSource others) {
+            ProjectionReader.Scalar scalar, LeafBoundsSource typed, @Nullable LeafBoundsSource value) {
         this.scalar = scalar;
         this.typed = typed;
-        this.others = others;
+        this.value = value;
     }
 
     @Override
@@ -64,13 +65,16 @@ public final class ShreddedBoundsSource implements BoundsSource {
                         pages.bounds().stream().map(this::convert).toList());
     }
 
-    /** A Variant null is NULL in the view, so it may lie beside the column. */
+    /**
+     * Whether the shredded column holds every value. Variant nulls in {@code value} are allowed, because they become
+     * NULL.
+     */
     private boolean isComplete(RowGroup group) {
-        ColumnBounds encoded = others == null ? ColumnBounds.ALL_NULL : others.statistics(group);
+        ColumnBounds encoded = value == null ? ColumnBounds.ALL_NULL : value.statistics(group);
         return encoded.isAllNull() || (VARIANT_NULL.equals(encoded.min()) && VARIANT_NULL.equals(encoded.max()));
     }
 
-    /** Any row may be NULL, as a value that does not fit becomes one. */
+    /** The result always allows NULL, because a value that does not fit becomes NULL. */
     private ColumnBounds convert(ColumnBounds stored) {
         if (stored.isAllNull()) {
             return stored;

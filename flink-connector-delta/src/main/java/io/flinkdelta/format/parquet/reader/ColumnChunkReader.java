@@ -10,13 +10,13 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes the batch's rows of one leaf column into levels and values, across page boundaries. It
- * steps over every other row, also those of the batches for which it was not asked.
+ * Decodes one leaf column into levels and values, for the selected rows of a batch and across page boundaries. It skips
+ * all other rows, including whole batches for which it was not called.
  */
 final class ColumnChunkReader {
     private static final int LOOKAHEAD = 1024;
 
-    /** For its two levels and its value, in arrays that grow by doubling. */
+    /** The heap that one entry takes: two levels and a value, in arrays that grow by doubling. */
     private static final long ENTRY_BYTES = 24;
 
     private final SchemaNode leaf;
@@ -63,7 +63,7 @@ final class ColumnChunkReader {
 
     /** Reads the batch's rows. Without a vector it reads only their levels. */
     void read(@Nullable ValueVector into) {
-        // The last batch is a guess at this one. A wrong guess costs only time.
+        // The previous batch predicts whether this one has nulls. A wrong guess costs only time.
         boolean isValuePerRow = levels.isValuePerRow();
         levels.size = 0;
         levels.values = 0;
@@ -90,7 +90,7 @@ final class ColumnChunkReader {
         }
     }
 
-    /** Moves to where so many rows are left, decompressing no page that lies wholly before. */
+    /** Skips rows until {@code left} remain in the row group. Pages that are skipped entirely are not decompressed. */
     private void skipUntil(long left) {
         boolean isFlat = leaf.repetition() == 0;
         if (rowsLeft - left > (isFlat ? leftInPage : 0)) {

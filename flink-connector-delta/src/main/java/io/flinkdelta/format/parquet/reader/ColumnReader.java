@@ -8,7 +8,7 @@ import java.util.List;
 /** Fills the vector of one requested field from one file. */
 interface ColumnReader {
 
-    /** For a field that the file lacks. */
+    /** Reads a field that the file lacks, as nulls. */
     ColumnReader ABSENT = new ColumnReader() {
         @Override
         public void read(Vector into) {
@@ -34,12 +34,12 @@ interface ColumnReader {
     /** Reads the field's values in the batch's rows. */
     void read(Vector into);
 
-    /** For the field at a path of positions through structs. */
+    /** Returns the source of bounds for the nested field at a path of positions. */
     BoundsSource boundsSource(List<Integer> path, ParquetFile file);
 
-    /** The last batch's levels of some leaf at or below the field. {@link #ABSENT} has none. */
+    /** Returns the last batch's levels of any leaf at or below the field. {@link #ABSENT} has none. */
     Levels levels();
 
-    /** Whether the last batch had this many slots. Only damage makes siblings disagree. */
+    /** Whether the last batch had this many slots. Sibling fields disagree only in a damaged file. */
     boolean hasSlotCount(int slots);
 }

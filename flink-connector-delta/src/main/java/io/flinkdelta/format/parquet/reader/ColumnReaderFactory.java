@@ -36,7 +36,7 @@ final class ColumnReaderFactory {
     private final ShreddingSchemaParser variantLayout;
     private final VariantErrorHandler errors;
 
-    /** By their first column. Views of one Variant share its decoded columns. */
+    /** Keyed by the Variant's first column index, so that all projections of one Variant share its decoded columns. */
     private final Map<Integer, ShreddedVariant> variants = new HashMap<>();
 
     private final Set<Integer> fallbacks = new HashSet<>();
@@ -77,7 +77,10 @@ final class ColumnReaderFactory {
         return !variants.isEmpty();
     }
 
-    /** Whether a leaf is a Variant's {@code value} or {@code metadata}, which its shredded columns may make needless. */
+    /**
+     * Whether a leaf is a Variant's {@code value} or {@code metadata}. Those may not be needed if the shredded columns
+     * have every value.
+     */
     boolean isFallback(SchemaNode leaf) {
         return fallbacks.contains(leaf.column());
     }
@@ -171,7 +174,9 @@ final class ColumnReaderFactory {
                 () -> openLeaf.apply(node.leaves().findFirst().orElseThrow()));
     }
 
-    /** A map without values, which Arrow reads, and so describes, as a list of its keys. */
+    /**
+     * Whether the node is a map without values. Arrow reads that as a list of the keys, and gives the table that type.
+     */
     private static boolean isKeySet(SchemaNode node) {
         return node.isMap() && node.children().get(0).children().size() == 1;
     }

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a struct, an array or a map: its children first, then its own shape from their levels. */
+/**
+ * Reads a struct, an array or a map. It reads the children first, and then derives its own nulls and offsets from their
+ * levels.
+ */
 final class GroupReader implements ColumnReader {
     private final SlotLevels slots;
     private final int present;

@@ -13,7 +13,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A column below a Variant. It falls behind while nobody asks for it, and catches up when somebody does. */
+/**
+ * A leaf column below a Variant. It is not decoded for batches that do not need it, and skips ahead when it is next
+ * needed.
+ */
 final class LazyColumn implements LeafColumn {
     private final Stored stored;
     private final Function<SchemaNode, ColumnChunkReader> openLeaf;
@@ -23,7 +26,7 @@ final class LazyColumn implements LeafColumn {
     private @Nullable LeafReader shared;
     private long decodedBatch = -1;
 
-    /** A leaf, and how it becomes the type that it is held as. */
+    /** A leaf, the type that it is decoded as, and the conversion to that type. */
     record Stored(SchemaNode leaf, Primitive type, ValueConversion conversion) {}
 
     LazyColumn(Stored stored, Function<SchemaNode, ColumnChunkReader> openLeaf, LazyGroup parent, RowSelection batch) {
@@ -46,7 +49,7 @@ final class LazyColumn implements LeafColumn {
         if (decodedBatch != batch.id) {
             LeafReader reader = requireNonNull(shared);
             if (decodedBatch == batch.id - 1 && batch.kept != null) {
-                // The filter read it, and has dropped rows since.
+                // The filter has already decoded this batch, and has dropped some rows since.
                 reader.narrow(batch.kept, batch.rows, values);
             } else {
                 reader.read(values);

@@ -8,7 +8,7 @@ import io.flinkdelta.format.parquet.metadata.SchemaNode;
 import io.flinkdelta.format.variant.shredding.ColumnGroup;
 import org.jspecify.annotations.Nullable;
 
-/** A group at or below a Variant. It takes its shape from whichever column below it is decoded first. */
+/** A group at or below a Variant. It takes its nulls and offsets from whichever column below it is decoded first. */
 final class LazyGroup implements ColumnGroup {
     private static final Struct NO_FIELDS = Struct.of();
 
@@ -48,7 +48,7 @@ final class LazyGroup implements ColumnGroup {
         variants = new ParentSlots(parent == null ? slots : parent.variants.outer);
     }
 
-    /** Takes the levels of a column below that was just decoded. */
+    /** Receives the levels of a column below this group that has just been decoded. */
     void onLevelsDecoded(Levels decoded) {
         boolean isFirst = knownBatch != batch.id;
         int count = slots.repetition() == 0 ? batch.rows : decoded.count(slots);
@@ -111,7 +111,7 @@ final class LazyGroup implements ColumnGroup {
         return batch.firstRow + batch.offset(rows.of(slot));
     }
 
-    /** For each of the group's slots, the slot of some field above that it lies in. */
+    /** Maps each of the group's slots to the slot of an enclosing field. */
     private final class ParentSlots {
         final SlotLevels outer;
         boolean isKnown;

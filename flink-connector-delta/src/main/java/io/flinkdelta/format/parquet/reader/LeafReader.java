@@ -18,7 +18,7 @@ final class LeafReader implements ColumnReader {
     private final Primitive type;
     private final ValueConversion conversion;
 
-    /** Takes the file's values when they have another form than the requested ones. */
+    /** Holds the decoded values if the file's type needs another class of vector than the requested type. */
     private final ValueVector stored;
 
     private int written;
@@ -54,7 +54,7 @@ final class LeafReader implements ColumnReader {
         }
     }
 
-    /** Keeps some rows of what it last read into the vector. */
+    /** Keeps only the given rows of the batch that was last read into the vector. */
     void narrow(int[] rows, int count, ValueVector read) {
         chunk.levels().retainRows(rows, count, slots, read::compact);
     }

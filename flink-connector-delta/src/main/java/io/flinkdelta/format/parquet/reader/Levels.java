@@ -18,10 +18,10 @@ final class Levels {
     /** All zero when the leaf has no repeated field above it. */
     int[] repetitions = new int[0];
 
-    /** The entries in the batch. */
+    /** The number of entries in the batch. */
     int size;
 
-    /** The entries that have a value. */
+    /** The number of entries that have a value. */
     int values;
 
     Levels(boolean repeated, int valueLevel) {
@@ -29,7 +29,7 @@ final class Levels {
         this.valueLevel = valueLevel;
     }
 
-    /** Whether the batch has no nulls and no lists, so that its levels say nothing. */
+    /** Whether the batch has no nulls and no lists, so that each row is exactly one value. */
     boolean isValuePerRow() {
         return !repeated && values == size;
     }
@@ -67,7 +67,10 @@ final class Levels {
         return count;
     }
 
-    /** Drops the entries of all but some ascending rows, and tells which of a field's slots those rows have. */
+    /**
+     * Keeps only the entries of the given ascending rows. It passes the slots that those rows have in a field to the
+     * callback.
+     */
     void retainRows(int[] rows, int count, SlotLevels slots, ObjIntConsumer<int[]> keepSlots) {
         if (isValuePerRow()) {
             size = count;
@@ -107,7 +110,7 @@ final class Levels {
         return count;
     }
 
-    /** Writes, for each slot of a field, the slot of a field above it that it lies in. */
+    /** For each slot of the inner field, writes the slot of the outer field that contains it. */
     void writeParentSlots(int[] owners, SlotLevels inner, SlotLevels outer) {
         int count = 0;
         int owner = -1;

@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the requested columns of one file in batches. Owned by one thread.
  *
- * <p>What is wrong with the file surfaces as a {@link FormatException} or a {@link LimitException}. An {@link IOException} comes
- * from the storage, and any other exception is a bug.
+ * <p>A fault in the file is a {@link FormatException} or a {@link LimitException}. An {@link IOException} comes from
+ * the storage, and any other exception is a bug.
  */
 @Internal
 public final class ParquetReader implements Closeable {
@@ -46,10 +46,13 @@ public final class ParquetReader implements Closeable {
     /** Batches of wide rows are shortened to about this size. */
     private static final int BATCH_BYTES = 4 << 20;
 
-    /** The file does not tell how much a view writes, as keys and dictionary entries repeat. So batches start small. */
+    /**
+     * The footer does not show how large converted Variant values will be, because keys and dictionary entries repeat.
+     * Batches therefore start small.
+     */
     private static final int FIRST_VARIANT_BATCH_ROWS = 64;
 
-    /** What all columns together fetch ahead, unless their pages are larger. */
+    /** The total size of the columns' fetch windows. A larger page still gets a larger window. */
     private static final int FETCH_BYTES = 16 << 20;
 
     private static final int MAX_WINDOW = 1 << 20;
@@ -61,30 +64,30 @@ public final class ParquetReader implements Closeable {
     private @Nullable PageBuffers lender;
     private final List<ColumnChunkReader> chunks = new ArrayList<>();
     private final List<ColumnReader> columns;
-    /** The leaf columns that may be read, each with whether it is sure to be. */
+    /** Maps each leaf column that may be read to whether it is always read. */
     private final Map<Integer, Boolean> leaves = new TreeMap<>();
 
     private final RowGroupIterator rowGroups;
     private final long rowCount;
 
-    /** The index in the file of the row group's first row, and of the next one's. */
+    /** The index in the file of the current row group's first row. */
     private long groupStart;
 
     private long groupEnd;
 
-    /** The row group's rows that are still to be read. */
+    /** The row ranges of the current row group that are still to be read. */
     private final Deque<RowGroupPruner.Range> ranges = new ArrayDeque<>();
 
     private boolean allMatch;
     private final RowSelection batch = new RowSelection();
 
-    /** How many rows the next batch may have, going by the bytes that the last one took. */
+    /** The limit on the next batch's rows, from the bytes that the last batch took. */
     private int maxRowsByLastBatch;
 
-    /** The same by the sizes in the row group's footer. */
+    /** The limit on a batch's rows, from the sizes in the row group's metadata. */
     private int maxRowsByFooter;
 
-    /** What the columns of this batch have copied so far, for each row. */
+    /** The bytes per row that this batch's columns have copied so far. */
     private double bytesPerRow;
 
     private ParquetReader(
@@ -110,10 +113,10 @@ public final class ParquetReader implements Closeable {
     }
 
     /**
-     * Opens a file of the log, to read it as the given type. It must have the size with which it was listed: the parts of a log
-     * checkpoint that was written again do not go with the earlier ones.
+     * Opens a file of the log, to read it as the given type. The file must have its listed size, because the parts of a
+     * rewritten log checkpoint cannot be mixed with the earlier parts.
      *
-     * @param errors hears of the Variant values that a view cannot give
+     * @param errors is called for Variant values that cannot be read as projected
      */
     public static ParquetReader open(
             FileIO io, Location location, long size, Struct wanted, VariantErrorHandler errors, Prefetcher prefetcher)
@@ -122,9 +125,9 @@ public final class ParquetReader implements Closeable {
     }
 
     /**
-     * The same for a data file or a change file, whose size in the log may be wrong.
+     * Opens a data file or a change file, whose size in the log may be wrong.
      *
-     * @param writerZone for a file in the Julian calendar that names none; null if it is unknown
+     * @param writerZone the zone for a Julian-calendar file that names none, or null if it is unknown
      */
     public static ParquetReader openData(
             FileIO io,
@@ -159,28 +162,30 @@ public final class ParquetReader implements Closeable {
         return chunk;
     }
 
-    /** Keeps to the row groups whose first byte is in the range. Call it before reading. */
+    /** Reads only the row groups whose first byte is in the range. Call it before reading. */
     public void restrictTo(long start, long end) {
         rowGroups.restrictTo(start, end);
     }
 
-    /** Leaves out the rows before this index in the file. Call it before reading. */
+    /** Skips the rows before this index in the file. Call it before reading. */
     public void skipTo(long rowIndex) {
         rowGroups.skipTo(rowIndex);
     }
 
-    /** Leaves out the row groups and pages that a filter cannot match. Call it before reading. */
+    /** Skips the row groups and pages that cannot match a filter. Call it before reading. */
     public void pruneBy(RowGroupPruner filter) {
         rowGroups.pruneBy(filter);
     }
 
-    /** Fetches no large column before it is asked for, except the leaves at these paths. Call it before reading. */
+    /**
+     * Reads ahead only the leaves at these paths. Other large columns are fetched on demand. Call it before reading.
+     */
     public void prefetchOnly(List<String> paths) {
         chunks.forEach(chunk ->
                 leaves.put(chunk.leaf().column(), paths.contains(chunk.leaf().path())));
     }
 
-    /** Has the use of some arrays until it is closed. Call it before reading; a second call does nothing. */
+    /** Uses the given buffers until this reader is closed. Call it before reading. A second call does nothing. */
     public void borrowBuffers(PageBuffers spare) {
         if (lender == null) {
             lender = spare;
@@ -188,7 +193,7 @@ public final class ParquetReader implements Closeable {
         }
     }
 
-    /** Begins to fetch the first rows, well before they are read. */
+    /** Starts fetching the first rows in the background. */
     public void prefetch() throws IOException {
         try {
             rowGroups.prefetch();
@@ -202,7 +207,7 @@ public final class ParquetReader implements Closeable {
         return rowGroups.isAtLast();
     }
 
-    /** For the field at a path of positions in the wanted type. */
+    /** Returns the source of bounds for the field at a path of positions in the wanted type. */
     public BoundsSource boundsSource(List<Integer> path) {
         return columns.get(path.get(0)).boundsSource(path.subList(1, path.size()), file);
     }
@@ -227,12 +232,14 @@ public final class ParquetReader implements Closeable {
         return allMatch;
     }
 
-    /** Tells this file from another that was written to the same path. */
+    /** Distinguishes this file from another that was written to the same path. */
     public long fingerprint() {
         return file.fingerprint();
     }
 
-    /** Moves to the next batch of consecutive rows, and decodes nothing. Returns how many; 0 at the end. */
+    /**
+     * Moves to the next batch of consecutive rows, without decoding it. Returns its number of rows, or 0 at the end.
+     */
     public int next() throws IOException {
         try {
             if (ranges.isEmpty() && !nextRowGroup()) {
@@ -257,14 +264,17 @@ public final class ParquetReader implements Closeable {
     }
 
     /**
-     * Narrows the batch to the rows at some ascending positions in it. Once a column has been read, it
-     * may be narrowed only once more. The array must not change until the batch does.
+     * Narrows the batch to the rows at the given ascending positions. After a column has been read, the batch may be
+     * narrowed only once more. The array must not change until the next batch.
      */
     public void retainRows(int[] positions, int count) {
         batch.retain(positions, count);
     }
 
-    /** Fills the vector of a wanted column with the batch's rows, which must not be none. Call it once for a batch. */
+    /**
+     * Decodes a wanted column for the batch's rows. The batch must not be empty. Call it at most once for each column
+     * and batch.
+     */
     public void read(int column, Vector into) throws IOException {
         try {
             columns.get(column).read(into);

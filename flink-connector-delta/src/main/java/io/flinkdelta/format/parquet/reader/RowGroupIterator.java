@@ -18,8 +18,8 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the row groups of a file that are to be read, and their rows. In a remote file it stays one ahead, so that the next
- * is fetched while this one is decoded. Owned by one thread.
+ * Finds the row groups to read, and the rows to read in each. In a remote file it looks one row group ahead, so that
+ * the next is fetched while the current one is decoded. Owned by one thread.
  */
 final class RowGroupIterator {
     private final ParquetFile file;
@@ -36,10 +36,10 @@ final class RowGroupIterator {
     private @Nullable SelectedGroup upcoming;
 
     /**
-     * A row group of which something is read.
+     * A row group that has rows to read.
      *
      * @param firstRow the index in the file of its first row
-     * @param bytes null in a local file
+     * @param bytes the read-ahead of its column chunks, or null in a local file
      */
     record SelectedGroup(
             RowGroup group,
@@ -47,7 +47,7 @@ final class RowGroupIterator {
             List<RowGroupPruner.Range> ranges,
             @Nullable ReadAhead bytes) {}
 
-    /** Takes the leaf columns that may be read, each with whether it is sure to be. */
+    /** The map has each leaf column that may be read, and whether it is always read. */
     RowGroupIterator(ParquetFile file, long leafCount, Map<Integer, Boolean> columns, Prefetcher prefetcher) {
         this.file = file;
         this.leafCount = leafCount;
@@ -101,7 +101,7 @@ final class RowGroupIterator {
             } else if (rows > 0
                     && leafCount > 0
                     && group.getColumns().stream().noneMatch(chunk -> hasRows(chunk, rows))) {
-                // A query that reads none of the columns would not notice.
+                // This is checked here because a query that reads no columns would not notice it.
                 throw new FormatException("a row group has more rows than its columns have values");
             }
             long firstRow = rowsPassed;
@@ -126,7 +126,7 @@ final class RowGroupIterator {
                 .findFirst()
                 .map(chunk -> ParquetFile.firstPageOffset(chunk.getMeta_data()))
                 .orElse(0L);
-        // Whatever the footer claims, exactly one of the ranges that cover the file must take it.
+        // The offset is clamped so that exactly one slice reads the row group, whatever the footer claims.
         long clamped = Math.max(0, Math.min(first, file.size() - 1));
         return rangeStart <= clamped && clamped < rangeEnd;
     }
@@ -147,13 +147,19 @@ final class RowGroupIterator {
                 ranges.stream().mapToLong(range -> range.end() - range.start()).sum() == group.getNum_rows();
         List<ReadAhead.ColumnRanges> planned = new ArrayList<>();
         columns.forEach((column, isAlwaysRead) -> planned.add(new ReadAhead.ColumnRanges(
-                spans(ParquetFile.chunk(group, column), isWhole ? null : PageOffsets.read(file, group, column), ranges),
+                byteRanges(
+                        ParquetFile.chunk(group, column),
+                        isWhole ? null : PageOffsets.read(file, group, column),
+                        ranges),
                 isAlwaysRead)));
         return file.newReadAhead(planned, prefetcher);
     }
 
-    /** The dictionary and the pages of some rows, or without an index the whole chunk. */
-    private List<ReadAhead.ByteRange> spans(
+    /**
+     * Returns the byte ranges of the dictionary and of the pages that hold the rows. Without an offset index, that is
+     * the whole chunk.
+     */
+    private List<ReadAhead.ByteRange> byteRanges(
             ColumnMetaData chunk, @Nullable PageOffsets pages, List<RowGroupPruner.Range> ranges) {
         long start = ParquetFile.firstPageOffset(chunk);
         long end = start + chunk.getTotal_compressed_size();

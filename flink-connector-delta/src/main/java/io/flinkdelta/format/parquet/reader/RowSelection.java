@@ -2,38 +2,44 @@ package io.flinkdelta.format.parquet.reader;
 
 import org.jspecify.annotations.Nullable;
 
-/** Which rows the columns of a file are to decode. Its {@link ParquetReader} moves it. */
+/**
+ * The rows that a file's columns decode for the current batch. The {@link ParquetReader} updates it. A batch starts as
+ * a span of consecutive rows, and deletion vectors and filters then narrow it.
+ */
 final class RowSelection {
     /** Starting a run costs about as much as decoding this many values. */
     private static final int RUN_COST = 48;
 
-    /** So many values are moved in the time that one is decoded, if they have no levels to move with them. */
+    /** Moving this many values costs as much as decoding one, if no levels have to move with them. */
     private static final int MOVES_PER_VALUE = 6;
 
-    /** Changes whenever the rows do. */
+    /** Increases whenever the selection changes. */
     long id;
 
     /** The index in the file of the first row of the span. */
     long firstRow;
 
-    /** How many consecutive rows the batch began with. */
+    /** The number of consecutive rows that the batch started with. */
     int span;
 
-    /** The rows from the first one to the end of its row group. */
+    /** The number of rows from the span's first row to the end of the row group. */
     long leftInGroup;
 
-    /** How many of the span's rows are still wanted. */
+    /** The number of selected rows. */
     int rows;
 
-    /** Where they are in the span, unless they are all of it. */
+    /** The positions of the selected rows in the span. They are not set while the whole span is selected. */
     int[] offsets = new int[0];
 
-    /** How many runs of consecutive rows they are in, and where among them each begins. The last entry is their end. */
+    /**
+     * The number of runs of consecutive selected rows. {@link #runStarts} has each run's first index in
+     * {@link #offsets}, followed by the number of rows.
+     */
     int runs;
 
     int[] runStarts = new int[1];
 
-    /** Where they were among the rows of the previous id; null if those are another batch. */
+    /** The positions of the selected rows within the previous selection, or null if that was of another batch. */
     int @Nullable [] kept;
 
     void moveTo(long first, int count, long left) {
@@ -45,7 +51,7 @@ final class RowSelection {
         kept = null;
     }
 
-    /** The array must not change until the batch does. */
+    /** Narrows the selection. The array must not change until the next batch. */
     void retain(int[] positions, int count) {
         if (offsets.length < count) {
             offsets = new int[span];
@@ -67,7 +73,7 @@ final class RowSelection {
         runStarts[found] = count;
     }
 
-    /** Whether it pays to step over the rows between the runs, and not to decode them all and close the gaps. */
+    /** Whether skipping the rows between the runs is cheaper than decoding all rows and compacting them. */
     boolean hasFewRuns(boolean isValuePerRow) {
         int closingGaps = isValuePerRow ? rows / MOVES_PER_VALUE : rows;
         return runs <= 1 + (span - rows + closingGaps) / RUN_COST;

@@ -12,10 +12,10 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Variant type that a {@code typed_value} column stands for.
+ * The Variant type that a {@code typed_value} column stores.
  *
- * @param held the type that it is decoded as
- * @param isRaw whether that type only lends its vector, because no Delta type is the same
+ * @param held the type that the column is decoded as
+ * @param isRaw whether no Delta type matches, so that {@code held} only chooses the vector and nothing is converted
  */
 record ShreddedType(ValueType type, Primitive held, boolean isRaw) {
     private static final int UUID_BYTES = 16;
@@ -52,7 +52,7 @@ record ShreddedType(ValueType type, Primitive held, boolean isRaw) {
             case INT64 -> of(ValueType.INT64, TypeKind.LONG);
             case FLOAT -> of(ValueType.FLOAT, TypeKind.FLOAT);
             case DOUBLE -> of(ValueType.DOUBLE, TypeKind.DOUBLE);
-            // Not listed, but it is how Spark writes any timestamp by default.
+            // The specification does not list INT96, but Spark writes all timestamps this way by default.
             case INT96 -> of(ValueType.TIMESTAMP, TypeKind.TIMESTAMP);
             case BYTE_ARRAY ->
                 isString

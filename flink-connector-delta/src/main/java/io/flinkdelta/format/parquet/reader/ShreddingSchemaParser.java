@@ -20,8 +20,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds how a file stores a Variant column. Its parts are known by their names: the group need not
- * have the VARIANT annotation, which is younger than the first writers.
+ * Parses how a file shreds a Variant column. The parts are recognised by their names, because early writers did not set
+ * the VARIANT annotation.
  */
 final class ShreddingSchemaParser {
     private static final Primitive BYTES = Primitive.of(TypeKind.BINARY);
@@ -117,16 +117,16 @@ final class ShreddingSchemaParser {
         }
         SlotLevels slots = SlotLevels.of(repeated);
         LazyGroup list = new LazyGroup(parent, node, parent.slots(), slots, batch);
-        ShreddedNode place = parseNode(element, new LazyGroup(list, element, slots, null, batch), false);
-        return place == null ? null : new Elements(list, place);
+        ShreddedNode child = parseNode(element, new LazyGroup(list, element, slots, null, batch), false);
+        return child == null ? null : new Elements(list, child);
     }
 
     private @Nullable Typed fields(SchemaNode node, LazyGroup parent) {
         LazyGroup object = new LazyGroup(parent, node, parent.slots(), null, batch);
         Map<String, ShreddedNode> fields = new LinkedHashMap<>();
         for (SchemaNode field : node.children()) {
-            ShreddedNode place = parseNode(field, new LazyGroup(object, field, parent.slots(), null, batch), true);
-            if (place == null || field.isRepeated() || fields.put(field.name(), place) != null) {
+            ShreddedNode child = parseNode(field, new LazyGroup(object, field, parent.slots(), null, batch), true);
+            if (child == null || field.isRepeated() || fields.put(field.name(), child) != null) {
                 return null;
             }
         }

@@ -7,7 +7,7 @@ import io.flinkdelta.format.parquet.pruning.ShreddedBoundsSource;
 import io.flinkdelta.format.variant.shredding.ProjectionReader;
 import java.util.List;
 
-/** Reads a field that is a view of a Variant. */
+/** Reads a field that is a projection of a Variant. */
 record VariantColumnReader(ProjectionReader projectionReader, LazyGroup variant) implements ColumnReader {
     @Override
     public void read(Vector into) {
@@ -23,7 +23,7 @@ record VariantColumnReader(ProjectionReader projectionReader, LazyGroup variant)
         return new ShreddedBoundsSource(
                 scalar,
                 ((LazyColumn) scalar.typed().column()).boundsSource(file),
-                scalar.others() == null ? null : ((LazyColumn) scalar.others()).boundsSource(file));
+                scalar.value() == null ? null : ((LazyColumn) scalar.value()).boundsSource(file));
     }
 
     @Override

@@ -6,21 +6,24 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A walk over an array's elements, or over an object's fields in the order of {@link Keys},
- * whichever order their writer chose.
+ * Iterates over an array's elements or an object's fields. Fields come in the key order of {@link MetadataCursor},
+ * whatever order the writer stored.
  */
 @Internal
 public final class EntryCursor {
     private final ValueCursor container;
     private final ValueCursor child;
 
-    /** The positions in the order of their keys; null when that is the stored order. */
+    /** The field positions sorted by key, or null if the stored order is already sorted. */
     private int @Nullable [] order;
 
     private int passed;
     private int position;
 
-    /** Children that shared their bytes could make a small value unfold exponentially. */
+    /**
+     * The container's bytes that no child has used yet. Children that shared bytes could make a small value expand
+     * exponentially.
+     */
     private int unclaimedBytes;
 
     EntryCursor(ValueCursor container, ValueCursor child) {
@@ -46,7 +49,7 @@ public final class EntryCursor {
 
     private boolean isAscending() {
         if (container.size() == 1) {
-            // No comparison will check that the metadata has this key.
+            // A single key is never compared, so check here that the metadata has it.
             container.keys().start(container.keyId(0));
         }
         for (int i = 1; i < container.size(); i++) {

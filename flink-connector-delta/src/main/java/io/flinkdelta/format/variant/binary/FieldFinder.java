@@ -6,12 +6,12 @@ import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Finds one key in object after object. Rows come in few shapes, so it first tries where the key last was
- * under the same metadata, which takes no comparison of names.
+ * Looks up one key in many objects. Most rows have one of a few layouts, so it first tries the position that the key
+ * last had under the same metadata. That needs no string comparison.
  */
 @Internal
 public final class FieldFinder {
-    /** Spark and Flink scan objects below this size, so a writer that does not sort them goes unnoticed. */
+    /** Spark and Flink search smaller objects linearly, so a writer that leaves those unsorted goes unnoticed. */
     private static final int MIN_SORTED_FIELDS = 32;
 
     private static final int REMEMBERED_BITS = 6;
@@ -19,7 +19,10 @@ public final class FieldFinder {
     private final byte[] key;
     private final boolean hasSameRankInBothOrders;
 
-    /** By a hash of the metadata's identity: that identity, the key's id in it, and its last position. */
+    /**
+     * A cache, indexed by a hash of the metadata's identity. The three arrays hold that identity, the key's id, and the
+     * key's last position.
+     */
     private final long[] identities = new long[1 << REMEMBERED_BITS];
 
     private final int[] ids = new int[identities.length];

@@ -5,25 +5,28 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The metadata that has just the keys which one value uses, in order, and their ids in it. Owned by one thread. */
+/**
+ * Builds sorted metadata with only the keys that one value uses, and maps the stored key ids to the new ones. Owned by
+ * one thread.
+ */
 final class MetadataCompactor {
     private final MetadataCursor empty = new MetadataCursor();
 
-    /** The stored ids in the order in which the value has them first, and the same for the value before. */
+    /** The stored ids that the current value uses, in order of first use. */
     private int[] used = new int[16];
 
     private int count;
     private int[] usedBefore = new int[0];
     private long identityBefore = -1;
 
-    /** By stored id: the number of the last value that used it, and its new id. */
+    /** For each stored id, the sequence number of the last value that used it. */
     private long[] lastUse = new long[0];
 
     private int[] newIds = new int[0];
     private long values;
     private byte[] metadata = new byte[0];
 
-    /** Rows come in few shapes, and one with the keys of the row before keeps its metadata. */
+    /** Moves to a value. If it uses the same keys as the previous value, as most rows do, the metadata is reused. */
     void moveTo(ValueCursor value) {
         MetadataCursor keys = value.keys();
         if (lastUse.length < keys.size()) {

@@ -11,9 +11,9 @@ import org.apache.flink.annotation.Internal;
 /**
  * A cursor on a Variant's metadata, which is the dictionary of its objects' keys.
  *
- * <p>Keys are ordered here as Java orders strings, by UTF-16 units, because Flink searches them so.
- * Spark writes that order too, and the specification asks for that of the UTF-8 bytes. The two differ only
- * where a character beyond U+FFFF meets one from U+E000 on.
+ * <p>This class orders keys by UTF-16 units, as Java does, because Flink searches them in that order. Spark writes that
+ * order too, but the specification asks for the order of the UTF-8 bytes. The two orders differ only when a character
+ * above U+FFFF is compared with one from U+E000 to U+FFFF.
  */
 @Internal
 public final class MetadataCursor {
@@ -30,10 +30,13 @@ public final class MetadataCursor {
     private int width;
     private int text;
 
-    /** Counts the arrays, and the times that one was filled again. */
+    /** Increases whenever the array is replaced or may have been overwritten. */
     private long epoch;
 
-    /** Moves to the metadata in a range. Ranges of one array must not overlap or change, until {@link #forget}. */
+    /**
+     * Moves to the metadata in a range. Ranges of one array must not overlap, and must not change until
+     * {@link #invalidate} is called.
+     */
     public void moveTo(byte[] bytes, int from, int length) {
         if (bytes != data) {
             invalidate();
@@ -59,7 +62,7 @@ public final class MetadataCursor {
         start = from;
     }
 
-    /** Moves to the metadata that an array begins with, and returns where that ends. */
+    /** Moves to the metadata at the start of an array, and returns the offset at which it ends. */
     public int moveToFront(byte[] bytes) {
         moveTo(bytes, 0, bytes.length);
         if (size == 0) {
@@ -73,12 +76,12 @@ public final class MetadataCursor {
         moveTo(EMPTY, 0, EMPTY.length);
     }
 
-    /** Says that the array may have been overwritten. */
+    /** Call this when the array may have been overwritten. It changes the {@link #identity}. */
     public void invalidate() {
         epoch++;
     }
 
-    /** Equal numbers mean the same dictionary, so what was looked up under one can be kept. */
+    /** Equal identities mean the same dictionary, so callers can cache look-ups by it. */
     public long identity() {
         return epoch << Integer.SIZE | start;
     }
@@ -145,7 +148,7 @@ public final class MetadataCursor {
         return (utf8 & ~1) == HIGH_LEAD ? utf8 + 0x100 : utf8;
     }
 
-    /** Whether both orders put any other key on the same side of this one. */
+    /** Whether this key compares with every other key the same way in UTF-8 and in UTF-16 order. */
     static boolean hasSameRankInBothOrders(byte[] key) {
         for (byte utf8 : key) {
             if ((utf8 & 0xFF) >= HIGH_LEAD) {
@@ -159,7 +162,7 @@ public final class MetadataCursor {
         return end - start;
     }
 
-    /** Encodes a dictionary that has these keys under their ids, and then some more. */
+    /** Encodes a dictionary with the current keys under their current ids, followed by more keys. */
     public byte[] encodeWith(List<byte[]> more) {
         int total = size + more.size();
         OutputBuffer offsets = new OutputBuffer();

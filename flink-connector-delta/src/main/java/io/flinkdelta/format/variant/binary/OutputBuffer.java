@@ -2,12 +2,12 @@ package io.flinkdelta.format.variant.binary;
 
 import java.util.Arrays;
 
-/** Bytes that are being written. */
+/** A byte array that grows as it is written. */
 final class OutputBuffer {
     byte[] data = new byte[256];
     int size;
 
-    /** Makes room for more bytes without counting them. */
+    /** Makes room for more bytes without changing the size. */
     void reserve(int length) {
         if (length > data.length - size) {
             data = Arrays.copyOf(data, Math.max(Math.addExact(size, length), 2 * data.length));
@@ -38,7 +38,7 @@ final class OutputBuffer {
         }
     }
 
-    /** Opens a gap of some bytes before those from {@code at} on. */
+    /** Inserts a gap at an offset, and moves the following bytes up. */
     void insert(int at, int length) {
         reserve(length);
         System.arraycopy(data, at, data, at + length, size - at);

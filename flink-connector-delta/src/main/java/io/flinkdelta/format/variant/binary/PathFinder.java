@@ -4,7 +4,7 @@ import io.flinkdelta.common.types.VariantPath;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one path in value after value. */
+/** Follows the same path in many values. */
 @Internal
 public final class PathFinder {
     /** Null where the step is an index. */
@@ -24,7 +24,7 @@ public final class PathFinder {
         }
     }
 
-    /** Moves the cursor to the end of the path. Returns false if the value does not go that way. */
+    /** Moves the cursor to the end of the path. Returns false if the value has no such path. */
     public boolean follow(ValueCursor cursor) {
         for (int i = 0; i < fields.length; i++) {
             FieldFinder field = fields[i];

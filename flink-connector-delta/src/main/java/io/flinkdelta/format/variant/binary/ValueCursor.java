@@ -11,8 +11,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor on one Variant value. A scalar looks the same whether it was decoded from bytes or set
- * from a shredded column, so whatever converts it cannot depend on the layout.
+ * A cursor on one Variant value. A scalar looks the same whether it was decoded from bytes or set from a shredded
+ * column, so a conversion's result cannot depend on the shredding.
  */
 @Internal
 public final class ValueCursor {
@@ -28,7 +28,7 @@ public final class ValueCursor {
 
     private byte[] data = new byte[0];
 
-    /** Where the header is; negative for a value that was set and not decoded. */
+    /** The offset of the value's header, or -1 if the value was set rather than decoded. */
     private int header = -1;
 
     private int start;
@@ -71,7 +71,7 @@ public final class ValueCursor {
     private void decodePrimitive(int id, int limit) {
         ValueType found = ValueType.withId(id);
         span(found, header + 1, found.width, limit);
-        // One branch for all the integers, whose widths vary too much to be predicted.
+        // All integer widths share one branch, because the CPU cannot predict which width comes next.
         if (found.isInteger()) {
             bits = VariantEncoding.signed(data, start, found.width);
         } else {
@@ -121,20 +121,20 @@ public final class ValueCursor {
         end = from + length;
     }
 
-    /** Becomes a null, or a scalar of up to 64 bits other than a decimal. */
+    /** Sets the cursor to a null, or to a scalar of up to 64 bits other than a decimal. */
     public void set(ValueType scalar, long value) {
         header = -1;
         setBits(scalar, value);
     }
 
-    /** Becomes a decimal of up to 128 bits. */
+    /** Sets the cursor to a decimal of up to 128 bits. */
     public void setDecimal(ValueType decimal, long high, long low, int digitsAfterPoint) {
         set(decimal, low);
         highBits = high;
         setScale(digitsAfterPoint);
     }
 
-    /** Becomes a string, a binary or a UUID. */
+    /** Sets the cursor to a string, a binary or a UUID. */
     public void setBytes(ValueType scalar, byte[] bytes, int from, int length) {
         header = -1;
         data = bytes;
@@ -164,7 +164,9 @@ public final class ValueCursor {
         return keys;
     }
 
-    /** A boolean as 0 or 1, an integer, a count of time units, a float's bits, or a decimal's lowest. */
+    /**
+     * Returns a boolean as 0 or 1, an integer, a count of time units, a float's bits, or the low 64 bits of a decimal.
+     */
     public long bits() {
         return bits;
     }
@@ -173,7 +175,7 @@ public final class ValueCursor {
         return highBits;
     }
 
-    /** Whether {@link #bits} are all of a decimal's unscaled value. */
+    /** Whether a decimal's unscaled value fits in {@link #bits}. */
     public boolean isCompact() {
         return highBits == bits >> 63;
     }
@@ -191,7 +193,7 @@ public final class ValueCursor {
         return new BigDecimal(new BigInteger(unscaled.array()), scale);
     }
 
-    /** A float or a double. */
+    /** Returns the value of a float or a double. */
     public double toDouble() {
         return type == ValueType.FLOAT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
     }
@@ -240,7 +242,7 @@ public final class ValueCursor {
         return VariantEncoding.unsigned(data, offsets + position * offsetWidth, offsetWidth);
     }
 
-    /** A cursor for one field or element at a time. A walk over the entries uses it too. */
+    /** Returns the reusable cursor for this value's children. {@link #entries} moves the same cursor. */
     public ValueCursor child() {
         if (child == null) {
             if (depth == Limits.JSON_DEPTH) {
@@ -251,7 +253,7 @@ public final class ValueCursor {
         return child;
     }
 
-    /** Begins a walk over the fields or elements. It ends the last one that began here. */
+    /** Starts iterating over the fields or elements. That ends any earlier iteration over this cursor's value. */
     public EntryCursor entries() {
         if (entries == null) {
             entries = new EntryCursor(this, child());

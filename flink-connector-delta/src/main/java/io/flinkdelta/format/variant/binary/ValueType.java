@@ -3,11 +3,11 @@ package io.flinkdelta.format.variant.binary;
 import io.flinkdelta.common.error.UnsupportedException;
 import org.apache.flink.annotation.Internal;
 
-/** The types of the encoding. */
+/** The types of the Variant encoding. */
 @Internal
 public enum ValueType {
     NULL(0, 0),
-    /** Its id is that of true; the next one is false. */
+    /** The id is that of true. False has the next id. */
     BOOLEAN(1, 0),
     INT8(3, 1),
     INT16(4, 2),

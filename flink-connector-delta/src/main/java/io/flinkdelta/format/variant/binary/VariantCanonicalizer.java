@@ -13,9 +13,11 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.types.variant.BinaryVariant;
 
 /**
- * Encodes a value for Flink's VARIANT. Flink compares bytes, so equal values get equal bytes, whichever writer stored them and
- * however it shredded them. The metadata has just the keys in use, in the order that Flink searches. A number has the narrowest
- * type that holds it exactly, and a type that Flink lacks becomes a string. Owned by one thread.
+ * Encodes a value for Flink's VARIANT type. Flink compares Variants by their bytes, so equal values must get equal
+ * bytes, however they were written and shredded.
+ *
+ * <p>The metadata has only the keys in use, in the order that Flink searches. A number gets the narrowest type that
+ * holds it exactly, and a type that Flink lacks becomes a string. Owned by one thread.
  */
 @Internal
 public final class VariantCanonicalizer {
@@ -34,7 +36,7 @@ public final class VariantCanonicalizer {
         return canonicalize(cursor);
     }
 
-    /** It walks the whole value, so damage shows here and not later in Flink, far from the file. */
+    /** Visits the whole value, so damage is reported here, with its file, and not later inside Flink. */
     public BinaryVariant canonicalize(ValueCursor value) {
         usedKeys.moveTo(value);
         encoder.clear();
@@ -62,7 +64,7 @@ public final class VariantCanonicalizer {
         } else if (type == ValueType.STRING) {
             encoder.addString(value.data(), value.start(), value.end() - value.start());
         } else if (type.id >= ValueType.TIME.id) {
-            // Flink has none of the types from this one on.
+            // Flink has none of the types from TIME on.
             byte[] text = VariantJsonWriter.toText(value).getBytes(US_ASCII);
             encoder.addString(text, 0, text.length);
         } else {

@@ -6,8 +6,9 @@ import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Writes one value. An object or an array is {@link #begin}, then an entry and a value for each
- * child, then its end. Fields must come in the order of {@link Keys}.
+ * Encodes one value. For an object or an array, call {@link #begin}, then {@link #field} or {@link #element} before
+ * each child, and then {@link #endObject} or {@link #endArray}. Fields must come in the key order of
+ * {@link MetadataCursor}.
  */
 @Internal
 public final class VariantEncoder {
@@ -15,7 +16,7 @@ public final class VariantEncoder {
 
     private final OutputBuffer out = new OutputBuffer();
 
-    /** The entries of all the containers that are open: each one's key id, and where its value begins. */
+    /** A stack of the entries of all open containers: each entry's key id, and the offset of its value. */
     private int[] ids = new int[16];
 
     private int[] starts = new int[16];
@@ -31,7 +32,7 @@ public final class VariantEncoder {
         cursor.decode(out.data, 0, out.size);
     }
 
-    /** Returns a mark, for the end of the same container. */
+    /** Returns a mark to pass when this container ends. */
     public int begin() {
         return entries;
     }
@@ -61,7 +62,7 @@ public final class VariantEncoder {
         end(mark, VariantEncoding.OBJECT, VariantEncoding.widthOf(idBits));
     }
 
-    /** The header's size depends on the children's, so it goes in before them afterwards. */
+    /** The header's size depends on the children, so the header is inserted in front of them at the end. */
     private void end(int mark, int basicType, int idWidth) {
         int size = entries - mark;
         int start = size == 0 ? out.size : starts[mark];
@@ -84,7 +85,7 @@ public final class VariantEncoder {
         entries = mark;
     }
 
-    /** Copies a value that was decoded, and encodes one that was set. */
+    /** Appends a value. A decoded value is copied, and a value that was set is encoded. */
     public void add(ValueCursor value) {
         if (value.isEncoded()) {
             out.add(value.data(), value.header(), value.end() - value.header());

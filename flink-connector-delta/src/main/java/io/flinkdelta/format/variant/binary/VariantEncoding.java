@@ -36,7 +36,7 @@ final class VariantEncoding {
         return bytesAt(data, at) << unused >> unused;
     }
 
-    /** Eight bytes, whatever the width: widths vary from row to row, and a branch on them costs more. */
+    /** Loads eight bytes whatever the width. Widths vary from row to row, so a branch on the width would cost more. */
     private static long bytesAt(byte[] data, int at) {
         if (at <= data.length - Long.BYTES) {
             return (long) LONGS.get(data, at);

@@ -22,17 +22,17 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public final class VariantJsonWriter {
-    /** A key is stored once and written for each use, so a small value could spell gigabytes. */
+    /** A key is stored once but written for each use, so a small value could expand to gigabytes. */
     private static final int MAX_EXPANSION = 32;
 
     private static final int ALWAYS_ALLOWED = 16 << 20;
     private static final int NEVER_ALLOWED = 1 << 30;
-    private static final int LONGEST_INTEGER = 20;
+    private static final int MAX_INTEGER_LENGTH = 20;
 
     private final OutputBuffer out = new OutputBuffer();
     private long limit;
 
-    /** Replaces the text with the value's. */
+    /** Writes the value, replacing the previous text. */
     public void write(ValueCursor value) {
         out.size = 0;
         if (value.type().isContainer()) {
@@ -42,7 +42,7 @@ public final class VariantJsonWriter {
         add(value);
     }
 
-    /** As {@link #write}, but a date, a time, a UUID or the like has no quotes around it. */
+    /** Like {@link #write}, but without the quotes around a date, a time, a UUID and similar scalars. */
     public void writeBare(ValueCursor value) {
         write(value);
         if (out.data[0] == '"') {
@@ -51,7 +51,7 @@ public final class VariantJsonWriter {
         }
     }
 
-    /** The text begins at 0. */
+    /** Returns the buffer. The text is its first {@link #length} bytes. */
     public byte[] data() {
         return out.data;
     }
@@ -126,7 +126,7 @@ public final class VariantJsonWriter {
     }
 
     private void addInteger(long number) {
-        out.reserve(LONGEST_INTEGER);
+        out.reserve(MAX_INTEGER_LENGTH);
         out.size = NumberOutput.outputLong(number, out.data, out.size);
     }
 
@@ -152,7 +152,7 @@ public final class VariantJsonWriter {
         }
     }
 
-    /** Jackson gives the shortest digits on any JDK, which {@link Double#toString} does only from 19 on. */
+    /** Jackson writes the shortest digits on any JDK. {@link Double#toString} does so only from JDK 19 on. */
     private void addFloatingPoint(ValueCursor value) {
         double number = value.toDouble();
         String text = value.type() == ValueType.FLOAT

@@ -4,10 +4,10 @@ import io.flinkdelta.common.types.ColumnType.ArrayOf;
 import io.flinkdelta.format.variant.binary.EntryCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
 
-/** ARRAY takes an array. */
+/** Converts a Variant array to an ARRAY. */
 final class ArrayConverter extends RepeatedConverter {
-    ArrayConverter(Context place, ArrayOf type) {
-        super(place, ValueType.ARRAY, place.childConverter("[*]", type.element()));
+    ArrayConverter(Context context, ArrayOf type) {
+        super(context, ValueType.ARRAY, context.childConverter("[*]", type.element()));
     }
 
     @Override

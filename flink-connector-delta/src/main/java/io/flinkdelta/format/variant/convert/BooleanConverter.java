@@ -3,10 +3,10 @@ package io.flinkdelta.format.variant.convert;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
 
-/** BOOLEAN takes a boolean, or the word for one in any letter case. */
+/** Converts a boolean, or the string "true" or "false" in any letter case, to a BOOLEAN. */
 final class BooleanConverter extends VariantConverter {
-    BooleanConverter(Context place) {
-        super(place);
+    BooleanConverter(Context context) {
+        super(context);
     }
 
     @Override

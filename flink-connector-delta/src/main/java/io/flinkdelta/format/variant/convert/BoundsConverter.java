@@ -8,12 +8,12 @@ import io.flinkdelta.format.variant.binary.ValueType;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The conversions that turn bounds of Variant values into bounds of a view. */
+/** Converts the minimum and maximum of stored Variant values to bounds in the declared type. */
 @Internal
 public final class BoundsConverter {
     private BoundsConverter() {}
 
-    /** Whether, of the values that fit the declared type, a greater one never becomes the lesser. */
+    /** Whether the conversion keeps the order of all the values that fit the declared type. */
     public static boolean preservesOrder(ValueType stored, Primitive declared) {
         return switch (declared.kind()) {
             case BYTE, SHORT, INTEGER, LONG, FLOAT, DOUBLE, DECIMAL ->
@@ -28,7 +28,7 @@ public final class BoundsConverter {
         };
     }
 
-    /** Converts as a view does. Returns null if the value does not fit. */
+    /** Converts a bound as a row's value would be converted. Returns null if the value does not fit. */
     public static @Nullable Constant convert(ValueCursor value, Primitive declared) {
         ValueVector converted = ValueVector.of(declared);
         VariantConverter converter = VariantConverter.of(declared, "", (path, type, found) -> {});

@@ -10,19 +10,19 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts a whole shredded column at once, where a {@link Target} would only copy or scale each
- * value. It gives what the target would, or declines the batch.
+ * Converts a whole shredded column at once, where a {@link VariantConverter} would only copy or scale each value. It
+ * gives the same results, or declines the batch.
  */
 @Internal
 public final class BulkConverter {
     private static final BulkConverter SAME = new BulkConverter(Long.MIN_VALUE, Long.MAX_VALUE, 1, false);
 
-    /** The stored values that it can take. */
+    /** The range of stored values that this converter accepts. */
     private final long min;
 
     private final long max;
 
-    /** What it multiplies them by, or for a double divides them by. */
+    /** Values are multiplied by this factor, or divided by it if they become doubles. */
     private final long factor;
 
     private final boolean toDouble;
@@ -34,7 +34,7 @@ public final class BulkConverter {
         this.toDouble = toDouble;
     }
 
-    /** Returns null if there is none from a stored type, which has a scale if it is a decimal. */
+    /** Returns null if the two types have no bulk conversion. The scale is that of a stored decimal. */
     public static @Nullable BulkConverter between(ValueType stored, int scale, Primitive declared) {
         boolean isSame = switch (stored) {
             case BOOLEAN -> declared.is(TypeKind.BOOLEAN);
@@ -69,8 +69,8 @@ public final class BulkConverter {
     }
 
     /**
-     * Converts the first slots, or returns false and changes nothing. The two are one vector if they
-     * are of one class.
+     * Converts the first {@code size} slots, or returns false and changes nothing. If both vectors are of one class,
+     * they must be the same object.
      */
     public boolean apply(ValueVector from, ValueVector to, int size) {
         if (this != SAME && !isInRange(from, size)) {
@@ -96,7 +96,7 @@ public final class BulkConverter {
 
     private boolean isInRange(ValueVector from, int size) {
         if (from instanceof LongVector longs && !from.mayHaveNulls()) {
-            // The usual case, in a loop without branches. A difference that wraps comes out negative too.
+            // This is the usual case, so its loop has no branches. A difference that overflows is negative too.
             long[] values = longs.values();
             long outside = 0;
             for (int i = 0; i < size; i++) {

@@ -7,15 +7,15 @@ import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
 import io.flinkdelta.format.variant.binary.VariantJsonWriter;
 
-/** BYTES takes a binary. STRING takes anything, as text, if it is no longer than a VARCHAR allows. */
+/** Converts a binary to BYTES, or any value to text. Text that is longer than a VARCHAR allows is a mismatch. */
 final class BytesConverter extends VariantConverter {
     private final Primitive type;
     private final boolean isJson;
     private final VariantJsonWriter json = new VariantJsonWriter();
 
     /** With {@code isJson}, a string keeps its quotes and a Variant null is the text null. */
-    BytesConverter(Context place, Primitive type, boolean isJson) {
-        super(place);
+    BytesConverter(Context context, Primitive type, boolean isJson) {
+        super(context);
         this.type = type;
         this.isJson = isJson;
     }

@@ -6,12 +6,16 @@ import io.flinkdelta.format.variant.binary.MetadataCursor;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
 
-/** MAP takes an object. */
+/** Converts a Variant object to a MAP. */
 final class MapConverter extends RepeatedConverter {
     private final ValueCursor key = new ValueCursor(new MetadataCursor());
 
-    MapConverter(Context place, MapOf type) {
-        super(place, ValueType.OBJECT, place.childConverter("", type.key()), place.childConverter(".*", type.value()));
+    MapConverter(Context context, MapOf type) {
+        super(
+                context,
+                ValueType.OBJECT,
+                context.childConverter("", type.key()),
+                context.childConverter(".*", type.value()));
     }
 
     @Override

@@ -6,13 +6,13 @@ import io.flinkdelta.format.variant.binary.ValueType;
 import io.flinkdelta.format.variant.binary.VariantJsonWriter;
 import org.apache.flink.annotation.Internal;
 
-/** Hears of each value that does not fit its declared type. Unless it throws, that value becomes NULL. */
+/** Is called for each value that does not fit its declared type. Unless the listener throws, the value becomes NULL. */
 @Internal
 public interface MismatchListener {
     /** The cursor is valid only during the call. */
     void report(String path, ColumnType declared, ValueCursor found);
 
-    /** Such as: the value "many" at `v.amount`, which does not fit INT. */
+    /** Returns a phrase such as: the value "many" at `v.amount`, which does not fit INT. */
     static String describe(String path, ColumnType declared, ValueCursor found) {
         String value = found.type() == ValueType.OBJECT ? "an object" : "an array";
         if (!found.type().isContainer()) {

@@ -8,21 +8,21 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /**
- * An integer type takes a number that it holds exactly. FLOAT, DOUBLE and DECIMAL take one in their
- * range, and round it to the nearest; DECIMAL rounds half up.
+ * Converts numbers. An integer type accepts a number that it holds exactly. FLOAT, DOUBLE and DECIMAL accept any number
+ * in their range, and round to the nearest value. DECIMAL rounds half up.
  */
 final class NumberConverter extends VariantConverter {
     /** A double holds every integer up to this. */
     static final long MAX_EXACT_DOUBLE = 1L << 53;
 
-    /** The bits that a double has and a float lacks. */
+    /** The mantissa bits that a double has and a float lacks. */
     private static final long EXTRA_BITS = (1L << 29) - 1;
 
     private final Primitive type;
     private final NumberCursor number = new NumberCursor();
 
-    NumberConverter(Context place, Primitive type) {
-        super(place);
+    NumberConverter(Context context, Primitive type) {
+        super(context);
         this.type = type;
     }
 
@@ -81,7 +81,7 @@ final class NumberConverter extends VariantConverter {
         if (number.form == Form.FLOATING) {
             return number.floating;
         }
-        // One operation on exact operands rounds correctly.
+        // A single division of exact operands is correctly rounded.
         boolean isExact = -MAX_EXACT_DOUBLE <= number.unscaled && number.unscaled <= MAX_EXACT_DOUBLE;
         return number.form == Form.COMPACT && (isExact || number.scale == 0)
                 ? (double) number.unscaled / (double) PowersOfTen.ofTen(number.scale)
@@ -99,7 +99,7 @@ final class NumberConverter extends VariantConverter {
             return false;
         }
         BigDecimal exact = number.toDecimal();
-        // Rounding a number with an extreme exponent would spell out all of its zeros.
+        // Rounding a number with an extreme exponent would expand all of its zeros.
         if (exact.signum() == 0 || integerDigits(exact) < -type.scale()) {
             exact = BigDecimal.ZERO;
         } else if (integerDigits(exact) > type.integerDigits()) {
@@ -129,7 +129,7 @@ final class NumberConverter extends VariantConverter {
         return -bound < rounded && rounded < bound && store(slot, rounded);
     }
 
-    /** Negative when zeros follow the point. */
+    /** Returns the number of digits before the point. It is negative if zeros follow the point, as in 0.001. */
     private static int integerDigits(BigDecimal number) {
         return number.precision() - number.scale();
     }

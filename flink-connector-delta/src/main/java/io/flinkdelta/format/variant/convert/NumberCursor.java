@@ -6,19 +6,19 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import java.math.BigDecimal;
 
-/** A cursor on a number, whether a value is one or spells one. Up to 18 digits it needs no object. */
+/** A cursor on a numeric value, or on a string that spells a number. It allocates nothing for up to 18 digits. */
 final class NumberCursor {
-    /** Parsing takes quadratic time, and no type has use for more. */
+    /** Parsing takes quadratic time, and no type needs more digits. */
     private static final int MAX_CHARACTERS = 2000;
 
     private static final int MAX_EXPONENT_DIGITS = 8;
 
     enum Form {
-        /** {@link #unscaled} at a {@link #scale} of 0 to 18. */
+        /** The number is {@link #unscaled}, with a {@link #scale} of 0 to 18. */
         COMPACT,
-        /** {@link #toDecimal}. */
+        /** The number is {@link #toDecimal}. */
         BIG,
-        /** {@link #floating}. */
+        /** The number is {@link #floating}. */
         FLOATING
     }
 
@@ -28,7 +28,7 @@ final class NumberCursor {
     double floating;
     private BigDecimal big = BigDecimal.ZERO;
 
-    /** Returns false if the value is no number. */
+    /** Returns false if the value is not a number. */
     boolean moveTo(ValueCursor value) {
         if (value.type().isInteger()) {
             setCompact(value.bits(), 0);
@@ -78,7 +78,7 @@ final class NumberCursor {
         floating = number;
     }
 
-    /** Takes a sign, digits with at most one point, and an exponent. */
+    /** Parses an optional sign, digits with at most one point, and an optional exponent. */
     private boolean parse(byte[] text, int start, int end) {
         int firstDigit = afterSign(text, start, end);
         int point = afterDigits(text, firstDigit, end);

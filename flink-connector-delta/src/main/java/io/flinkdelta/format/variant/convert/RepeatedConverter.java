@@ -6,14 +6,14 @@ import io.flinkdelta.format.variant.binary.EntryCursor;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
 
-/** What ARRAY and MAP share: each slot is a range of entries in the child vectors. */
+/** The base of the ARRAY and MAP converters. Each slot is a range of entries in the child vectors. */
 abstract class RepeatedConverter extends VariantConverter {
     private final ValueType takes;
     private final VariantConverter[] children;
     private int[] offsets = new int[0];
 
-    RepeatedConverter(Context place, ValueType takes, VariantConverter... children) {
-        super(place);
+    RepeatedConverter(Context context, ValueType takes, VariantConverter... children) {
+        super(context);
         this.takes = takes;
         this.children = children;
     }

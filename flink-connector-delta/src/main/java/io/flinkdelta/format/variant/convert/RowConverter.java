@@ -8,18 +8,18 @@ import io.flinkdelta.format.variant.binary.FieldFinder;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
 
-/** ROW takes an object. Its fields are found by their exact names. */
+/** Converts a Variant object to a ROW. Field names must match exactly. */
 final class RowConverter extends VariantConverter {
     private final FieldFinder[] finders;
     private final VariantConverter[] fields;
 
-    RowConverter(Context place, Struct type) {
-        super(place);
+    RowConverter(Context context, Struct type) {
+        super(context);
         finders = type.fields().stream()
                 .map(field -> new FieldFinder(field.name()))
                 .toArray(FieldFinder[]::new);
         fields = type.fields().stream()
-                .map(field -> place.childConverter(new VariantPath.Key(field.name()).toString(), field.type()))
+                .map(field -> context.childConverter(new VariantPath.Key(field.name()).toString(), field.type()))
                 .toArray(VariantConverter[]::new);
     }
 

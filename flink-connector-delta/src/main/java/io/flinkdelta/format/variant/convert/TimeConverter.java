@@ -8,8 +8,8 @@ import io.flinkdelta.common.vector.BytesVector;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 
 /**
- * DATE, TIME and the timestamps take a value of their kind, or a string that spells one. A wall time
- * and an instant stand for each other in UTC. Digits beyond the declared precision are dropped.
+ * Converts to DATE, TIME or a timestamp, from a value of that kind or a string that spells one. Wall-clock times and
+ * instants convert to each other in UTC. Digits beyond the declared precision are dropped.
  */
 final class TimeConverter extends VariantConverter {
     private static final int NANOS_PER_SECOND = 1_000_000_000;
@@ -22,8 +22,8 @@ final class TimeConverter extends VariantConverter {
 
     private final TimeScanner text = new TimeScanner();
 
-    TimeConverter(Context place, Primitive type) {
-        super(place);
+    TimeConverter(Context context, Primitive type) {
+        super(context);
         this.type = type;
         unit = (int) PowersOfTen.ofTen(9 - type.precision());
     }

@@ -2,7 +2,7 @@ package io.flinkdelta.format.variant.convert;
 
 import io.flinkdelta.format.variant.binary.ValueCursor;
 
-/** The part of a string that may spell a value: as in SQL's CAST, blanks around it do not count. */
+/** Reads a string value without its leading and trailing spaces, as SQL's CAST does. */
 final class TrimmedString {
     private TrimmedString() {}
 
@@ -23,7 +23,7 @@ final class TrimmedString {
         return end;
     }
 
-    /** Whether it is the word, which is given in lower case, in any letter case. */
+    /** The word must be in lower case. */
     static boolean equalsIgnoreCase(ValueCursor string, String word) {
         int start = start(string);
         boolean matches = end(string) - start == word.length();

@@ -15,11 +15,12 @@ import io.flinkdelta.format.variant.binary.ValueType;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Converts values to one declared type, into a vector of it. A batch is {@link #begin}, {@link
- * #reserve}, a value or a NULL for each slot in order, and {@link #end}. Owned by one thread.
+ * Converts Variant values to one declared type, and writes them to a vector. For each batch, call {@link #begin},
+ * {@link #reserve}, then {@link #set} or {@link #setNull} for each slot in order, and then {@link #end}. Owned by one
+ * thread.
  */
 @Internal
-@SuppressWarnings("NullAway.Init") // begin() sets the vector
+@SuppressWarnings("NullAway.Init") // begin() sets the vector.
 public abstract class VariantConverter {
     private final Context context;
     private Vector vector;
@@ -27,9 +28,9 @@ public abstract class VariantConverter {
     private boolean hasNulls;
 
     /**
-     * Where in a declared type a target stands.
+     * The part of the declared type that a converter is responsible for.
      *
-     * @param path for errors, such as {@code v.lines[*].qty}
+     * @param path names that part in errors, such as {@code v.lines[*].qty}
      */
     record Context(String path, ColumnType type, MismatchListener mismatchListener) {
         VariantConverter childConverter(String step, ColumnType child) {
@@ -41,7 +42,7 @@ public abstract class VariantConverter {
         this.context = context;
     }
 
-    /** For a field of a view, or the value at a path. */
+    /** Creates the converter for the value at a path. */
     public static VariantConverter of(ColumnType type, String path, MismatchListener mismatchListener) {
         Context context = new Context(path, type, mismatchListener);
         if (type instanceof Struct struct) {
@@ -62,7 +63,7 @@ public abstract class VariantConverter {
         };
     }
 
-    /** For a whole column that is declared as a string, which means its JSON text. */
+    /** Creates the converter for a whole column that is declared as a string, which gives its JSON text. */
     public static VariantConverter ofJson(Primitive type, String path, MismatchListener mismatchListener) {
         return new BytesConverter(new Context(path, type, mismatchListener), type, true);
     }
@@ -75,7 +76,7 @@ public abstract class VariantConverter {
         }
     }
 
-    /** In place of {@link #begin}, for a scalar vector that is full and of which some slots will be set again. */
+    /** Use this instead of {@link #begin} to overwrite some slots of a scalar vector that is already filled. */
     public final void edit(ValueVector into, int size) {
         vector = into;
         into.reserve(size);
@@ -105,7 +106,7 @@ public abstract class VariantConverter {
         }
     }
 
-    /** It also mends a slot whose {@link #set} threw. */
+    /** Sets a slot to NULL. This also repairs a slot whose {@link #set} threw. */
     public void setNull(int slot) {
         nulls[slot] = true;
         hasNulls = true;
@@ -117,7 +118,7 @@ public abstract class VariantConverter {
         }
     }
 
-    /** Whether a Variant null is a value of this type, and not SQL's NULL. */
+    /** Whether a Variant null stays a value in this type, instead of becoming SQL's NULL. */
     boolean keepsNull() {
         return false;
     }

@@ -5,12 +5,12 @@ import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.VariantCanonicalizer;
 
-/** VARIANT takes anything. */
+/** Converts any value to Flink's VARIANT. */
 final class WholeVariantConverter extends VariantConverter {
     private final VariantCanonicalizer bytes = new VariantCanonicalizer();
 
-    WholeVariantConverter(Context place) {
-        super(place);
+    WholeVariantConverter(Context context) {
+        super(context);
     }
 
     @Override

@@ -3,7 +3,10 @@ package io.flinkdelta.format.variant.shredding;
 import io.flinkdelta.common.vector.RepeatedVector;
 import io.flinkdelta.common.vector.Vector;
 
-/** A step such as {@code [0]} into a shredded array: the rest of the path sees that element of each. */
+/**
+ * Reads a path step such as {@code [0]} in a shredded array. The rest of the path is read from that element of each
+ * array.
+ */
 final class ArrayIndexReader implements PathReader {
     private final ColumnGroup list;
     private final int index;

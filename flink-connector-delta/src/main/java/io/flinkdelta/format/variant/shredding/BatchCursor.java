@@ -8,7 +8,10 @@ import io.flinkdelta.format.variant.binary.MetadataCursor;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.convert.MismatchListener;
 
-/** A route's place in a batch: it decodes encoded values with their metadata, and knows the row of a fault. */
+/**
+ * A {@link PathReader}'s current slot in a batch. It decodes that slot's value with the right metadata, and reports
+ * errors with the slot's row.
+ */
 final class BatchCursor implements MismatchListener {
     final MetadataCursor keys = new MetadataCursor();
     final ValueCursor value = new ValueCursor(keys);
@@ -21,7 +24,7 @@ final class BatchCursor implements MismatchListener {
     private BytesVector dictionaries = new BytesVector(0);
     private int slot;
 
-    /** Takes the group whose slots it moves over. */
+    /** The cursor moves over the slots of the given group. */
     BatchCursor(LeafColumn metadata, ColumnGroup group, String path, VariantErrorHandler errors) {
         metadata.open();
         this.metadata = metadata;

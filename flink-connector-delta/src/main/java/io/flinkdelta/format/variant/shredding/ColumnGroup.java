@@ -3,21 +3,24 @@ package io.flinkdelta.format.variant.shredding;
 import io.flinkdelta.common.vector.Vector;
 import org.apache.flink.annotation.Internal;
 
-/** A Parquet group at or below a Variant. It can answer once a column below it was decoded for the batch. */
+/**
+ * A Parquet group at or below a Variant. Its methods work once a column below it has been decoded for the current
+ * batch.
+ */
 @Internal
 public interface ColumnGroup {
-    /** How many slots it has: one for each row, or for each element of the nearest array around it. */
+    /** Returns the number of slots: one for each row, or for each element of the nearest enclosing array. */
     int size();
 
-    /** A vector without values, that has its nulls and, if it is a list, its offsets. */
+    /** Returns a vector without values. It has the group's nulls and, for a list, its offsets. */
     Vector structure();
 
-    /** Writes the same to the caller's own vector. */
+    /** Writes the nulls and offsets to the caller's vector. */
     void writeStructure(Vector into);
 
-    /** The slot of the Variant that a slot is part of. */
+    /** Returns the slot of the whole Variant that contains this slot. */
     int variantOf(int slot);
 
-    /** The index in the file of the row that a slot is part of. */
+    /** Returns the index in the file of the row that contains this slot. */
     long rowOf(int slot);
 }

@@ -5,7 +5,7 @@ import io.flinkdelta.common.error.LimitException;
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.convert.VariantConverter;
 
-/** A route that hands one value after another to a {@link Target}. */
+/** A reader that passes the values to a {@link VariantConverter} one at a time. */
 abstract class ConvertingReader implements PathReader {
     final BatchCursor cursor;
     final VariantConverter converter;
@@ -16,8 +16,8 @@ abstract class ConvertingReader implements PathReader {
     }
 
     /**
-     * Moves the cursor's value to that of a slot, or returns false if there is none. It must not decode a
-     * column, or a damaged page would pass for the fault of one row.
+     * Moves the cursor to a slot's value, or returns false if the slot has none. It must not decode a column, or a
+     * damaged page would be reported as one bad row.
      */
     abstract boolean find(int slot);
 

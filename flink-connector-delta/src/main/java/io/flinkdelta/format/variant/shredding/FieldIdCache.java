@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The ids that the names of shredded fields have in the current row's metadata. */
+/** Caches the ids that the names of shredded fields have in the current row's metadata. */
 final class FieldIdCache {
     private final MetadataCursor keys;
     private final List<String> names;
@@ -16,7 +16,7 @@ final class FieldIdCache {
     private final int[] ids;
     private long identity = -1;
 
-    /** Takes the names in ascending order. */
+    /** The names must be sorted. */
     FieldIdCache(MetadataCursor keys, List<String> names) {
         this.keys = keys;
         this.names = names;
@@ -24,7 +24,7 @@ final class FieldIdCache {
         ids = new int[utf8.length];
     }
 
-    /** What the other methods call a name. */
+    /** Returns the position by which the other methods refer to a name. */
     int positionOf(String name) {
         return Collections.binarySearch(names, name);
     }
@@ -62,7 +62,9 @@ final class FieldIdCache {
         identity = keys.identity();
     }
 
-    /** The specification has writers keep every name in the metadata. Where one did not, the name is added. */
+    /**
+     * The specification requires every field name to be in the metadata. If a writer left one out, it is added here.
+     */
     private void addMissing() {
         byte[] extended = keys.encodeWith(IntStream.range(0, ids.length)
                 .filter(position -> ids[position] < 0)

@@ -4,13 +4,13 @@ import io.flinkdelta.common.vector.ValueVector;
 import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
 
-/** A Parquet column below a Variant. It is decoded only for the batches in which it is asked for. */
+/** A Parquet leaf column below a Variant. It is decoded only for the batches that need it. */
 @Internal
 public interface LeafColumn {
-    /** Says, before the first batch, that {@link #values} may be called. */
+    /** Call this before the first batch if {@link #values} may be called. */
     void open();
 
-    /** The current batch. All the views of the Variant share it. */
+    /** Returns the current batch's values. All projections of the Variant share this vector. */
     ValueVector values();
 
     /** Whether the current batch has nothing but nulls. */
@@ -19,6 +19,8 @@ public interface LeafColumn {
     /** The class of vector that it is decoded into. */
     Class<? extends ValueVector> vectorClass();
 
-    /** In place of {@link #open}: returns what decodes the current batch into the caller's own vector. */
+    /**
+     * Use this instead of {@link #open} to get a function that decodes the current batch into the caller's own vector.
+     */
     Consumer<ValueVector> openDirect();
 }

@@ -2,9 +2,9 @@ package io.flinkdelta.format.variant.shredding;
 
 import io.flinkdelta.common.vector.Vector;
 
-/** Brings the values at one path of a view from one file into a vector. */
+/** Reads the values at one path of a Variant from one file into a vector. */
 interface PathReader {
-    /** For a path that no row of the file can have. */
+    /** Reads a path that no row of the file can have. */
     PathReader MISSING = new PathReader() {
         @Override
         public void load(Vector into) {}
@@ -16,8 +16,8 @@ interface PathReader {
     };
 
     /**
-     * Decodes the columns that it needs for any batch. Except for {@link #MISSING} that is at least one,
-     * so the groups above it can then tell their shape.
+     * Decodes the columns that every batch needs. Except in {@link #MISSING}, that is at least one column, so the
+     * groups above it then know their structure.
      */
     void load(Vector into);
 

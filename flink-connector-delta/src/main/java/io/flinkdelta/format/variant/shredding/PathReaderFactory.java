@@ -19,9 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Chooses the routes of a view in one file.
+ * Chooses the readers for a Variant projection, by walking it together with a file's shredding schema.
  *
- * @param isAligned whether each stored slot has the same place in the output, as it does until an index picks some
+ * @param isAligned whether each stored slot maps to the same output slot. That stops being true below an array index
  */
 record PathReaderFactory(LeafColumn metadata, VariantErrorHandler errors, boolean isAligned) {
     PathReader create(ShreddedNode root, VariantProjection projection) {
@@ -34,7 +34,7 @@ record PathReaderFactory(LeafColumn metadata, VariantErrorHandler errors, boolea
         return forPath(root, projection.path(), projection.type(), column + projection.path());
     }
 
-    /** Goes down what is left of a path. Errors name all of it. */
+    /** Creates the reader for the rest of a path. Errors name the whole path. */
     private PathReader forPath(ShreddedNode node, VariantPath rest, ColumnType type, String path) {
         if (node.typed() instanceof Invalid invalid) {
             throw UnsupportedException.feature(invalid.clause());

@@ -14,7 +14,7 @@ import io.flinkdelta.format.variant.shredding.ShreddedNode.Scalars;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one view of a Variant column from one file. Owned by one thread. */
+/** Reads one projection of a Variant column from one file. Owned by one thread. */
 @Internal
 public final class ProjectionReader {
     private final ColumnGroup variant;
@@ -23,12 +23,12 @@ public final class ProjectionReader {
     private final @Nullable Scalar shreddedScalar;
 
     /**
-     * The column that a view of one scalar comes from.
+     * The shredded column behind the projection of a single scalar.
      *
-     * @param others has the values of another type than the column's
+     * @param value the {@code value} column, which holds the values of other types
      */
-    public record Scalar(Scalars typed, @Nullable LeafColumn others, Primitive declared) {
-        /** A value of the column in the declared type; null if it does not fit. */
+    public record Scalar(Scalars typed, @Nullable LeafColumn value, Primitive declared) {
+        /** Converts one of the column's values to the declared type. Returns null if it does not fit. */
         public @Nullable Constant convert(Constant stored, Primitive held) {
             ValueCursor value = new ValueCursor(new MetadataCursor());
             typed.moveCursor(ValueVector.of(held, stored), 0, value);
@@ -60,7 +60,7 @@ public final class ProjectionReader {
                 : null;
     }
 
-    /** Returns null unless the view is a shredded column in a type that keeps its order. */
+    /** Returns null unless the projection is one shredded column, and its conversion preserves order. */
     public @Nullable Scalar shreddedScalar() {
         return shreddedScalar;
     }
@@ -70,7 +70,7 @@ public final class ProjectionReader {
         return reader == PathReader.MISSING;
     }
 
-    /** Fills a vector of the view's type from the current batch. */
+    /** Fills a vector of the projected type from the current batch. */
     public void read(Vector into) {
         reader.load(into);
         all.setAll(variant.size());

@@ -6,7 +6,7 @@ import io.flinkdelta.common.vector.RepeatedVector;
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Elements;
 
-/** An ARRAY over a shredded array. */
+/** Reads an ARRAY from a shredded array. */
 final class ShreddedArrayReader extends ShreddedContainerReader {
     private final Elements shredded;
     private final PathReader element;

@@ -7,7 +7,10 @@ import io.flinkdelta.common.vector.BytesVector;
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.binary.ValueType;
 
-/** A ROW over a shredded object, or an ARRAY over a shredded array. It is NULL where {@code typed_value} is. */
+/**
+ * Reads a ROW from a shredded object, or an ARRAY from a shredded array. The result is NULL wherever
+ * {@code typed_value} is null.
+ */
 abstract class ShreddedContainerReader implements PathReader {
     private final ShreddedNode node;
     private final ColumnType type;
@@ -24,7 +27,7 @@ abstract class ShreddedContainerReader implements PathReader {
         this.cursor = cursor;
     }
 
-    /** Writes which picked slots of a group are null. */
+    /** Writes the group's nulls to the output slots that they map to. */
     static void mapNulls(ColumnGroup group, SlotMapping mapping, Vector into) {
         Vector shape = group.structure();
         boolean[] nulls = into.writeNulls(mapping.size());

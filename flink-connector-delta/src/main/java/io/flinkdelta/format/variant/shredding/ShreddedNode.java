@@ -11,11 +11,13 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a file stores one place in a Variant: the whole, a field or an element. It has at least one
- * of the two parts.
+ * How a file stores one node of a Variant: the root, a field or an element. At least one of {@code value} and
+ * {@code typed} is set.
  *
- * @param isField whether it can be missing. Anything else is a Variant null when both parts are null.
- * @param value the encoded values that {@code typed} does not hold; of an object, the other fields
+ * @param isField whether the node is an object's field. A field is missing when both parts are null. Any other node is
+ *     then a Variant null
+ * @param value the encoded values that {@code typed} does not hold. For an object, these are the fields that are not
+ *     shredded
  */
 @Internal
 public record ShreddedNode(
@@ -66,7 +68,7 @@ public record ShreddedNode(
         }
     }
 
-    /** Some of an object's fields, in the file's order. It is null where the value is no object. */
+    /** The shredded fields of an object, in the file's order. The group is null where the value is not an object. */
     public record Fields(ColumnGroup group, Map<String, ShreddedNode> byName) implements Typed {
         @Override
         public Stream<LeafColumn> columns() {
@@ -74,7 +76,7 @@ public record ShreddedNode(
         }
     }
 
-    /** An array's elements. It is null where the value is no array. */
+    /** The elements of a shredded array. The list is null where the value is not an array. */
     public record Elements(ColumnGroup list, ShreddedNode element) implements Typed {
         @Override
         public Stream<LeafColumn> columns() {
@@ -82,7 +84,7 @@ public record ShreddedNode(
         }
     }
 
-    /** A layout that the specification does not allow. It matters only to a view that comes by it. */
+    /** A layout that the specification does not allow. It is an error only for a projection that reads it. */
     public record Invalid(String clause) implements Typed {
         @Override
         public Stream<LeafColumn> columns() {

@@ -8,12 +8,12 @@ import io.flinkdelta.format.variant.shredding.ShreddedNode.Fields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A ROW over a shredded object. Each of its fields has a route of its own. */
+/** Reads a ROW from a shredded object. Each field has its own reader. */
 final class ShreddedObjectReader extends ShreddedContainerReader {
     private final ColumnGroup object;
     private final List<PathReader> fields;
 
-    /** Tells where the object is null, if no declared field is shredded. */
+    /** If no declared field is shredded, this column is decoded just to find where the object is null. */
     private final @Nullable LeafColumn nullIndicator;
 
     ShreddedObjectReader(

@@ -11,15 +11,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For a scalar that is shredded in its declared type, or nearly. The column is decoded straight into
- * the output, as a plain one is. Only the slots that it leaves null are then looked up in {@code value}.
+ * Reads a scalar that is shredded in its declared type, or in one that converts in bulk. The column is decoded straight
+ * into the output, like a plain column. Only its null slots are then looked up in {@code value}.
  */
 final class ShreddedScalarReader extends ConvertingReader {
     private final Scalars scalars;
     private final BulkConverter bulkConverter;
     private final @Nullable LeafColumn fallback;
 
-    /** Null if the output is of another class of vector than the column, and takes a copy. */
+    /** Null if the output vector has another class than the column's, so that the values must be copied. */
     private final @Nullable Consumer<ValueVector> decodeInPlace;
 
     private ValueVector typed = new BytesVector(0);
@@ -65,7 +65,7 @@ final class ShreddedScalarReader extends ConvertingReader {
     @Override
     public void fill(SlotMapping mapping, Vector into) {
         if (!bulkConverter.apply(typed, (ValueVector) into, mapping.size())) {
-            // The output may be the input too, so its nulls must stay until each is read.
+            // The output may be the input vector too, so each null flag must stay until its slot has been read.
             converter.edit((ValueVector) into, mapping.size());
             convertAll(mapping);
         } else if (encoded != null) {
@@ -73,11 +73,11 @@ final class ShreddedScalarReader extends ConvertingReader {
         }
     }
 
-    private void fillNullsFromValue(BytesVector others, ValueVector into, int size) {
+    private void fillNullsFromValue(BytesVector value, ValueVector into, int size) {
         boolean isEditing = false;
         for (int slot = 0; slot < size; slot++) {
-            // Editing copies the strings out of their dictionary, which a Variant null is not worth.
-            if (typed.isNull(slot) && !others.isNull(slot) && !isVariantNull(others, slot)) {
+            // Editing copies the strings out of their dictionary, so it is avoided for a mere Variant null.
+            if (typed.isNull(slot) && !value.isNull(slot) && !isVariantNull(value, slot)) {
                 if (!isEditing) {
                     converter.edit(into, size);
                     isEditing = true;

@@ -2,7 +2,7 @@ package io.flinkdelta.format.variant.shredding;
 
 import java.util.Arrays;
 
-/** For each slot of an output vector, the slot of the stored columns that it comes from. */
+/** Maps each slot of an output vector to the slot of the stored columns that it comes from. */
 final class SlotMapping {
     /** The output slot is NULL. */
     static final int NONE = -1;
@@ -11,7 +11,7 @@ final class SlotMapping {
     private boolean isAll;
     private int size;
 
-    /** Each stored slot goes to the same place. */
+    /** Maps each slot to itself. */
     void setAll(int count) {
         isAll = true;
         size = count;

@@ -6,7 +6,7 @@ import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.binary.PathFinder;
 import io.flinkdelta.format.variant.convert.VariantConverter;
 
-/** For a path that is not shredded from here on: it is searched in the encoded bytes, in place. */
+/** Reads a path that is not shredded, by searching the encoded bytes in place. */
 final class UnshreddedPathReader extends ConvertingReader {
     private final LeafColumn column;
     private final PathFinder path;

@@ -8,11 +8,11 @@ import io.flinkdelta.format.variant.convert.MismatchListener;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Hears of the values that a view cannot give. Unless it throws, they become NULL.
+ * Is called for each Variant value that cannot be read as projected. Unless the handler throws, the value becomes NULL.
  */
 @Internal
 public interface VariantErrorHandler {
-    /** Any such value ends the read. */
+    /** Fails on every such value. */
     VariantErrorHandler FATAL = new VariantErrorHandler() {
         @Override
         public void mismatch(long row, String path, ColumnType declared, ValueCursor found) {

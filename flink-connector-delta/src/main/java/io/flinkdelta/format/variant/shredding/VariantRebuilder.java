@@ -23,7 +23,7 @@ final class VariantRebuilder {
     private final VariantEncoder encoder = new VariantEncoder();
     private final Part root;
 
-    /** The keys must be those of the row whenever a value is shown. */
+    /** The metadata cursor must be on the row's metadata whenever {@link #rebuild} is called. */
     VariantRebuilder(ShreddedNode node, MetadataCursor keys) {
         this.keys = keys;
         keyIds = new FieldIdCache(keys, names(node).distinct().sorted().toList());
@@ -57,14 +57,14 @@ final class VariantRebuilder {
         }
     }
 
-    /** A {@link Shredded} with its vectors of the current batch. */
+    /** A {@link ShreddedNode} with its vectors for the current batch. */
     private final class Part {
         private final ShreddedNode node;
 
-        /** A field's position among the {@link KeyIds}. */
+        /** The position of a field's name in the {@link FieldIdCache}. */
         private final int name;
 
-        /** The fields in the order of their names, or the element. */
+        /** An object's fields sorted by name, or an array's element. */
         private final Part[] children;
 
         private final ValueCursor cursor = new ValueCursor(keys);
@@ -145,7 +145,10 @@ final class VariantRebuilder {
             }
         }
 
-        /** Merges the shredded fields with the others. One that is in both counts as shredded, as it does in a view. */
+        /**
+         * Merges the shredded fields with the encoded ones. If a field is in both, the shredded one wins, as it does in
+         * a projection.
+         */
         private void encodeObject(int slot) {
             int mark = encoder.begin();
             int next = 0;
@@ -154,17 +157,17 @@ final class VariantRebuilder {
                 if (cursor.type() != ValueType.OBJECT) {
                     throw conflict();
                 }
-                for (EntryCursor others = cursor.entries(); others.next(); ) {
+                for (EntryCursor unshredded = cursor.entries(); unshredded.next(); ) {
                     int side = 1;
                     while (side > 0 && next < children.length) {
-                        side = keys.compare(others.keyId(), keyIds.utf8(children[next].name));
+                        side = keys.compare(unshredded.keyId(), keyIds.utf8(children[next].name));
                         if (side >= 0) {
                             children[next++].encodeField(slot);
                         }
                     }
                     if (side != 0) {
-                        encoder.field(others.keyId());
-                        encoder.add(others.value());
+                        encoder.field(unshredded.keyId());
+                        encoder.add(unshredded.value());
                     }
                 }
             }

@@ -4,7 +4,7 @@ import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.convert.VariantConverter;
 import java.util.List;
 
-/** For a value that is needed whole. A shredded object or array is rebuilt, and anything else taken as it is. */
+/** Reads a value that is needed whole. A shredded object or array is rebuilt, and any other value is used as it is. */
 final class WholeValueReader extends ConvertingReader {
     private final ShreddedNode node;
     private final List<LeafColumn> columns;

@@ -2,24 +2,22 @@ package io.flinkdelta.flink.table.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.VariantTable;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code LOAD MODULE delta}. */
+@ExtendWith(SharedCluster.class)
 class FunctionsTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final Path FIVE_LAYOUTS = Tables.named("spark-variant-shredded");
     private static final String DOCUMENT =
             "PARSE_JSON('{\"a\": {\"b\": [10, \"20\", null]}, \"x.y\": 1.50, \"at\": \"2024-02-29T01:02:03Z\"}')";

@@ -7,6 +7,7 @@ import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Replay;
 import io.flinkdelta.testing.RunningQuery;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -21,20 +22,17 @@ import java.util.function.Supplier;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class LookupJoinTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final Path HISTORY = Tables.named("spark-history");
     private static final String COLUMNS = "id BIGINT, p STRING, n BIGINT";
     private static final String RELOAD = "lookup.full-cache.periodic-reload.interval=20 ms";

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.Documents;
 import io.flinkdelta.testing.Metrics;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.VariantTable;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
@@ -25,14 +25,12 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.parquet.variant.Variant;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The forms that statistics take in a Parquet checkpoint. The commits before it have none. */
+@ExtendWith(SharedCluster.class)
 class CheckpointStatisticsTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
-
     private static final String VARIANT = "optional group v { " + VariantTable.UNSHREDDED + " }";
 
     @TempDir

@@ -3,6 +3,7 @@ package io.flinkdelta.flink.table.pushdown;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.functions.SpecializedFunction;
 import org.apache.flink.table.functions.UserDefinedFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
@@ -30,16 +30,14 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Filters on the current time skip files in batch, by the very value that Flink's own filter uses. */
+@ExtendWith(SharedCluster.class)
 class CurrentTimeFolderTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final String COLUMNS = "id BIGINT, d DATE, ts TIMESTAMP_LTZ(6), ntz TIMESTAMP(6), p DATE, s STRING";
     private static final MessageType TYPE =
             MessageTypeParser.parseMessageType("message m { optional int64 id; optional int32 d (DATE);"

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.Documents;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.VariantTable;
@@ -21,17 +22,14 @@ import java.util.stream.Stream;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A filter that readers take over must keep the rows for which Flink, given it as a column, says true. */
+@ExtendWith(SharedCluster.class)
 class FiltersTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final String COLUMNS = """
             twice AS id * 2,
             pos BIGINT METADATA FROM 'row-index' VIRTUAL,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.RecordingFileSystem;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -19,19 +20,16 @@ import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import org.apache.flink.table.api.ExplainDetail;
 import org.apache.flink.table.api.PlanReference;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** LIMIT, aggregates, joins, estimates and parallelism. */
+@ExtendWith(SharedCluster.class)
 class PushDownTest {
-
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
 
     /** Version 1 has five rows for each p from 8 to 11. Deletion vectors then delete three of those below 10, and 11 is removed. */
     private static final Path SPARK = Tables.named("spark-skip-aggregates");

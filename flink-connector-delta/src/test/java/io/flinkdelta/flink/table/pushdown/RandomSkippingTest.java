@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.Metrics;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,13 +17,13 @@ import java.util.stream.Stream;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.annotation.InputGroup;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random filters on random tables, through Flink. The seed is the test's name. */
+@ExtendWith(SharedCluster.class)
 class RandomSkippingTest {
     private static final int FILTERS = 20;
     private static final int PLAIN_FILTERS = 13;
@@ -30,9 +31,6 @@ class RandomSkippingTest {
 
     /** Some values of the Variant do not fit its view. */
     private static final String LENIENT = "variant.on-mismatch=null";
-
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
 
     @TempDir
     Path folder;

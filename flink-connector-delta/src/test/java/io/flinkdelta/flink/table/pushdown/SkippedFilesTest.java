@@ -3,6 +3,7 @@ package io.flinkdelta.flink.table.pushdown;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.Metrics;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -10,19 +11,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which files the log rules out, on tables that Spark wrote. */
+@ExtendWith(SharedCluster.class)
 class SkippedFilesTest {
-
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
 
     /** Ten files of three rows. In the first eight, all but {@code id} is constant. The last has one value and NULL. */
     private static Sql clustered(String... options) {

@@ -7,6 +7,7 @@ import io.flinkdelta.testing.DeletionVectors;
 import io.flinkdelta.testing.Documents;
 import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.ParquetIndexes;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.TestTable;
 import io.flinkdelta.testing.VariantTable;
@@ -16,23 +17,20 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a file's own statistics and indexes rule out. The log has no statistics. */
+@ExtendWith(SharedCluster.class)
 class SkippedRowsTest {
-
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Metrics.sharedCluster();
 
     private static final MessageType SCHEMA = MessageTypeParser.parseMessageType("""
             message m {

@@ -14,6 +14,7 @@ import io.flinkdelta.format.variant.shredding.VariantErrorHandler;
 import io.flinkdelta.testing.Await;
 import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.RecordingFileSystem.Range;
+import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
 import io.flinkdelta.testing.TestTable;
@@ -23,7 +24,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
@@ -33,7 +33,7 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,10 +41,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The requests that reading makes of a storage which is not local, and that the rows are the same as from one that is. */
 @Timeout(120)
+@ExtendWith(SharedCluster.class)
 class RemoteReadTest {
-    @RegisterExtension
-    static final MiniClusterExtension CLUSTER = Sql.sharedCluster();
-
     private static final int GROUP_ROWS = 40_000;
     private static final int GROUPS = 3;
     private static final Field BLOB = Field.of("blob", TypeKind.BINARY);

@@ -47,7 +47,7 @@ import org.apache.parquet.schema.Types;
 /**
  * A random column: its layout in a file, the type to read it as, and a source of values.
  *
- * @param writer adds one random occurrence to a record, and returns it as {@link Values} has it
+ * @param writer adds one random occurrence to a record, and returns it as {@code Values} has it
  */
 record Shape(Type layout, ColumnType type, Function<Group, Object> writer) {
 

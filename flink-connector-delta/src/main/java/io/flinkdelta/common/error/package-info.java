@@ -1,0 +1,2 @@
+/** The connector's exceptions, its limits on input, and helpers for error messages. */
+package io.flinkdelta.common.error;

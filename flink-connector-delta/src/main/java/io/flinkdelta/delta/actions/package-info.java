@@ -1,0 +1,2 @@
+/** The actions of the Delta log, as the protocol defines them. */
+package io.flinkdelta.delta.actions;

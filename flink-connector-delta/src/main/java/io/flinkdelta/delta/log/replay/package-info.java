@@ -1,0 +1,2 @@
+/** Replays log files, to find a version's metadata and its live files. */
+package io.flinkdelta.delta.log.replay;

@@ -1,0 +1,2 @@
+/** Reads the statistics of data files, and widens the bounds that writers truncate or round. */
+package io.flinkdelta.delta.log.stats;

@@ -1,0 +1,2 @@
+/** The connector's factory, which is its only public class. */
+package io.flinkdelta.table;
