@@ -29,6 +29,8 @@
     <project.build.outputTimestamp>2026-12-01T00:00:00Z</project.build.outputTimestamp>
 
     <flink.version>2.3.0</flink.version>
+    <!-- Only tests use it. It stays when they run on an older Flink. -->
+    <flink-parquet.version>2.3.0</flink-parquet.version>
     <parquet.version>1.18.2</parquet.version>
     <hadoop.version>3.5.0</hadoop.version>
     <roaring.version>1.6.30</roaring.version>
@@ -52,6 +54,7 @@
       --add-opens=java.base/java.lang=ALL-UNNAMED
       --add-opens=java.base/java.util=ALL-UNNAMED
     </test.jvm.options>
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -145,6 +148,25 @@
   </build>
 
   <profiles>
+    <!-- Adds the slow tests: clusters of separate processes, and the exhaustive tests of faults. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <!-- A test that -Dtest names runs even if it is slow. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>lint</id>

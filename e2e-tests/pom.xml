@@ -154,7 +154,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-parquet</artifactId>
-      <version>${flink.version}</version>
+      <version>${flink-parquet.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

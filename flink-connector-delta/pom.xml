@@ -12,6 +12,11 @@
 
   <artifactId>flink-connector-delta</artifactId>
 
+  <properties>
+    <!-- Three JVMs keep two cores busy, because tests with a cluster spend much of their time waiting. -->
+    <forks>3</forks>
+  </properties>
+
   <dependencies>
     <!-- Part of every Flink distribution. -->
     <dependency>
@@ -193,7 +198,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-parquet</artifactId>
-      <version>${flink.version}</version>
+      <version>${flink-parquet.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -228,8 +233,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Tests with a cluster spend much of their time waiting. -->
-          <forkCount>2</forkCount>
+          <forkCount>${forks}</forkCount>
         </configuration>
       </plugin>
       <plugin>
@@ -394,6 +398,7 @@
       <id>histories</id>
       <properties>
         <test>DifferentialTest,ChangedFilterTest,ReplayTest</test>
+        <excludedGroups/>
       </properties>
       <build>
         <plugins>

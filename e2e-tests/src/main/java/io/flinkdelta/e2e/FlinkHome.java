@@ -75,6 +75,8 @@ record FlinkHome(Installation installation, Path folder) {
         command.addAll(List.of(
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
+                // Otherwise loading Flink's classes sets off several full collections.
+                "-XX:MetaspaceSize=256m",
                 "-Dfile.encoding=UTF-8",
                 "-Djava.io.tmpdir=" + folder.resolve("tmp"),
                 "-Dlog.file=" + log(name),

@@ -1,5 +1,7 @@
 package io.flinkdelta.e2e;
 
+import static java.util.stream.Collectors.joining;
+
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.table.DeltaTable;
@@ -13,7 +15,6 @@ import java.util.function.Consumer;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.utils.EncodingUtils;
 import org.apache.flink.util.FileUtils;
-import static java.util.stream.Collectors.joining;
 
 /** Runs SQL on a Delta table, named {@code t}, and a catalog of the folder that it is in, in a cluster that lives for that long. */
 public final class Quickstart {

@@ -15,9 +15,9 @@ import io.flinkdelta.format.parquet.reader.ParquetReader;
 import io.flinkdelta.format.variant.binary.ValueType;
 import io.flinkdelta.format.variant.shredding.ColumnGroup;
 import io.flinkdelta.format.variant.shredding.LeafColumn;
+import io.flinkdelta.format.variant.shredding.ShreddedNode;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Fields;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Scalars;
-import io.flinkdelta.format.variant.shredding.ShreddedNode;
 import io.flinkdelta.format.variant.shredding.ShreddedVariant;
 import io.flinkdelta.format.variant.shredding.VariantErrorHandler;
 import java.io.IOException;
@@ -66,8 +66,9 @@ final class DecodedVariant implements ColumnGroup {
         Map<String, ShreddedNode> byName = new HashMap<>();
         for (int i = 0; i < fields.size(); i++) {
             Primitive held = Events.typeOf(fields.get(i));
-            ValueType kind =
-                    held.is(TypeKind.STRING) ? ValueType.STRING : held.is(TypeKind.LONG) ? ValueType.INT64 : ValueType.DECIMAL4;
+            ValueType kind = held.is(TypeKind.STRING)
+                    ? ValueType.STRING
+                    : held.is(TypeKind.LONG) ? ValueType.INT64 : ValueType.DECIMAL4;
             Scalars scalars = new Scalars(new Leaf(2, i, 1), kind, held.scale());
             byName.put(fields.get(i), new ShreddedNode(this, true, new Leaf(2, i, 0), scalars));
         }

@@ -1,5 +1,7 @@
 package io.flinkdelta.benchmark;
 
+import static java.util.stream.Collectors.joining;
+
 import io.flinkdelta.benchmark.Events.Attribute;
 import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.TypeKind;
@@ -23,7 +25,6 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.parquet.variant.Variant;
 import org.apache.parquet.variant.VariantBuilder;
 import org.apache.parquet.variant.VariantObjectBuilder;
-import static java.util.stream.Collectors.joining;
 
 /** Writes the events with parquet-java, in its default settings and with Snappy, as Spark does. */
 final class EventWriter {

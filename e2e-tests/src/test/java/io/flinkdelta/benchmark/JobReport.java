@@ -1,5 +1,7 @@
 package io.flinkdelta.benchmark;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,7 +11,6 @@ import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.types.logical.RowType;
-import static java.util.stream.Collectors.joining;
 
 /** Measures whole jobs of one task: with deletion vectors, of nested rows, as a changelog, and on slow storage. */
 public final class JobReport {

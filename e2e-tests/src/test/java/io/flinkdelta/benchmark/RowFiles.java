@@ -1,5 +1,7 @@
 package io.flinkdelta.benchmark;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -23,7 +25,6 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
-import static java.util.stream.Collectors.joining;
 
 /** Writes Flink's rows with parquet-java, in the types and the settings that Spark has by default. */
 final class RowFiles {

@@ -42,7 +42,8 @@ final class SimulatedReaders implements AutoCloseable {
 
     SimulatedReaders(ScanSpec spec, int count) throws Exception {
         this.count = count;
-        DeltaSource source = new DeltaSource(spec, new SourceRuntimeConfig(SourceRuntimeConfig.Execution.BATCH, null, null, null), null);
+        DeltaSource source = new DeltaSource(
+                spec, new SourceRuntimeConfig(SourceRuntimeConfig.Execution.BATCH, null, null, null), null);
         OperatorID id = new OperatorID();
         coordinator = new SourceCoordinatorProvider<>(
                         "delta", id, source, 1, WatermarkAlignmentParams.WATERMARK_ALIGNMENT_DISABLED, null)

@@ -1,5 +1,7 @@
 package io.flinkdelta.benchmark;
 
+import static java.util.stream.Collectors.joining;
+
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.scan.plan.PlannedSlice;
 import io.flinkdelta.delta.scan.read.RowBatch;
@@ -31,7 +33,6 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import static java.util.stream.Collectors.joining;
 
 /** One query by one reader on one thread, from opening the files to the last row. */
 @State(Scope.Thread)

@@ -1,5 +1,7 @@
 package io.flinkdelta.benchmark;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -18,7 +20,6 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.FileUtils;
 import org.roaringbitmap.RoaringBitmap;
-import static java.util.stream.Collectors.joining;
 
 /** Writes a Delta table. Its first commit has the schema and no file. */
 final class TableWriter {

@@ -1,5 +1,8 @@
 package io.flinkdelta.e2e;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,8 +19,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.flink.util.IOUtils;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
 
 /** Passes HTTP on to a port of the loopback interface, byte for byte, and notes each request. They must have no body. */
 final class CountingProxy implements Closeable {

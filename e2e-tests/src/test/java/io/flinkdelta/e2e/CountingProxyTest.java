@@ -1,5 +1,8 @@
 package io.flinkdelta.e2e;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.flinkdelta.e2e.CountingProxy.Request;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -10,8 +13,6 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CountingProxyTest {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();

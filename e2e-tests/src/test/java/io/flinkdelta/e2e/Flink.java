@@ -1,10 +1,11 @@
 package io.flinkdelta.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.flink.FlinkVersion;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The distribution that the build has put together, of the version that it was told. */
 final class Flink {

@@ -1,11 +1,12 @@
 package io.flinkdelta.e2e;
 
+import static org.apache.flink.table.api.Expressions.$;
+
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.TableEnvironment;
-import static org.apache.flink.table.api.Expressions.$;
 
 /** A user's Table API job. It knows the connector only by its name. */
 public final class OrdersJob {

@@ -1,5 +1,8 @@
 package io.flinkdelta.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,12 +12,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs the script itself. */
 @Tag("quickstart")
 @Timeout(300)
+@Tag("slow")
 class QuickstartTest {
     @TempDir
     Path folder;
@@ -87,30 +89,18 @@ class QuickstartTest {
         assertThat(run.output()).containsOnlyOnce("SELECT").contains("SELECT COUNT(*), MAX(label) FROM t");
     }
 
+    /** One run checks three things, because each run starts a cluster. */
     @Test
-    void itDeclaresVariantsAndLoadsTheirFunctions() throws Exception {
-        Run run = quickstart(
-                "../examples/events",
-                "SELECT payload, VARIANT_GET(payload, '$.kind', 'STRING') FROM t WHERE event_id = 5");
+    void itHasVariantFunctionsAndACatalogAndFailsWithItsQuery() throws Exception {
+        Run run = quickstart("../examples/events", """
+                SELECT payload, VARIANT_GET(payload, '$.kind', 'STRING') FROM t WHERE event_id = 5;
+                SHOW TABLES IN lake.`default`;
+                SELECT num_files FROM lake.`default`.`orders$details`;
+                SELECT 'a' || nothing || 'b' FROM t;""");
 
         assertThat(Tableau.rows(run.output()))
                 .as(run.output())
-                .containsExactly("{\"at\":\"2026-03-02T18:00:00Z\",\"kind\":\"view\"}, view");
-    }
-
-    @Test
-    void theFolderAboveIsACatalog() throws Exception {
-        Run run = quickstart(
-                "../examples/orders",
-                "SHOW TABLES IN lake.`default`;\nSELECT num_files FROM lake.`default`.`orders$details`");
-
-        assertThat(Tableau.rows(run.output())).as(run.output()).containsExactly("events", "orders", "3");
-    }
-
-    @Test
-    void aFailedQueryIsAFailure() throws Exception {
-        Run run = quickstart("../examples/orders", "SELECT 'a' || nothing || 'b' FROM t;");
-
+                .containsExactly("{\"at\":\"2026-03-02T18:00:00Z\",\"kind\":\"view\"}, view", "events", "orders", "3");
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.output()).contains("Column 'nothing' not found");
     }

@@ -1,5 +1,8 @@
 package io.flinkdelta.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.flinkdelta.e2e.CountingProxy.Request;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -20,14 +24,13 @@ import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Tables on a real S3 server, through each of Flink's two plugins in a cluster that has only that one. */
 @Timeout(300)
 @EnabledIfEnvironmentVariable(named = Bucket.PORT_VARIABLE, matches = "\\d+")
 @ParameterizedClass
 @ValueSource(strings = {"flink-s3-fs-hadoop", "flink-s3-fs-presto"})
+@Tag("slow")
 class S3Test {
     private static final Path TABLES = Path.of("../flink-connector-delta/src/test/tables");
     private static final Path ORDERS = Flink.EXAMPLES.resolve("orders");

@@ -1,5 +1,7 @@
 package io.flinkdelta.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,12 +16,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Stops and resumes a streaming job with the Flink CLI. Each folder under {@code src/test/savepoints} holds what one state
@@ -27,6 +29,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  * writes a new one.
  */
 @Timeout(300)
+@Tag("slow")
 class SavepointTest {
     private static final Path HISTORY = Path.of("../flink-connector-delta/src/test/tables/spark-history")
             .toAbsolutePath()

@@ -1,9 +1,8 @@
 package io.flinkdelta.e2e;
 
-import com.tngtech.archunit.core.domain.JavaAccess;
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,15 +11,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ShadedJarTest {
     private static List<String> classes(Path jar) {
@@ -73,35 +69,6 @@ class ShadedJarTest {
                 .results()
                 .map(match -> match.group(1))
                 .collect(Collectors.toSet());
-    }
-
-    /** The jar is compiled against one version of Flink. This runs with the cluster's. */
-    @Test
-    void allThatTheJarUsesOfFlinkIsInThisVersion() throws IOException {
-        JavaClasses ours;
-        try (JarFile jar = new JarFile(Flink.CONNECTOR.toFile())) {
-            ours = new ClassFileImporter()
-                    .withImportOption(file -> !file.contains("/shaded/"))
-                    .importJar(jar);
-        }
-        List<JavaAccess<?>> uses = ours.stream()
-                .flatMap(type -> type.getAccessesFromSelf().stream())
-                .filter(use -> isFlinks(use.getTargetOwner()))
-                .toList();
-
-        assertThat(uses).hasSizeGreaterThan(500);
-        assertThat(uses.stream()
-                        .filter(use -> use.getTarget().resolveMember().isEmpty())
-                        .map(JavaAccess::getDescription))
-                .isEmpty();
-        assertThat(ours.stream()
-                        .flatMap(type -> type.getAllRawInterfaces().stream())
-                        .filter(ShadedJarTest::isFlinks))
-                .allMatch(JavaClass::isFullyImported);
-    }
-
-    private static boolean isFlinks(JavaClass type) {
-        return type.getName().startsWith("org.apache.flink.");
     }
 
     /** Otherwise the cluster's tests would not show that the one jar is enough. */

@@ -1,9 +1,10 @@
 package io.flinkdelta.e2e;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Reads the tables that the SQL client prints. */
 final class Tableau {

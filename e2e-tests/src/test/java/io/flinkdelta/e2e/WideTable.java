@@ -1,5 +1,7 @@
 package io.flinkdelta.e2e;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +11,6 @@ import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
-import static java.util.stream.Collectors.joining;
 
 /** A table of one file with three row groups. In each, {@code pad} takes 4 MB, and each column around it 320 kB. */
 final class WideTable {

@@ -18,6 +18,7 @@ import org.apache.flink.table.api.ExplainDetail;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -174,6 +175,7 @@ class CatalogTablesTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void everyTableGetsTheDefaultsAndAHintOverridesThem() {
         Sql lake = Sql.streaming()
                 .catalog(Tables.named(""), "'table-default.scan.on-change' = 'changelog'")
@@ -215,6 +217,7 @@ class CatalogTablesTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void aCompiledPlanReadsACatalogsTable() throws Exception {
         Path out = folder.resolve("out");
         Sql lake = Sql.streaming()

@@ -17,6 +17,7 @@ import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.functions.SpecializedFunction;
 import org.apache.flink.table.functions.UserDefinedFunction;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** One statement reads one version of a table that is being written, and the next statement reads a newer one. */
 @ExtendWith(SharedCluster.class)
+@Tag("flink-internals")
 class CurrentStatementTest {
     @TempDir
     Path folder;

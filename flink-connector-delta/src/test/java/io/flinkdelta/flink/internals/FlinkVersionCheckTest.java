@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("flink-internals")
 class FlinkVersionCheckTest {
     @Test
     void anUntestedFlinkIsRefusedUnlessItIsAllowed() {

@@ -13,7 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import org.apache.flink.FlinkVersion;
 import org.apache.flink.table.catalog.ObjectPath;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Versions 4, 5 and 6 of the table were committed at 08:45:19.178, 19.813 and 20.442. */
 @ExtendWith(SharedCluster.class)
+@Tag("flink-internals")
 class TimeTravelTest {
     private static final String NAME = "spark-time-travel-in-commit";
     private static final String TABLE = "`" + NAME + "`";
@@ -95,13 +98,23 @@ class TimeTravelTest {
                 "SELECT * FROM PAST AS b",
                 "SELECT * FROM NOW a JOIN PAST b ON a.id = b.id",
                 "SELECT * FROM PAST b JOIN NOW a ON a.id = b.id",
-                "SELECT * FROM PAST UNION ALL SELECT * FROM PAST b",
-                "SELECT * FROM v"
+                "SELECT * FROM PAST UNION ALL SELECT * FROM PAST b"
             })
     void aTimeThatFlinkWouldDropIsRefused(String statement) {
-        sql.run("CREATE TEMPORARY VIEW v AS SELECT * FROM " + asOf("08:45:19.178"))
-                .assertFails(statement.replace("NOW", TABLE).replace("PAST", asOf("08:45:19.178")))
+        sql.assertFails(statement.replace("NOW", TABLE).replace("PAST", asOf("08:45:19.178")))
                 .contains("has an alias or is in a view", "`" + NAME + "@v4`");
+    }
+
+    /** Flink 2.1 keeps a temporary view as a plan, with its time. Later versions parse its SQL again, and drop the time. */
+    @Test
+    void aTemporaryViewKeepsItsTimeOrIsRefused() throws IOException {
+        sql.run("CREATE TEMPORARY VIEW v AS SELECT * FROM " + asOf("08:45:19.178"));
+
+        if (FlinkVersion.current() == FlinkVersion.v2_1) {
+            assertThat(sql.query("SELECT * FROM v")).hasSize(rowsAt(4));
+        } else {
+            sql.assertFails("SELECT * FROM v").contains("has an alias or is in a view", "`" + NAME + "@v4`");
+        }
     }
 
     @ParameterizedTest

@@ -21,6 +21,7 @@ import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Takes a changelog's state while every network buffer is full, and restores it at another parallelism. */
 @Timeout(60)
 @ExtendWith(SharedCluster.class)
+@Tag("slow")
 class BackPressureTest {
     private static final int ROWS = 120_000;
 

@@ -33,6 +33,7 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.test.junit5.InjectMiniCluster;
 import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * and a rescale. A seed fixes what happens at which version, though not where the rows then are. {@code -Phistories} runs more.
  */
 @Timeout(300)
+@Tag("slow")
 class ReplayTest {
     @RegisterExtension
     static final MiniClusterExtension CLUSTER =

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.runtime.testutils.CommonTestUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -188,6 +189,7 @@ class WatermarkTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"fail", "changelog"})
+    @Tag("flink-internals")
     void aQuietTableGoesIdleAndWakesWithoutLateRows(String onChange) throws Exception {
         Sql sql = Sql.streaming().set("parallelism.default", "4");
         declareUnion(sql, "'scan.watermark.idle-timeout' = '200 ms', 'scan.on-change' = '" + onChange + "'");

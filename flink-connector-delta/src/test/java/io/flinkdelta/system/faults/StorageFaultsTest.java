@@ -25,6 +25,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Lets the nth operation of a query on a real writer's table go wrong, for every n and in every way. */
 @Timeout(300)
+@Tag("slow")
 class StorageFaultsTest {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final AtomicInteger INJECTED = new AtomicInteger();

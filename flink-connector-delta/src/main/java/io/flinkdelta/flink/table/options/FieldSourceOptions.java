@@ -33,9 +33,9 @@ final class FieldSourceOptions {
                                 FieldSourceOptions::parsePath)
                         .orElseThrow();
                 String column = findColumn(options.quote(option), matcher.group(1), declared);
-                ConfigOption<String> other = optionByColumn.put(column, option);
-                if (other != null && !path.equals(sources.get(column))) {
-                    throw options.contradiction(other, option);
+                ConfigOption<String> earlier = optionByColumn.put(column, option);
+                if (earlier != null && !path.equals(sources.get(column))) {
+                    throw options.contradiction(earlier, option);
                 }
                 sources.put(column, path);
             }

@@ -22,6 +22,7 @@ import java.util.function.Supplier;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.functions.ScalarFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -247,6 +248,7 @@ class LookupJoinTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void aFirstLoadThatFailsLetsNoProbeThrough() throws Exception {
         TestTable.create(folder).commit(TestTable.add("missing"));
         Sql sql = withKeys(Sql.streaming(), 5).declare(folder, "id BIGINT");
@@ -259,6 +261,7 @@ class LookupJoinTest {
     /** apache/paimon#3605 */
     @ParameterizedTest
     @ValueSource(strings = {"FIXED_DELAY", "fixed_rate"})
+    @Tag("flink-internals")
     void anUpdateTakesARowOutOfTheFilterAndAnUnchangedVersionIsNotReadAgain(String mode) throws Exception {
         TestTable table = TestTable.create(folder.resolve("dimension"), "p:string");
         table.commit(TestTable.add("old", table.writeIds("old", 1, 2), "'partitionValues':{'p':'x'}"));
@@ -352,6 +355,7 @@ class LookupJoinTest {
     /** Of the two tasks, one gets no row, so it keeps the failed cache. The other is restarted alone. */
     @Test
     @Timeout(40)
+    @Tag("flink-internals")
     void aRestartedTaskRecoversFromALongOutage() throws Exception {
         TestTable table = TestTable.create(folder);
         table.commit(table.addIds("f", 0, 1));
@@ -385,6 +389,7 @@ class LookupJoinTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void aCompiledPlanLooksUpWithItsFilter() throws Exception {
         Sql sql = withKeys(Sql.streaming(), 3000)
                 .declare(HISTORY, COLUMNS)

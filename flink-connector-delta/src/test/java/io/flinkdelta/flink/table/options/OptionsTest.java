@@ -23,6 +23,7 @@ import java.util.function.Function;
 import org.apache.flink.table.api.ExplainDetail;
 import org.apache.flink.table.api.PlanReference;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -149,6 +150,7 @@ class OptionsTest {
 
     @ParameterizedTest
     @CsvSource({"scan.version,scan.version", "scan.version,versionAsOf", "versionAsOf,scan.version"})
+    @Tag("flink-internals")
     void aHintOverridesTheDdlUnderAnySpelling(String inDdl, String inHint) {
         Sql sql = declare(Sql.batch(), inDdl + "=2");
 
@@ -211,6 +213,7 @@ class OptionsTest {
     /** The DDL that the loading session has, if any, says nothing of which spelling was the hint. */
     @ParameterizedTest
     @ValueSource(strings = {"", "scan.version=3", "versionAsOf=1"})
+    @Tag("flink-internals")
     void aCompiledPlanKeepsItsHintInAFreshSession(String ddlAtLoad, @TempDir Path output) throws Exception {
         String columns = "pos BIGINT METADATA FROM 'row-index' VIRTUAL, id BIGINT";
         Sql sql = Sql.streaming()
@@ -234,6 +237,7 @@ class OptionsTest {
                 "SELECT id FROM HINTED",
                 "SELECT t.id FROM t JOIN HINTED FOR SYSTEM_TIME AS OF t.now d ON t.id = d.id"
             })
+    @Tag("flink-internals")
     void aPlanThatWouldLoseItsHintIsRefused(String query) {
         String insert = "INSERT INTO sink " + query.replace("HINTED", "copied /*+ OPTIONS('scan.version' = '1') */");
         for (Sql sql : List.of(Sql.batch(), Sql.streaming())) {

@@ -29,6 +29,7 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Filters on the current time skip files in batch, by the very value that Flink's own filter uses. */
 @ExtendWith(SharedCluster.class)
+@Tag("flink-internals")
 class CurrentTimeFolderTest {
     private static final String COLUMNS = "id BIGINT, d DATE, ts TIMESTAMP_LTZ(6), ntz TIMESTAMP(6), p DATE, s STRING";
     private static final MessageType TYPE =

@@ -23,6 +23,7 @@ import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -191,6 +192,7 @@ class FiltersTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void theOthersStayWithFlink() {
         Sql sql = declare(Sql.batch());
 
@@ -225,6 +227,7 @@ class FiltersTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void aCompiledPlanKeepsItsFilter(@TempDir Path out) throws Exception {
         String query = Stream.concat(
                         TAKEN.stream(),
@@ -291,6 +294,7 @@ class FiltersTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void aFilterThatThrowsNamesItsRow() {
         declare(Sql.batch())
                 .assertFails("SELECT id FROM t WHERE CAST(v.s AS INT) > 1")
@@ -298,6 +302,7 @@ class FiltersTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void theSessionZoneIsTheOneOfTheRun() {
         Sql sql = declare(Sql.batch());
         String query = "SELECT id FROM t WHERE v.ts > TIMESTAMP '2024-03-10 02:00:00'";

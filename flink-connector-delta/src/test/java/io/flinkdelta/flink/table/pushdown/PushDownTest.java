@@ -20,6 +20,7 @@ import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import org.apache.flink.table.api.ExplainDetail;
 import org.apache.flink.table.api.PlanReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -181,6 +182,7 @@ class PushDownTest {
 
     @ParameterizedTest
     @CsvSource({"true, 'MOD(id, 2) = 1', 20", "true, 'id IN (1, 3)', 20", "false, 'id IN (1, 3)', 0"})
+    @Tag("flink-internals")
     void aJoinPrunesPartitions(boolean isEnabled, String filter, long skipped, @TempDir Path dimension)
             throws IOException {
         Metrics.Run run =
@@ -200,6 +202,7 @@ class PushDownTest {
     }
 
     @Test
+    @Tag("flink-internals")
     void withoutScalaAJoinPrunesNothing(@TempDir Path dimension) throws IOException {
         ClassLoader withoutScala = new ClassLoader(getClass().getClassLoader()) {
             @Override

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.flink.table.annotation.DataTypeHint;
 import org.apache.flink.table.annotation.InputGroup;
 import org.apache.flink.table.functions.ScalarFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random filters on random tables, through Flink. The seed is the test's name. */
 @ExtendWith(SharedCluster.class)
+@Tag("slow")
 class RandomSkippingTest {
     private static final int FILTERS = 20;
     private static final int PLAIN_FILTERS = 13;
