@@ -49,8 +49,6 @@
       -XX:+UseSerialGC
       -XX:ReservedCodeCacheSize=256m
       -XX:MetaspaceSize=512m
-      -XX:+IgnoreUnrecognizedVMOptions
-      -XX:+UseTransparentHugePages
       --add-opens=java.base/java.lang=ALL-UNNAMED
       --add-opens=java.base/java.util=ALL-UNNAMED
     </test.jvm.options>

@@ -246,7 +246,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Each class has its own cluster, and waits for one process at a time. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
+          <!-- This starts S3Test early, because it takes longest. -->
+          <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
             <cluster.home>${cluster.home}</cluster.home>
           </systemPropertyVariables>

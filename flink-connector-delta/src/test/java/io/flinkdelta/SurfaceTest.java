@@ -28,7 +28,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Holds all that SQL and dashboards can name against the list of what has been promised. A line may change only with an upgrade step in the changelog. */
+/**
+ * Compares all that SQL and dashboards can name with the released list. A line of that list may change only with an
+ * upgrade step in the changelog.
+ */
 @ExtendWith(SharedCluster.class)
 class SurfaceTest {
     @TempDir
@@ -48,7 +51,7 @@ class SurfaceTest {
                         .formatted(table.key(), i, fields.get(i).asSummaryString()));
     }
 
-    /** Those of a running source that the connector's code names. The others are Flink's to keep. */
+    /** Returns the metrics of a running source that the connector defines. The others are Flink's. */
     private Stream<String> ownMetrics() throws IOException {
         TestTable table = TestTable.create(folder);
         table.commit(table.addIds("f", 0, 1));

@@ -15,7 +15,7 @@ import java.util.Map;
  * @param folder where the configuration, logs and temporary files go
  */
 record FlinkHome(Installation installation, Path folder) {
-    /** Those that a distribution's config.yaml opens. */
+    /** The packages that a distribution's config.yaml opens. */
     private static final List<String> OPEN_PACKAGES = List.of(
             "java.io",
             "java.lang",
@@ -69,7 +69,7 @@ record FlinkHome(Installation installation, Path folder) {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         OPEN_PACKAGES.forEach(open -> command.add("--add-opens=java.base/" + open + "=ALL-UNNAMED"));
         if (!name.equals("taskmanager")) {
-            // They start sooner, and run nothing for long.
+            // Without the optimising compiler these processes start sooner, and they run nothing for long.
             command.add("-XX:TieredStopAtLevel=1");
         }
         command.addAll(List.of(

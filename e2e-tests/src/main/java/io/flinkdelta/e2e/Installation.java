@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 /**
  * What a platform team puts in a Flink distribution.
  *
- * @param lib Flink's own jars too
- * @param settings for {@code config.yaml}
+ * @param lib the jars in {@code lib}, including Flink's own
+ * @param settings the entries of {@code config.yaml}
  */
 record Installation(List<Path> lib, List<Path> plugins, Map<String, String> settings) {
     /** The jars in a folder, and nothing else. */

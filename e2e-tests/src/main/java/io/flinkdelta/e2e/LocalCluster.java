@@ -176,7 +176,7 @@ final class LocalCluster implements Closeable {
         return !stopped && daemons.stream().allMatch(Process::isAlive);
     }
 
-    /** Their jobs go on. */
+    /** Ends the client processes. Their jobs keep running. */
     synchronized void endClients() {
         end(clients);
     }
@@ -196,7 +196,7 @@ final class LocalCluster implements Closeable {
         }
     }
 
-    /** The processes hold nothing worth a graceful stop: their folder goes too. */
+    /** Kills the processes. A graceful stop would save nothing, because their folder is deleted too. */
     private synchronized void stop() {
         stopped = true;
         end(clients);

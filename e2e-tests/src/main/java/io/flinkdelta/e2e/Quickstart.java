@@ -16,7 +16,7 @@ import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.utils.EncodingUtils;
 import org.apache.flink.util.FileUtils;
 
-/** Runs SQL on a Delta table, named {@code t}, and a catalog of the folder that it is in, in a cluster that lives for that long. */
+/** Runs SQL on a temporary cluster. The Delta table is named {@code t}, and the folder above it is a catalog. */
 public final class Quickstart {
     private static final String SETTINGS = """
             SET 'sql-client.execution.result-mode' = 'tableau';

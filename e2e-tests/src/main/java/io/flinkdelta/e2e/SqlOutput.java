@@ -18,7 +18,7 @@ final class SqlOutput {
 
     private SqlOutput() {}
 
-    /** A line without colours and echo; none if it says nothing of the statements' outcomes. */
+    /** Returns a line without colours and echo, or nothing if the line is no part of a statement's outcome. */
     static Optional<String> tidy(String line) {
         String text = ECHO.matcher(plain(line)).replaceFirst("");
         return CHATTER.matcher(text).matches() ? Optional.empty() : Optional.of(text);

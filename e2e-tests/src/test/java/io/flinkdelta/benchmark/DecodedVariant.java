@@ -30,7 +30,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** The Variant column of a file, decoded into batches beforehand. No event is NULL, so no group of it is. */
+/**
+ * The Variant column of a file, decoded into batches beforehand. No event is NULL, so no Parquet group is NULL either.
+ */
 final class DecodedVariant implements ColumnGroup {
     private final List<StructVector> batches = new ArrayList<>();
     private final List<Integer> sizes = new ArrayList<>();

@@ -48,13 +48,13 @@ record DeltaScan(ScanSpec spec) {
                 null));
     }
 
-    /** The same, with no two files in one split. */
+    /** Returns the scan with each file in a split of its own. */
     ScanSpec withFileSplits() {
         return new ScanSpec(
                 spec.table(), spec.snapshot(), spec.writerZone(), 1 << 20, true, spec.pushdowns(), null, null, null);
     }
 
-    /** Hands over the files, a step at a time, for as long as the taker returns true. */
+    /** Passes on the planned files a step at a time, until the predicate returns false. */
     void plan(Predicate<List<PlannedSlice>> taker) throws IOException {
         try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
             PlanningResult result;

@@ -20,7 +20,8 @@ final class Events {
     /**
      * A field of an event.
      *
-     * @param maker gives its value from a source of chance and the row's number; null if the event lacks it
+     * @param maker makes the value from a random source and the row's number, or returns null if the event lacks the
+     *     field
      */
     record Attribute(String name, Primitive type, BiFunction<SplittableRandom, Long, Object> maker) {}
 

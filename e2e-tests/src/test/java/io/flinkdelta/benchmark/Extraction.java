@@ -16,9 +16,9 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** From pages that are already decoded to rows. */
+/** Measures the step from decoded pages to rows. */
 public class Extraction {
-    /** The connector's routes. */
+    /** The connector's path readers. */
     @State(Scope.Thread)
     public static class Views {
         @Param({"SHREDDED", "UNSHREDDED"})

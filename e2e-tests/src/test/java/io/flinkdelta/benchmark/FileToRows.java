@@ -55,7 +55,7 @@ public class FileToRows {
     @Benchmark
     public void round(Nanos nanos) throws IOException {
         for (int turn = 0; turn < TURNS; turn++) {
-            // Whichever goes first finds the caches cold, so they share that place.
+            // The layout that is read first finds the caches cold, so the two take turns at being first.
             boolean isPlainFirst = turn % 2 == (nanos.rounds & 1);
             long first = time(isPlainFirst ? plain : shredded);
             long second = time(isPlainFirst ? shredded : plain);

@@ -62,7 +62,7 @@ final class Harness {
         return inTurns(rounds, () -> millis(work))[0];
     }
 
-    /** The median time of each, after a round that is not counted. */
+    /** Returns the median time of each trial, after a warm-up round. */
     static double[] inTurns(int rounds, Trial... trials) throws Exception {
         double[][] times = new double[trials.length][rounds + 1];
         for (int round = 0; round <= rounds; round++) {

@@ -14,8 +14,8 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.fs.local.LocalFileSystem;
 
 /**
- * The local files under the scheme {@code metered}. It counts the requests, and can delay each as an object store would.
- * Every data file whose name begins with {@code part-} is one file, so that a table can have a million.
+ * The local files under the scheme {@code metered}. It counts the requests, and can delay each as an object store
+ * would. Every data file whose name begins with {@code part-} is one file, so that a table can have a million.
  */
 public final class MeteredFileSystem extends LocalFileSystem {
     static final String SHARED_FILE = "shared.parquet";
@@ -73,7 +73,7 @@ public final class MeteredFileSystem extends LocalFileSystem {
         return new FSDataInputStreamWrapper(super.open(request(path))) {
             private boolean isFirstRange = true;
 
-            /** Opening has paid for the first range. */
+            /** The delay of the open has covered the first range. */
             @Override
             public void seek(long position) throws IOException {
                 if (!isFirstRange) {

@@ -20,7 +20,7 @@ public enum Operation {
 
     static final String WANTED_KIND = "kind7";
 
-    /** Those that are emitted, and then the filter's. */
+    /** The emitted fields, and then those that only the filter reads. */
     final List<String> fields;
 
     Operation(String... fields) {

@@ -37,7 +37,7 @@ final class RowFiles {
                 .toArray());
     }
 
-    /** Takes the fields as SQL spells them. */
+    /** Takes the fields in SQL syntax. */
     static RowType type(String fields) {
         return (RowType) LogicalTypeParser.parse("ROW<" + fields + ">", RowFiles.class.getClassLoader());
     }

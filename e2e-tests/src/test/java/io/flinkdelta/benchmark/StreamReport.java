@@ -17,7 +17,9 @@ import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 
-/** Measures running streams: the delay from commit to row, the requests of an idle poll, and the state of a backfill. */
+/**
+ * Measures running streams: the delay from commit to row, the requests of an idle poll, and the state of a backfill.
+ */
 public final class StreamReport {
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
     private static final int WARM_UP_COMMITS = 30;

@@ -71,7 +71,7 @@ final class TableWriter {
         actions.add(action("add", name, ""));
     }
 
-    /** Gives a deletion vector to a file of so many rows, which has none yet. */
+    /** Gives a deletion vector to a file that has none yet. */
     void delete(String name, int rows, LongPredicate isDeleted) throws IOException {
         RoaringBitmap deleted = RoaringBitmap.bitmapOf(
                 IntStream.range(0, rows).filter(isDeleted::test).toArray());

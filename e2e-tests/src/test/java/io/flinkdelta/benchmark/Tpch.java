@@ -28,7 +28,7 @@ final class Tpch {
 
     private Tpch() {}
 
-    /** One of so many equal parts, counted from 0. */
+    /** Returns one of {@code parts} equal parts, counted from 0. */
     static List<GenericRowData> lineItems(int part, int parts) {
         List<GenericRowData> rows = new ArrayList<>();
         for (LineItem item : new LineItemGenerator(SCALE, part + 1, parts)) {

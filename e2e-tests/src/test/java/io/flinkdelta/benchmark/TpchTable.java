@@ -82,7 +82,7 @@ record TpchTable(Path root) {
                 .toList();
     }
 
-    /** From the generator, and not from a file. */
+    /** Computes the expected sum from the generator, not from a file. */
     long sum(Query query, long version) throws IOException {
         return answer(query.name() + version);
     }

@@ -42,7 +42,9 @@ final class Bucket implements Closeable {
         return Integer.parseInt(System.getenv(PORT_VARIABLE));
     }
 
-    /** For either of Flink's plugins. They are to ask nobody else for credentials. */
+    /**
+     * Returns the settings for either of Flink's S3 plugins. They keep a plugin from looking for credentials elsewhere.
+     */
     static Map<String, String> flinkSettings(int port) {
         return Map.of(
                 "s3.endpoint", "http://127.0.0.1:" + port,
@@ -62,7 +64,7 @@ final class Bucket implements Closeable {
         client.putObject(request -> request.bucket(name).key(key), RequestBody.fromBytes(bytes));
     }
 
-    /** Copies the files below a folder whose relative paths pass a test, in the order of those. */
+    /** Uploads the wanted files below a folder, in the order of their relative paths. */
     void upload(Path folder, String prefix, Predicate<String> isWanted) throws IOException {
         try (Stream<Path> tree = Files.walk(folder)) {
             for (Path file : tree.filter(Files::isRegularFile).sorted().toList()) {

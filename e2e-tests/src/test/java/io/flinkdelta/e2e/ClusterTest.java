@@ -35,7 +35,7 @@ class ClusterTest {
 
     @AfterEach
     void freeTheCluster() throws Exception {
-        Leftovers.end(cluster);
+        ClusterCleanup.end(cluster);
     }
 
     @AfterAll

@@ -20,7 +20,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.flink.util.IOUtils;
 
-/** Passes HTTP on to a port of the loopback interface, byte for byte, and notes each request. They must have no body. */
+/**
+ * Passes HTTP on to a port of the loopback interface, byte for byte, and notes each request. They must have no body.
+ */
 final class CountingProxy implements Closeable {
     private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -44,7 +46,7 @@ final class CountingProxy implements Closeable {
         return server.getLocalPort();
     }
 
-    /** Those since the last call. */
+    /** Returns the requests since the last call. */
     List<Request> take() {
         List<Request> taken = new ArrayList<>();
         requests.drainTo(taken);
@@ -56,7 +58,7 @@ final class CountingProxy implements Closeable {
             try (afterwards) {
                 work.run();
             } catch (IOException hungUp) {
-                // Either side may, at any time.
+                // Either side may close the connection at any time.
             }
         });
     }

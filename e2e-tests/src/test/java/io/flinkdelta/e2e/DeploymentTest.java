@@ -16,7 +16,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The connector is not in lib here. Flink's Parquet format is, with Hadoop, and a sink that is also named delta. */
+/**
+ * Uses a cluster whose lib folder lacks the connector. It has Flink's Parquet format, Hadoop, and a sink that is also
+ * named delta.
+ */
 @Timeout(300)
 @Tag("slow")
 class DeploymentTest {
@@ -41,7 +44,7 @@ class DeploymentTest {
 
     @AfterEach
     void freeTheCluster() throws Exception {
-        Leftovers.end(cluster);
+        ClusterCleanup.end(cluster);
     }
 
     @AfterAll

@@ -13,14 +13,14 @@ import java.util.stream.Stream;
 /**
  * The SQL blocks of a page.
  *
- * @param rows what the page says they give: its lines that are comments
+ * @param rows the expected rows, which the page shows as SQL comments
  */
 record DocumentedSql(String script, List<String> rows) {
     static final String ON_S3 = "docs/getting-started.md";
 
     private static final Pattern BLOCK = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL);
 
-    /** The pages that have some, but for the one that needs S3. */
+    /** Returns the pages that have SQL, except the one that needs S3. */
     static List<String> pages() throws IOException {
         List<String> pages = new ArrayList<>(List.of("README.md"));
         try (Stream<Path> files = Files.list(Path.of("../docs"))) {

@@ -8,8 +8,9 @@ import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 
 /**
- * A user's streaming job, which prints a table's appends, its changelog, and its changelog with each row's version. It runs a compiled plan, which it writes if
- * there is none. Takes the table, the plan's file and more options for the DDL.
+ * A user's streaming job, which prints a table's appends, its changelog, and its changelog with each row's version. It
+ * runs a compiled plan, which it writes if there is none. Takes the table, the plan's file and more options for the
+ * DDL.
  */
 public final class HistoryJob {
     private HistoryJob() {}

@@ -36,7 +36,10 @@ class S3Test {
     private static final Path ORDERS = Flink.EXAMPLES.resolve("orders");
     private static final String BATCH = "SET 'execution.runtime-mode' = 'batch';\n";
 
-    /** A plugin also lists below each name that it does not find, in case that is a folder. This does not match those. */
+    /**
+     * Matches a listing of the log. It does not match the listings with which a plugin checks whether a missing name is
+     * a folder.
+     */
     private static final String LOG_LISTING = ".*prefix=[^&]*_delta_log%2F(&.*)?";
 
     private static Bucket bucket;
@@ -60,7 +63,7 @@ class S3Test {
 
     @AfterEach
     void freeTheCluster() throws Exception {
-        Leftovers.end(cluster);
+        ClusterCleanup.end(cluster);
     }
 
     @AfterParameterizedClassInvocation(injectArguments = false)
@@ -128,7 +131,7 @@ class S3Test {
                 """)).hasSize(2).startsWith("7200300000");
 
         List<Request> requests = proxy.take();
-        // The footer, and in each row group a and b together, and c.
+        // One request is for the footer. Each row group takes one for a and b together, and one for c.
         assertThat(about(requests, ".*/wide.parquet"))
                 .hasSize(1 + 2 * WideTable.ROW_GROUPS)
                 .allMatch(request -> request.method().equals("GET"))

@@ -24,9 +24,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Stops and resumes a streaming job with the Flink CLI. Each folder under {@code src/test/savepoints} holds what one state
- * format stored: the plan, the savepoint, and the rows printed before it. They never change. {@code -DkeepSavepoint=FOLDER}
- * writes a new one.
+ * Stops and resumes a streaming job with the Flink CLI. Each folder under {@code src/test/savepoints} holds what one
+ * state format stored: the plan, the savepoint, and the rows printed before it. They never change.
+ * {@code -DkeepSavepoint=FOLDER} writes a new one.
  */
 @Timeout(300)
 @Tag("slow")
@@ -62,7 +62,7 @@ class SavepointTest {
 
     @AfterEach
     void freeTheCluster() throws Exception {
-        Leftovers.end(cluster);
+        ClusterCleanup.end(cluster);
     }
 
     @AfterAll
@@ -164,7 +164,7 @@ class SavepointTest {
         return rows;
     }
 
-    /** The rate limit has it stop in the middle of its commits, with rows in the sequencer. */
+    /** The rate limit makes the job stop in the middle of its commits, with rows in the changelog's state. */
     @Test
     void aJobIsStoppedAndResumedAtAnotherParallelism() throws Exception {
         GrowingTable table = new GrowingTable(HISTORY, folder);

@@ -15,7 +15,7 @@ public final class EventTable {
     private static final MessageType TYPE = MessageTypeParser.parseMessageType(
             "message m { optional int64 id; optional int64 ts (TIMESTAMP(MICROS,true)); }");
 
-    /** So that no time is one whose statistics are widened for old time zones. */
+    /** A recent time, because statistics of old times are widened for historic time zones. */
     public static final long BASE = Instant.parse("2024-01-01T00:00:00Z").getEpochSecond();
 
     private final TestTable table;

@@ -83,7 +83,7 @@ final class FaultyFileSystem extends LocalFileSystem {
             store.countStream(1);
         }
 
-        /** Before the last line, if it can: what is left of a commit then still parses. */
+        /** Cuts before the last line if it can, because what is left of a commit then still parses. */
         private int worstCut(int wanted) {
             for (int at = wanted - 1; at > position; at--) {
                 if (bytes[at - 1] == '\n') {

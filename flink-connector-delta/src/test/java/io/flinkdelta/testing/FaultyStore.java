@@ -18,8 +18,8 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.FileSystemFactory;
 
 /**
- * A local folder as a bucket of the scheme {@code faulty}, whose operations go wrong as a test says. An operation is a probe, a
- * listing, an open or one read.
+ * A local folder as a bucket of the scheme {@code faulty}, whose operations go wrong as a test says. An operation is a
+ * probe, a listing, an open or one read.
  */
 public final class FaultyStore implements AutoCloseable {
     private static final Map<String, FaultyStore> BY_BUCKET = new ConcurrentHashMap<>();
@@ -37,9 +37,9 @@ public final class FaultyStore implements AutoCloseable {
     public enum Fault {
         NONE,
         FAIL,
-        /** With an unchecked exception, as the SDKs of object stores do. */
+        /** Fails with an unchecked exception, as the SDKs of object stores do. */
         CRASH,
-        /** Until the thread is interrupted. */
+        /** Blocks until the thread is interrupted. */
         STALL,
         /** A stream or a listing ends half way, without an error. A probe fails. */
         CUT
@@ -72,7 +72,7 @@ public final class FaultyStore implements AutoCloseable {
         return BY_BUCKET.get(uri.getAuthority().replaceFirst(".*@", ""));
     }
 
-    /** That of the folder. */
+    /** Returns the folder's URI. */
     public String uri() {
         return "faulty://" + bucket + "/lake";
     }
@@ -91,7 +91,7 @@ public final class FaultyStore implements AutoCloseable {
         return this;
     }
 
-    /** Has another folder's files from now on. Streams that are open go on. */
+    /** Serves another folder's files from now on. Open streams are not affected. */
     public void become(Path other) {
         folder = other;
     }

@@ -23,8 +23,8 @@ import java.util.Map;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * Runs a scan on the caller's thread, as a job would: it takes a checkpoint after each step of the planner, and goes back to
- * the last one when the storage fails.
+ * Runs a scan on the caller's thread, as a job would: it takes a checkpoint after each step of the planner, and goes
+ * back to the last one when the storage fails.
  */
 public final class LocalJob {
     private static final EnumeratorStateSerializer FORMAT = new EnumeratorStateSerializer();
@@ -48,7 +48,7 @@ public final class LocalJob {
         return committed;
     }
 
-    /** How often each row is in the table that those come to. */
+    /** Returns how often each row is in the table after the committed changes. */
     public Map<List<Object>, Long> net() {
         Map<List<Object>, Long> counts = new HashMap<>();
         committed.forEach(
@@ -56,7 +56,7 @@ public final class LocalJob {
         return counts;
     }
 
-    /** Goes from the last checkpoint to the end. Takes what to do whenever the stream has caught up. */
+    /** Runs from the last checkpoint to the end. The argument runs whenever the stream has caught up. */
     public LocalJob resume(Runnable whenIdle) throws IOException {
         EnumeratorState state = FORMAT.deserialize(FORMAT.getVersion(), checkpoint);
         try (ScanPlanner planner = new ScanPlanner(

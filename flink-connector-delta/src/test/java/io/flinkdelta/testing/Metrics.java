@@ -64,7 +64,7 @@ public final class Metrics implements MetricReporterFactory, MetricReporter {
                 .toList();
     }
 
-    /** Those that a job's sources have. */
+    /** Returns the names of the metrics of a job's sources. */
     public static Set<String> names(JobID job) {
         return Set.copyOf(ALL_BY_JOB.getOrDefault(job.toString(), Map.of()).keySet());
     }

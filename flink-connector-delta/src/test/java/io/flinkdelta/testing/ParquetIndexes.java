@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.apache.parquet.format.Util;
 
-/** Takes the page indexes and bloom filters from a file of parquet-java's, which always writes some. */
+/** Removes the page indexes and bloom filters from a file, because parquet-java always writes some. */
 public final class ParquetIndexes {
     private ParquetIndexes() {}
 

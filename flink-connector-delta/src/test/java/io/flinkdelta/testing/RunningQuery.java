@@ -38,7 +38,7 @@ public final class RunningQuery implements AutoCloseable {
         return rest;
     }
 
-    /** Asserts that the job fails before another row, and goes on to the message of the connector's error. */
+    /** Asserts that the job fails before another row. Returns an assertion on the message of the connector's error. */
     public AbstractStringAssert<?> assertFailsNext() {
         Throwable thrown = Assertions.catchThrowable(() -> Assertions.fail("Another row came: " + rows.next()));
         return assertThat(Sql.ownMessage(thrown));

@@ -15,8 +15,8 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 
 /**
- * Runs a test's jobs on one MiniCluster that lives as long as the JVM, because a start costs more than most tests. A test
- * that needs the cluster itself declares a {@link MiniCluster} parameter.
+ * Runs a test's jobs on one MiniCluster that lives as long as the JVM, because a start costs more than most tests. A
+ * test that needs the cluster itself declares a {@link MiniCluster} parameter.
  */
 public final class SharedCluster extends TypeBasedParameterResolver<MiniCluster>
         implements BeforeEachCallback, AfterEachCallback {

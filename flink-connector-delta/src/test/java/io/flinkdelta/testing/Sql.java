@@ -23,8 +23,8 @@ import org.assertj.core.api.Assertions;
 /** A SQL session on the test's MiniCluster. */
 public final class Sql {
     /**
-     * If a region restarts during a checkpoint, Flink can lose an event for one of its readers. The next checkpoint then waits
-     * for that event until it expires, which by default is after ten minutes and fails the job.
+     * If a region restarts during a checkpoint, Flink can lose an event for one of its readers. The next checkpoint
+     * then waits for that event until it expires, which by default is after ten minutes and fails the job.
      */
     public static final Map<String, String> LOST_CHECKPOINTS_EXPIRE = Map.of(
             "execution.checkpointing.timeout", "15 s", "execution.checkpointing.tolerable-failed-checkpoints", "5");
@@ -144,7 +144,7 @@ public final class Sql {
                 .toList();
     }
 
-    /** Asserts that the query fails, and goes on to the message of the connector's own error. */
+    /** Asserts that the query fails. Returns an assertion on the message of the connector's own error. */
     public AbstractStringAssert<?> assertFails(String sql) {
         Throwable thrown = Assertions.catchThrowable(() -> query(sql));
         assertThat(thrown).as("the failure of %s", sql).isNotNull();

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lists every request that planning makes of the storage, in any order. The table has a log checkpoint at 3. */
 class FileOperationsTest {
-    /** The hint, a listing, and a probe that shows that the listing is whole. */
+    /** These read the hint, list the log, and check that the listing is complete. */
     private static final List<String> FINDING_THE_NEWEST =
             List.of("open _last_checkpoint", "list _delta_log", "stat 7.json");
 

@@ -36,8 +36,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Reads a table whose storage Flink does not know, and whose commits are not under their usual names. So any read that bypasses the table's
- * {@link FileIO} or {@link CommitSource} fails.
+ * Reads a table whose storage Flink does not know, and whose commits are not under their usual names. So any read that
+ * bypasses the table's {@link FileIO} or {@link CommitSource} fails.
  */
 class DeltaTableTest {
     private static final String NAME = "spark-changes-restore";

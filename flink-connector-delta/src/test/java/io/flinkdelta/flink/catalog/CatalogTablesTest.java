@@ -159,7 +159,10 @@ class CatalogTablesTest {
                 .contains("`n`", "add @v0");
     }
 
-    /** An overwrite renames `before` to `later`, which the log shows only as a column that has gone and one that has come. */
+    /**
+     * An overwrite renames `before` to `later`, which the log shows only as a column that has gone and one that has
+     * come.
+     */
     @Test
     void aHintGivesNoNullForAColumnThatTheVersionMayHaveHad() throws IOException {
         TestTable table = TestTable.create(folder.resolve("t"), "before:string");

@@ -105,7 +105,9 @@ class TimeTravelTest {
                 .contains("has an alias or is in a view", "`" + NAME + "@v4`");
     }
 
-    /** Flink 2.1 keeps a temporary view as a plan, with its time. Later versions parse its SQL again, and drop the time. */
+    /**
+     * Flink 2.1 keeps a temporary view as a plan, with its time. Later versions parse its SQL again, and drop the time.
+     */
     @Test
     void aTemporaryViewKeepsItsTimeOrIsRefused() throws IOException {
         sql.run("CREATE TEMPORARY VIEW v AS SELECT * FROM " + asOf("08:45:19.178"));

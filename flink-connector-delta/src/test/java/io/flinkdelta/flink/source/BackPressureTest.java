@@ -41,8 +41,8 @@ class BackPressureTest {
 
     private TestTable table;
 
-    /** Slow until it is opened. */
-    public static final class Brake extends ScalarFunction {
+    /** Slows each row down until the test releases it. */
+    public static final class Throttle extends ScalarFunction {
         static final AtomicLong PASSED = new AtomicLong();
         static volatile boolean isOpen;
 
@@ -59,13 +59,13 @@ class BackPressureTest {
         table = TestTable.create(folder.resolve("table"));
         table.commit(table.addIds("a", 0, ROWS / 2), table.addIds("b", ROWS / 2, ROWS))
                 .commit(TestTable.remove("a"), table.addIds("c", 100, ROWS / 2));
-        Mirror.reset();
-        Brake.PASSED.set(0);
-        Brake.isOpen = false;
+        KeyedTableSink.reset();
+        Throttle.PASSED.set(0);
+        Throttle.isOpen = false;
     }
 
     private void build(StreamTableEnvironment tables, long first) {
-        tables.createTemporaryFunction("brake", Brake.class);
+        tables.createTemporaryFunction("brake", Throttle.class);
         new Sql(tables)
                 .declare(
                         folder.resolve("table"),
@@ -75,10 +75,13 @@ class BackPressureTest {
                         "scan.ending-version=3");
         String query =
                 "SELECT k, COUNT(*), SUM(id) FROM (SELECT MOD(brake(id), 2) k, id FROM t) GROUP BY k HAVING COUNT(*) BETWEEN %d AND %1$d";
-        Mirror.attach("sums", tables.toChangelogStream(tables.sqlQuery(query.formatted(ROWS / 2 - 50))), 1);
+        KeyedTableSink.attach("sums", tables.toChangelogStream(tables.sqlQuery(query.formatted(ROWS / 2 - 50))), 1);
     }
 
-    /** From version 1 the rows stream through the sequencer, and from version 0 it is releasing them. */
+    /**
+     * From version 1, rows are flowing into the changelog's operator. From version 0, the operator is emitting what it
+     * held.
+     */
     @ParameterizedTest
     @CsvSource({"1, 3", "0, 1"})
     void aChangelogIsRescaledWithRowsOnTheirWay(long first, int parallelism, MiniCluster cluster) throws Exception {
@@ -94,25 +97,28 @@ class BackPressureTest {
                         "restart-strategy.type",
                         "disable"));
         JobClient job = jobs.submit(2, null, tables -> build(tables, first));
-        CommonTestUtils.waitUntilCondition(() -> Brake.PASSED.get() > 2000);
+        CommonTestUtils.waitUntilCondition(() -> Throttle.PASSED.get() > 2000);
         CommonTestUtils.waitForAllTaskRunning(cluster, job.getJobID(), false);
         cluster.triggerCheckpoint(job.getJobID()).get();
         String checkpoint = jobs.cancel(job);
         job = jobs.submit(parallelism, checkpoint, tables -> build(tables, first));
-        Brake.isOpen = true;
+        Throttle.isOpen = true;
         table.commit(TestTable.PROTOCOL);
         job.getJobExecutionResult().get();
 
-        assertThat(Mirror.VIOLATIONS).isEmpty();
-        assertThat(Mirror.RESULTS.get("sums").values()).containsExactlyInAnyOrder(sums(0), sums(1));
+        assertThat(KeyedTableSink.VIOLATIONS).isEmpty();
+        assertThat(KeyedTableSink.RESULTS.get("sums").values()).containsExactlyInAnyOrder(sums(0), sums(1));
     }
 
-    /** What a stopped job has emitted is exactly what its savepoint has not kept, so even a plain sink sees each row once. */
+    /**
+     * A stopped job has emitted exactly the rows that its savepoint does not hold, so even a plain sink sees each row
+     * once.
+     */
     @Test
     void aStopInTheMiddleOfACommitRepeatsNoRow(MiniCluster cluster) throws Exception {
         Jobs jobs = new Jobs(cluster, folder, Map.of());
         Consumer<StreamTableEnvironment> pipeline = tables -> {
-            tables.createTemporaryFunction("brake", Brake.class);
+            tables.createTemporaryFunction("brake", Throttle.class);
             new Sql(tables)
                     .declare(
                             folder.resolve("table"),
@@ -123,17 +129,17 @@ class BackPressureTest {
             tables.toChangelogStream(tables.sqlQuery("SELECT brake(id) FROM t")).sinkTo(new DiscardingSink<>());
         };
         JobClient job = jobs.submit(2, null, pipeline);
-        CommonTestUtils.waitUntilCondition(() -> Brake.PASSED.get() > 0);
+        CommonTestUtils.waitUntilCondition(() -> Throttle.PASSED.get() > 0);
 
         CommonTestUtils.waitForAllTaskRunning(cluster, job.getJobID(), false);
         String savepoint = job.stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
                 .get();
         job = jobs.submit(3, savepoint, pipeline);
-        Brake.isOpen = true;
+        Throttle.isOpen = true;
         table.commit(TestTable.PROTOCOL);
         job.getJobExecutionResult().get();
 
-        assertThat(Brake.PASSED.get()).isEqualTo(ROWS + 100);
+        assertThat(Throttle.PASSED.get()).isEqualTo(ROWS + 100);
     }
 
     private static String sums(long parity) {

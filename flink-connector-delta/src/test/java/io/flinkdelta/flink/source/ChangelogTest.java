@@ -43,7 +43,7 @@ class ChangelogTest {
                         "scan.ending-version=" + last);
     }
 
-    /** Each row of the one that the other lacks, as often as it lacks it, after a sign. */
+    /** Returns the rows that the first list has more often than the second, each prefixed with a sign. */
     private static List<String> minus(List<List<Object>> one, List<List<Object>> other, String sign) {
         Map<List<Object>, Integer> spare = new HashMap<>();
         other.forEach(row -> spare.merge(row, 1, Integer::sum));

@@ -49,7 +49,7 @@ class FailoverTest {
     /** The cluster keeps its dead TaskManagers, so this is also the index of the live one. */
     private static int kills;
 
-    /** Passes rows on, and from some count on only slowly, so that checkpoints still get through. */
+    /** Passes rows on, and slows down after some count. It never blocks, so that checkpoints still get through. */
     public static final class Gate extends ScalarFunction {
         static final AtomicLong PASSED = new AtomicLong();
         static volatile CountDownLatch reached;

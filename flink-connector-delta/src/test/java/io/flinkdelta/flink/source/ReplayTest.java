@@ -41,8 +41,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Replays a real writer's history under a running job, which meanwhile suffers task failures, the loss of its JobManager
- * and a rescale. A seed fixes what happens at which version, though not where the rows then are. {@code -Phistories} runs more.
+ * Replays a real writer's history under a running job, which meanwhile loses tasks and its JobManager, and is rescaled.
+ * A seed fixes what happens at which version, but not which rows are in flight then. {@code -Phistories} runs more.
  */
 @Timeout(300)
 @Tag("slow")
@@ -68,7 +68,7 @@ class ReplayTest {
     private boolean hasWatermark;
     private JobClient job;
 
-    private enum Mishap {
+    private enum Disruption {
         TASK_FAILURE,
         JOB_MANAGER_FAILURE,
         RESCALE
@@ -104,29 +104,29 @@ class ReplayTest {
         first = random.nextInt(4);
         last = new DeltaLog(Tables.open(Tables.named(name))).newestVersion();
         replay = new Replay(name, folder, first);
-        Mirror.reset();
+        KeyedTableSink.reset();
 
         submit(4, null);
-        for (Map.Entry<Long, Mishap> mishap : chooseMishaps().entrySet()) {
-            publishUpTo(mishap.getKey());
-            suffer(mishap.getValue());
+        for (Map.Entry<Long, Disruption> disruption : chooseDisruptions().entrySet()) {
+            publishUpTo(disruption.getKey());
+            inject(disruption.getValue());
         }
         publishUpTo(last);
         job.getJobExecutionResult().get();
 
         assertNoOtherFailure();
         List<List<Object>> rows = KernelOracle.rows(Tables.named(name), last);
-        assertThat(Mirror.VIOLATIONS).isEmpty();
-        assertMirrors("keyed", rows);
-        assertMirrors("grouped", grouped(rows));
-        assertMirrors("appends", declareAppends(Sql.batch()).values(APPENDS));
+        assertThat(KeyedTableSink.VIOLATIONS).isEmpty();
+        assertSinkHolds("keyed", rows);
+        assertSinkHolds("grouped", grouped(rows));
+        assertSinkHolds("appends", declareAppends(Sql.batch()).values(APPENDS));
     }
 
-    /** Each kind once, and two more. */
-    private Map<Long, Mishap> chooseMishaps() {
-        List<Mishap> kinds = new ArrayList<>(List.of(Mishap.values()));
-        random.ints(2, 0, kinds.size()).forEach(kind -> kinds.add(Mishap.values()[kind]));
-        Map<Long, Mishap> byVersion = new TreeMap<>();
+    /** Chooses each kind once, and two more at random. */
+    private Map<Long, Disruption> chooseDisruptions() {
+        List<Disruption> kinds = new ArrayList<>(List.of(Disruption.values()));
+        random.ints(2, 0, kinds.size()).forEach(kind -> kinds.add(Disruption.values()[kind]));
+        Map<Long, Disruption> byVersion = new TreeMap<>();
         while (byVersion.size() < kinds.size()) {
             byVersion.putIfAbsent(random.nextLong(first + 1, last), kinds.get(byVersion.size()));
         }
@@ -140,10 +140,10 @@ class ReplayTest {
         }
     }
 
-    private void suffer(Mishap mishap) throws Exception {
+    private void inject(Disruption disruption) throws Exception {
         assertNoOtherFailure();
-        switch (mishap) {
-            case TASK_FAILURE -> Mirror.FAILS_ONCE.set(true);
+        switch (disruption) {
+            case TASK_FAILURE -> KeyedTableSink.FAILS_ONCE.set(true);
             case JOB_MANAGER_FAILURE -> {
                 retry(() -> cluster.triggerCheckpoint(job.getJobID()).get());
                 HaLeadershipControl leadership =
@@ -156,9 +156,9 @@ class ReplayTest {
         }
     }
 
-    /** A restart would hide it. */
+    /** Checks the job's history of failures, because a restart would hide an unexpected one. */
     private void assertNoOtherFailure() throws Exception {
-        // A job that is taking its leader back cannot answer, and has no failures yet.
+        // A job that is regaining its leadership cannot answer, and has no failures yet.
         retry(() -> cluster.getJobStatus(job.getJobID()).get().name());
         URL url = cluster.getRestAddress()
                 .get()
@@ -166,19 +166,19 @@ class ReplayTest {
                 .toURL();
         try (InputStream history = url.openStream()) {
             assertThat(new ObjectMapper().readTree(history).findValuesAsText("stacktrace"))
-                    .allMatch(trace -> trace.contains(Mirror.FAILURE));
+                    .allMatch(trace -> trace.contains(KeyedTableSink.FAILURE));
         }
     }
 
     private String stopWithSavepoint() throws Exception {
         // A task that fails while the job stops would end it for good.
-        Mirror.FAILS_ONCE.set(false);
+        KeyedTableSink.FAILS_ONCE.set(false);
         String target = folder.resolve("savepoints").toUri().toString();
         return retry(() -> job.stopWithSavepoint(false, target, SavepointFormatType.CANONICAL)
                 .get());
     }
 
-    /** An unaligned checkpoint holds the rows that are on their way, which a rescale deals out anew. */
+    /** An unaligned checkpoint holds the rows in flight, which a rescale redistributes. */
     private String cancelAtCheckpoint() throws Exception {
         retry(() -> cluster.triggerCheckpoint(job.getJobID()).get());
         return jobs.cancel(job);
@@ -209,12 +209,12 @@ class ReplayTest {
                 ? ", ts TIMESTAMP_LTZ(3) METADATA FROM 'commit-timestamp' VIRTUAL, WATERMARK FOR ts AS ts"
                 : "";
         sql.declare(replay.root(), COLUMNS + time + ", PRIMARY KEY (id) NOT ENFORCED", options("changelog"));
-        Mirror.attach("keyed", tables.toChangelogStream(tables.sqlQuery("SELECT id, p, n FROM t")), 1);
+        KeyedTableSink.attach("keyed", tables.toChangelogStream(tables.sqlQuery("SELECT id, p, n FROM t")), 1);
         sql.declare(replay.root(), COLUMNS, options("changelog"));
-        Mirror.attach(
+        KeyedTableSink.attach(
                 "grouped", tables.toChangelogStream(tables.sqlQuery("SELECT p, n, COUNT(*) FROM t GROUP BY p, n")), 2);
         declareAppends(sql);
-        Mirror.attach("appends", tables.toChangelogStream(tables.sqlQuery(APPENDS)), 2);
+        KeyedTableSink.attach("appends", tables.toChangelogStream(tables.sqlQuery(APPENDS)), 2);
     }
 
     private Sql declareAppends(Sql sql) {
@@ -240,8 +240,8 @@ class ReplayTest {
                 .toList();
     }
 
-    private static void assertMirrors(String sink, List<List<Object>> expected) {
-        Set<String> actual = Set.copyOf(Mirror.RESULTS.get(sink).values());
+    private static void assertSinkHolds(String sink, List<List<Object>> expected) {
+        Set<String> actual = Set.copyOf(KeyedTableSink.RESULTS.get(sink).values());
         Set<String> wanted = expected.stream().map(List::toString).collect(Collectors.toSet());
 
         assertThat(wanted).isNotEmpty().hasSameSizeAs(expected);

@@ -55,7 +55,7 @@ class RestoreTest {
         sql = Sql.streaming();
     }
 
-    /** Stops once the query has caught up with a version. The next one is restored from there. */
+    /** Stops with a savepoint once the query has caught up with a version. The next job is restored from it. */
     private void saveAt(long version) throws Exception {
         save("TRUE", job -> Metrics.values(job, "currentVersion").contains(version));
     }
@@ -193,7 +193,7 @@ class RestoreTest {
         assertThat(resume()).containsExactlyInAnyOrder("4, 28", "5, 35", "6, 42", "7, 49");
     }
 
-    /** The commits before the stop and the one after it all go through the sequencer's state. */
+    /** The commits before the stop, and the one after it, all go through the changelog's state. */
     @Test
     void aChangelogsStateOutlastsTheRenameOfANestedField() throws Exception {
         Replay replay = new Replay("spark-column-mapping-name", folder, 1);

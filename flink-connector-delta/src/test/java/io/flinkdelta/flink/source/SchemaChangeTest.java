@@ -44,8 +44,8 @@ class SchemaChangeTest {
     }
 
     /**
-     * Between its two writes, the first table gets column mapping, swaps the names a and b, renames a partition column and
-     * a nested field, and replaces other columns. The others widen types, and add and move columns.
+     * Between its two writes, the first table gets column mapping, swaps the names a and b, renames a partition column
+     * and a nested field, and replaces other columns. The others widen types, and add and move columns.
      */
     @ParameterizedTest(name = "{0}")
     @CsvSource(

@@ -33,8 +33,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Follows a table as a changelog while its writer never rests and things fail at random: {@code -Psoak}. The table, its log
- * and the job's state keep their size, so whatever grows is a leak.
+ * Follows a table as a changelog while its writer never rests and things fail at random: {@code -Psoak}. The table, its
+ * log and the job's state keep their size, so whatever grows is a leak.
  */
 @ExtendWith(SharedCluster.class)
 class Soak {
@@ -100,15 +100,15 @@ class Soak {
             assertThat(restarts).isPositive();
         }
 
-        assertThat(Mirror.VIOLATIONS).isEmpty();
-        assertThat(Mirror.RESULTS.get("soak").values()).containsExactlyInAnyOrderElementsOf(rowsAt(last));
+        assertThat(KeyedTableSink.VIOLATIONS).isEmpty();
+        assertThat(KeyedTableSink.RESULTS.get("soak").values()).containsExactlyInAnyOrderElementsOf(rowsAt(last));
         assertFlat("heap in kB", samples, sample -> sample.heapBytes() >> 10, 8 << 10);
         assertFlat("threads", samples, Sample::threads, 10);
         assertFlat("open files", samples, Sample::openFiles, 10);
     }
 
     private JobClient submit(MiniCluster cluster, FaultyStore store, long last) throws Exception {
-        Mirror.reset();
+        KeyedTableSink.reset();
         Map<String, String> settings = Map.of(
                 "execution.checkpointing.interval", "1 s",
                 "restart-strategy.type", "fixed-delay",
@@ -122,7 +122,7 @@ class Soak {
                             "scan.on-change=changelog",
                             "scan.poll-interval=50 ms",
                             "scan.ending-version=" + last);
-            Mirror.attach("soak", tables.toChangelogStream(tables.from("t")), 2);
+            KeyedTableSink.attach("soak", tables.toChangelogStream(tables.from("t")), 2);
         });
     }
 
@@ -136,11 +136,11 @@ class Soak {
         return fault;
     }
 
-    /** Each about twice a minute: a task fails, and the storage is down for longer than requests are repeated. */
+    /** Fails a task, and takes the storage down for longer than the retries last. Each happens about twice a minute. */
     private void failSometimes() {
         int draw = random.nextInt(30 * COMMITS_PER_SECOND);
         if (draw == 0) {
-            Mirror.FAILS_ONCE.set(true);
+            KeyedTableSink.FAILS_ONCE.set(true);
         } else if (draw == 1) {
             outageEnd = System.currentTimeMillis() + 3000;
         }
@@ -153,7 +153,9 @@ class Soak {
                 "'partitionValues':{'slot':'%d','version':'%d'}".formatted(version % SLOTS, version));
     }
 
-    /** Each replaces the file of a slot. Every hundredth has a checkpoint, and cleans and vacuums the table. */
+    /**
+     * Each commit replaces one file. Every hundredth also writes a checkpoint, cleans up the log and vacuums the table.
+     */
     private void commit(long version) throws IOException {
         Files.copy(table.root().resolve("rows"), table.root().resolve("f" + version));
         table.commit(add(version), version > SLOTS ? add(version - SLOTS).replace("'add'", "'remove'") : "");
@@ -191,7 +193,7 @@ class Soak {
                 .toList();
     }
 
-    /** Compares the medians of the quarters. In the first, classes load and bounded histories fill. */
+    /** Compares the medians of the run's quarters. In the first quarter, classes load and bounded histories fill up. */
     private static void assertFlat(String what, List<Sample> samples, ToLongFunction<Sample> measure, long slack) {
         int quarter = samples.size() / 4;
         long[] medians = IntStream.range(0, 4)

@@ -202,7 +202,7 @@ public final class RandomHistory {
         add(new Added(file.path(), file.size(), file.rows(), file.partition(), deleted, vector));
     }
 
-    /** As RESTORE does: a file that was removed, or the rows that a vector has deleted. */
+    /** Brings back a removed file, or the rows that a vector has deleted, as RESTORE does. */
     private void bringBack() {
         if (!removed.isEmpty()) {
             add(removed.remove(random.nextInt(removed.size())));
@@ -298,7 +298,10 @@ public final class RandomHistory {
         }
     }
 
-    /** Kernel 4.4.1 keeps the remove of a file that was added again, and then loses that file. So it must not read these. */
+    /**
+     * Kernel 4.4.1 keeps the remove of a file that was added again, and then loses that file. So it must not read
+     * these.
+     */
     void addCompactions() throws IOException {
         var path = new io.delta.kernel.internal.fs.Path(root.toUri().toString());
         for (long last = random.nextLong(1, 5); last <= version; last += random.nextLong(1, 7)) {

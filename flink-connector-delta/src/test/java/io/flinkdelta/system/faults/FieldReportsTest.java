@@ -36,8 +36,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Faults that users of other readers have met, each rebuilt in a small table. Those that take a running job are with the
- * tests of their feature, which name the report too.
+ * Faults that users of other readers have met, each rebuilt in a small table. Those that take a running job are with
+ * the tests of their feature, which name the report too.
  */
 @Timeout(120)
 @ExtendWith(SharedCluster.class)
@@ -370,7 +370,10 @@ class FieldReportsTest {
         assertThat(Scans.rows(folder, 1)).map(row -> row.get(1)).containsExactlyInAnyOrder(micros, micros + 1);
     }
 
-    /** apache/flink#25651, apache/hudi#19208. It has the reports' 2,148 rows, and as many more as fill a second batch here. */
+    /**
+     * apache/flink#25651, apache/hudi#19208. It has the reports' 2,148 rows, and as many more as fill a second batch
+     * here.
+     */
     @ParameterizedTest
     @ValueSource(ints = {2148, 4196})
     void aRowThatEndsInAnArray(int rows) throws IOException {

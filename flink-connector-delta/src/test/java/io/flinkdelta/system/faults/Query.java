@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** A query from planning to its last row. Whatever fails for the storage's sake is done again, as a user or Flink would. */
+/** A query from planning to its last row. A step that the storage fails is repeated, as a user or Flink would. */
 final class Query {
     private final Kind kind;
     private final FaultyStore store;
@@ -29,7 +29,7 @@ final class Query {
 
     enum Kind {
         NEWEST,
-        /** The version of the last commit's time, which takes the times of all. */
+        /** Reads the version at the last commit's time, which needs the times of all commits. */
         BY_TIME,
         /** The first snapshot, and the changes of the commits as they appear two at a time. */
         STREAM
@@ -44,7 +44,7 @@ final class Query {
         store.showUpTo(shown);
     }
 
-    /** Takes what ends an outage. */
+    /** The argument runs after each failure, to end an outage. */
     Query run(Runnable afterFailure) throws IOException {
         while (true) {
             try {
@@ -84,7 +84,7 @@ final class Query {
         return failures;
     }
 
-    /** Also those that were delivered before an error. */
+    /** Returns the rows, including those that were delivered before an error. */
     List<LocalJob.Emitted> rows() {
         return job == null ? List.of() : job.committed();
     }

@@ -57,7 +57,7 @@ class RacesTest {
         after = folder.resolve("after");
     }
 
-    /** Tables of this kind have the same sizes of log files, and take two steps to plan. */
+    /** Writes a table that takes two steps to plan. All such tables have log files of the same sizes. */
     private Path write(String name, String id, long firstRow, long time) throws IOException {
         TestTable table = new TestTable(folder.resolve(name)).commit(TestTable.PROTOCOL, TestTable.metadata(id));
         for (long version = 1; version <= LAST; version++) {
@@ -122,7 +122,7 @@ class RacesTest {
         endsWithId = idIsInNewest;
         before = write("first", "table-a", 100, 1_000_000);
         write("after", "table-b", 200, 2_000_000);
-        // With the old data files left behind, nothing but the log can tell.
+        // The old data files stay, so only the log shows that the table was replaced.
         try (Stream<Path> files = Files.list(before)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 Files.copy(file, after.resolve(file.getFileName()));

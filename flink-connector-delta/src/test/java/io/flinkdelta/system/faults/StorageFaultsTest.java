@@ -71,12 +71,12 @@ class StorageFaultsTest {
 
         EveryOperation.of(operations, operation -> {
             for (Fault fault : List.of(Fault.FAIL, Fault.CRASH, Fault.CUT)) {
-                assertThat(suffer(fault, operation, false, TIMEOUT))
+                assertThat(inject(fault, operation, false, TIMEOUT))
                         .as("failures after one %s", fault)
                         .isZero();
             }
-            suffer(Fault.STALL, operation, false, Duration.ofMillis(100));
-            suffer(Fault.FAIL, operation, true, TIMEOUT);
+            inject(Fault.STALL, operation, false, Duration.ofMillis(100));
+            inject(Fault.FAIL, operation, true, TIMEOUT);
         });
     }
 
@@ -89,8 +89,8 @@ class StorageFaultsTest {
         }
     }
 
-    /** Returns how often the query failed. An outage lasts until it does. */
-    private int suffer(Fault fault, int operation, boolean isOutage, Duration timeout) throws Exception {
+    /** Returns how often the query failed. An outage lasts until the query fails. */
+    private int inject(Fault fault, int operation, boolean isOutage, Duration timeout) throws Exception {
         try (FaultyStore store = new FaultyStore(folder)) {
             store.follow((number, unused) -> {
                 INJECTED.addAndGet(number == operation ? 1 : 0);

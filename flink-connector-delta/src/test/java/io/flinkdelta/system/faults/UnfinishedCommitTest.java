@@ -71,7 +71,10 @@ class UnfinishedCommitTest {
         }
     }
 
-    /** The writer goes on only once the reader has opened its commit a few times: to the end of a line, and then to the end. */
+    /**
+     * The writer continues only after the reader has opened its commit a few times: first to the end of a line, and
+     * then to the end of the file.
+     */
     private FaultyStore slowWriter() {
         AtomicInteger opens = new AtomicInteger();
         return new FaultyStore(folder).follow((number, operation) -> {

@@ -74,7 +74,10 @@ class Fuzzing {
         System.out.printf("Inputs fuzzed for %s: %s%n", name, inputs.group(1));
     }
 
-    /** Jazzer scans all of it, for which the heap is too small. Without Hadoop, no path in an input can reach a network either. */
+    /**
+     * Jazzer scans all of it, for which the heap is too small. Without Hadoop, no path in an input can reach a network
+     * either.
+     */
     private static String classPath() {
         String needed =
                 ".*(classes|/(jazzer|jackson|caffeine|Roaring|parquet-format|aircompressor|dec-|zero-alloc|snappy|slf4j-api"

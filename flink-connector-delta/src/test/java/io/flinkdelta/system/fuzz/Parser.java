@@ -16,7 +16,7 @@ public interface Parser {
     /** Sound inputs, from the fixtures. */
     List<byte[]> seeds() throws IOException;
 
-    /** Uses all of the result. Takes a folder that it may write to, which is the same each time. */
+    /** Parses the input, and uses all of the result. It may write to the folder, which is the same each time. */
     void parse(byte[] input, Path scratch) throws IOException;
 
     /** The files of the fixtures whose paths match, up to a size that a fuzzer can work on. */
@@ -44,7 +44,7 @@ public interface Parser {
         return found.stream().distinct();
     }
 
-    /** Without a time, so that nothing of it is cached or waited for. */
+    /** Writes a file without a modification time, so that nothing caches it or waits for it. */
     static Path write(Path file, byte[] bytes) throws IOException {
         if (!Files.deleteIfExists(file)) {
             Files.createDirectories(file.getParent());

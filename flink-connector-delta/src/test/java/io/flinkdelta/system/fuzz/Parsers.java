@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The parsers by name, and what counts as a finding. None follows a path that it reads, so none leaves the scratch folder. */
+/**
+ * The parsers by name, and what counts as a finding. None follows a path that it reads, so none leaves the scratch
+ * folder.
+ */
 public final class Parsers {
     static final Map<String, Parser> ALL = new TreeMap<>(Map.of(
             "commit", new LogParsers.OfCommit(),
@@ -36,7 +39,8 @@ public final class Parsers {
         } catch (FormatException | LimitException refused) {
             return false;
         } catch (DeltaReadException e) {
-            // The connector words an unexpected exception as its own error too, but it shows a check that is missing.
+            // The connector reports an unexpected exception as its own error too, but such an exception shows a missing
+            // check.
             if (e.getCause() != null && e.getMessage().contains("unexpected " + e.getCause())) {
                 throw e;
             }

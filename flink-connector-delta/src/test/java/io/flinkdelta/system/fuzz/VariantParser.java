@@ -88,7 +88,7 @@ final class VariantParser implements Parser {
         }
         new VariantJsonWriter().write(value);
 
-        // What has passed for Flink must not fail later, where nobody knows its file.
+        // A value that was accepted for Flink must not fail later, where its file is unknown.
         BinaryVariant passed = new VariantCanonicalizer().canonicalize(value);
         try {
             if (!new VariantCanonicalizer().canonicalize(passed).equals(passed)) {

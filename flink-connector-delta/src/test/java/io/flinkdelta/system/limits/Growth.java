@@ -40,8 +40,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Measures large inputs against a tenth of them: {@code -Dtest=Growth}. It reports ratios, and checks only the answers. Time is
- * the least of three runs, and memory is what the planning thread allocates.
+ * Measures large inputs against a tenth of them: {@code -Dtest=Growth}. It reports ratios, and checks only the answers.
+ * Time is the least of three runs, and memory is what the planning thread allocates.
  */
 @ExtendWith(SharedCluster.class)
 class Growth {

@@ -150,7 +150,9 @@ class LimitsTest {
                 .array();
     }
 
-    /** In Thrift's compact protocol: a field that this reader lacks, nested without end, and a list of 2^31 - 1 columns. */
+    /**
+     * In Thrift's compact protocol: a field that this reader lacks, nested without end, and a list of 2^31 - 1 columns.
+     */
     @ParameterizedTest
     @CsvSource({"fc, 1c", "f9, 19", "fa, 1a", "fb, 01bb", "29fcffffffff07, 00"})
     void aFooterThatClaimsTooMuch(String start, String repeated) throws IOException {

@@ -77,7 +77,7 @@ class ByteOrderMarkTest {
                 .hasMessageContaining("00000000000000000001.json) is unreadable");
     }
 
-    /** The newest commit is also read to see whether its writer is still at it. */
+    /** The newest commit is read once more, to see whether it is still being written. */
     @Test
     void soAreTheyInTheNewestCommit() throws IOException {
         TestTable.create(folder).commit(TestTable.add("a"));

@@ -64,7 +64,7 @@ class CommitTimesTest {
         assertThat(times.firstAtOrAfter(Instant.ofEpochMilli(5004))).isEqualTo(5);
     }
 
-    /** The times are ones that no commit had reached at planning, so the stream compares them itself. */
+    /** These times are after every commit at planning, so the running stream has to resolve them. */
     @Test
     void aStreamGoesByTheSameTimes() throws IOException {
         ScanSpec spec = Scans.stream(

@@ -56,7 +56,7 @@ public final class LogParsers {
         }
     }
 
-    /** As the second commit: for a snapshot, a stream and the history. */
+    /** Reads the input as the second commit: for a snapshot, a stream and the history. */
     public static final class OfCommit implements Parser {
         @Override
         public List<byte[]> seeds() throws IOException {
@@ -88,7 +88,7 @@ public final class LogParsers {
         }
     }
 
-    /** As a checksum file and as {@code _last_checkpoint}. Neither can move the newest version. */
+    /** Reads the input as a checksum file and as {@code _last_checkpoint}. Neither may change the newest version. */
     public static final class OfHints implements Parser {
         @Override
         public List<byte[]> seeds() throws IOException {
@@ -136,7 +136,7 @@ public final class LogParsers {
         }
     }
 
-    /** Statistics only save work, so it allows no error at all. */
+    /** Statistics only save work, so no input may cause an error. */
     public static final class OfStatistics implements Parser {
         private final JsonStatisticsParser statistics = new JsonStatisticsParser(COLUMNS);
 

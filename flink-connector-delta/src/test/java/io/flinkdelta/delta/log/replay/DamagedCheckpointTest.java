@@ -44,7 +44,7 @@ class DamagedCheckpointTest {
         Files.write(file, Arrays.copyOf(bytes, bytes.length / 2));
     }
 
-    /** Version 13 has a checkpoint of three parts, and version 3 one of one. */
+    /** Version 13 has a checkpoint of three parts, and version 3 has a checkpoint of one part. */
     @ParameterizedTest
     @CsvSource({"1, false", "2, false", "3, false", "3, true"})
     void eachFileIsReadOnceWhicheverPartIsDamaged(int part, boolean olderToo) throws IOException {

@@ -19,7 +19,7 @@ import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Scans random documents that Jackson wrote. Their texts are full of JSON's own signs. */
+/** Scans random documents that Jackson wrote. Their strings are full of JSON's punctuation. */
 class JsonScannerTest {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final List<String> PIECES = List.of(
@@ -59,7 +59,7 @@ class JsonScannerTest {
         };
     }
 
-    /** The text lies between others, as it does in a batch. */
+    /** Puts other bytes around the document, as in a batch. */
     private static JsonScanner scan(byte[] json, int length) {
         byte[] batch = ("\"}{" + new String(json, UTF_8) + "\"}}}}}}}}\"}}}}}}}}").getBytes(UTF_8);
         JsonScanner scanner = new JsonScanner();
@@ -67,7 +67,7 @@ class JsonScannerTest {
         return scanner;
     }
 
-    /** It enters, steps over and leaves objects at random. */
+    /** Enters, skips and leaves objects at random. */
     private static void compare(JsonScanner scanner, JsonNode object, Random random) {
         boolean hasField = scanner.firstField();
         for (Map.Entry<String, JsonNode> field : object.properties()) {

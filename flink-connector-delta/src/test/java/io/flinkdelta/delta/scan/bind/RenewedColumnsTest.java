@@ -25,7 +25,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Under column mapping, a column can get another physical name. Each file has one row, whose every value is its version. */
+/**
+ * Under column mapping, a column can get another physical name. Each file has one row, whose every value is its
+ * version.
+ */
 class RenewedColumnsTest {
     @TempDir
     Path folder;

@@ -34,7 +34,9 @@ import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Commits whose actions do not say what they change. The file {@code a} has the ids 0 to 3, and {@code b} the id 10. */
+/**
+ * Commits whose actions do not say what they change. The file {@code a} has the ids 0 to 3, and {@code b} the id 10.
+ */
 class OddCommitsTest {
     private static final String FIRST = "'partitionValues':{'p':'1'}";
 
@@ -65,7 +67,10 @@ class OddCommitsTest {
         return action.replace("'dataChange':true", "'dataChange':false");
     }
 
-    /** Asserts that the changelog adds up to the last snapshot from every start, and goes on to that snapshot's ids. */
+    /**
+     * Asserts that the changelog from every start adds up to the last snapshot. Returns an assertion on that snapshot's
+     * ids.
+     */
     private ListAssert<Long> assertChangelogEqualsSnapshot() throws IOException {
         DeltaLog log = new DeltaLog(table.open());
         long last = log.newestVersion();

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A checkpoint's files are judged by their partitions before it is known whether they are live. */
+/** A checkpoint's files are skipped by their partitions before it is known whether they are live. */
 class CheckpointScreeningTest {
     @TempDir
     Path folder;

@@ -22,7 +22,7 @@ class EventTimeOrderedListingTest {
     private static final VersionBinding VERSION =
             new VersionBinding("t", 3, null, new ColumnBinding(Struct.of(), List.of(), List.of()));
 
-    /** A file for each time, named by its place. A negative time stands for one that is skipped. */
+    /** Lists a file for each time, named by its index. A negative time stands for a skipped file. */
     private static EventTimeOrderedListing listing(List<Integer> times, ListingProgress.ByEventTime resumeAt)
             throws IOException {
         EventTimeOrderedListing.Opener opener = () -> new FileListing() {

@@ -65,7 +65,7 @@ class NetChangesOperatorTest {
         assertThat(harness.numKeyedStateEntries()).isZero();
     }
 
-    /** The released sequencer stored rows with commit columns as it stores all others. */
+    /** Release 0.1.0 stored rows with commit columns as it stored all others. */
     @Test
     void rowsThatWereStoredWithoutAContentHashAreReleased() throws Exception {
         send(RowKind.DELETE, 1, 10, 2);

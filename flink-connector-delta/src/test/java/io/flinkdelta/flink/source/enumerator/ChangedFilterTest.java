@@ -48,8 +48,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Stops the changelog of a random history at a random split, and restores it with a filter that may differ. The test follows the
- * advice of a refusal, and the result must equal Kernel's snapshot under the last filter. {@code -Phistories} runs more.
+ * Stops the changelog of a random history at a random split, and restores it with a filter that may differ. The test
+ * follows the advice of a refusal, and the result must equal Kernel's snapshot under the last filter.
+ * {@code -Phistories} runs more.
  */
 class ChangedFilterTest {
     private static final int LAST = 8;
@@ -61,7 +62,7 @@ class ChangedFilterTest {
 
     private Snapshot newest;
 
-    /** How often each row has been inserted, less how often it has been retracted. */
+    /** For each row, its inserts minus its retractions. */
     private final Map<List<Object>, Long> sink = new HashMap<>();
 
     static LongStream seeds() {
@@ -114,7 +115,7 @@ class ChangedFilterTest {
                 null);
     }
 
-    /** Reads at most so many splits into the sink, and returns the state after them. */
+    /** Reads up to the given number of splits into the sink, and returns the state after them. */
     private EnumeratorState run(ScanSpec spec, EnumeratorState state, int splits) throws IOException {
         FakeEnumeratorContext context = new FakeEnumeratorContext();
         SourceRuntimeConfig config = new SourceRuntimeConfig(

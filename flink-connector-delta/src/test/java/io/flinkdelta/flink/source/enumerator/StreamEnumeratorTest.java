@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An enumerator that follows commits, with readers that the test plays. The data files do not exist. */
+/** Tests an enumerator that follows commits. The test acts as the readers, and the data files do not exist. */
 class StreamEnumeratorTest {
     private static final EnumeratorStateSerializer SERIALIZER = new EnumeratorStateSerializer();
     private static final long FIRST_TIME = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
@@ -233,7 +233,9 @@ class StreamEnumeratorTest {
         assertThat(context.frontiers.get(0).completeVersion()).isEqualTo(1);
     }
 
-    /** Reader 0's split is still in its mailbox when an unaligned checkpoint is taken. Reader 1 has finished its own. */
+    /**
+     * Reader 0's split is still in its mailbox when an unaligned checkpoint is taken. Reader 1 has finished its own.
+     */
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aSplitThatACheckpointOvertakesIsHandedOutAgain(boolean isNewEnumerator) throws IOException {

@@ -11,7 +11,7 @@ class RowRateLimiterTest {
 
     private long now;
 
-    /** Emits rows for so long, with a timer that is a millisecond late, and returns how many there are by then. */
+    /** Emits rows for the given time, with a timer that is a millisecond late. Returns the total emitted by then. */
     private long emit(RowRateLimiter rateLimiter, long emitted, long millis) {
         long rows = emitted;
         for (long end = now + millis * MILLISECOND; now < end; ) {

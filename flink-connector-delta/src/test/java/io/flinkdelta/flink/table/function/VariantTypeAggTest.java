@@ -30,7 +30,7 @@ class VariantTypeAggTest {
         return accumulator;
     }
 
-    /** Also checks that merging them one by one, backwards, gives the same. */
+    /** Also checks that merging the values one by one, in reverse order, gives the same type. */
     private static String typeOf(List<Variant> values) {
         VariantTypeAgg function = new VariantTypeAgg();
         Row merged = function.createAccumulator();

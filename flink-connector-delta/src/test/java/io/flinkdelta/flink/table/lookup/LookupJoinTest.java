@@ -61,7 +61,7 @@ class LookupJoinTest {
         probes.commit(probes.addIds(UUID.randomUUID().toString(), id, id + 1));
     }
 
-    /** A check that begins after a change has ended once two more have begun. */
+    /** Waits until two more checks have begun. By then, one that began after the last change has ended. */
     private static void awaitReload() throws Exception {
         Supplier<Integer> checks =
                 () -> Collections.frequency(RecordingFileSystem.operations(), "open _last_checkpoint");
@@ -181,7 +181,7 @@ class LookupJoinTest {
                 .contains(folder.toString(), "Version 2 does not fit", "'lookup.full-cache.max-size' is 50.000kb");
     }
 
-    /** Each cache takes 8 MB, and the rest of the TaskManager's budget is taken but for 12 MB. */
+    /** Each cache takes 8 MB, and only 12 MB of the TaskManager's budget are free. */
     @Test
     void cachesShareOneBudgetAndGiveItBack() throws Exception {
         TestTable table = TestTable.create(folder);

@@ -19,7 +19,7 @@ import org.apache.parquet.example.data.Group;
 import org.apache.parquet.io.api.Binary;
 
 /**
- * A column type with a few values, in order, that lie where statistics go wrong.
+ * A column type with a few sorted values, chosen where statistics tend to go wrong.
  *
  * @param parquet a field of a schema, with {@code %s} for its name
  * @param narrower what the column may have been before it was widened, or null
@@ -214,7 +214,7 @@ record Domain(String sql, String delta, String parquet, List<?> values, Domain n
         }
     }
 
-    /** The value as a bound in the log, with what Spark loses of it, or else delta-rs. */
+    /** Returns the value as a bound in the log, with the precision that Spark or delta-rs would keep. */
     static Object statistic(Object value, boolean isMax, boolean isSpark) {
         if (value instanceof String text && text.codePointCount(0, text.length()) > 32) {
             return text.substring(0, text.offsetByCodePoints(0, 32))

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A filter that readers take over must keep the rows for which Flink, given it as a column, says true. */
+/** A filter that the readers take over must keep the same rows for which Flink computes it as true in a SELECT. */
 @ExtendWith(SharedCluster.class)
 class FiltersTest {
     private static final String COLUMNS = """
@@ -39,7 +39,7 @@ class FiltersTest {
                 `day` DATE, ts TIMESTAMP_LTZ(6), ntz TIMESTAMP(3), nanos TIMESTAMP(9), r ROW<n INT>, xs ARRAY<INT>,
                   bin BYTES>""";
 
-    /** Those that are a predicate, and then those that are Flink's code. */
+    /** The filters that become a predicate come first, and then those that run as Flink's generated code. */
     private static final List<String> TAKEN = List.of(
             "v.i = 1",
             "v.i <> 1",

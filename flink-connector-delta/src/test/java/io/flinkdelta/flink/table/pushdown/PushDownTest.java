@@ -32,7 +32,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(SharedCluster.class)
 class PushDownTest {
 
-    /** Version 1 has five rows for each p from 8 to 11. Deletion vectors then delete three of those below 10, and 11 is removed. */
+    /**
+     * Version 1 has five rows for each p from 8 to 11. Deletion vectors then delete three of those below 10, and 11 is
+     * removed.
+     */
     private static final Path SPARK = Tables.named("spark-skip-aggregates");
 
     private static final String COLUMNS = "id BIGINT, p INT, x DOUBLE";

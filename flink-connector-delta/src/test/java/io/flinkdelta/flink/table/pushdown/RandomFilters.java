@@ -49,7 +49,7 @@ record RandomFilters(Random random, List<Column> columns) {
         return Domain.literal(pick(domain.values()));
     }
 
-    /** Of the column's type, or of another that compares with it. */
+    /** Returns a literal of the column's type, or of another type that compares with it. */
     private String literal(Domain domain) {
         if (domain.isNumeric() && random.nextInt(3) == 0) {
             return own(pick(List.of(Domain.SHORT, Domain.CENTS, Domain.DOUBLE)));
@@ -77,7 +77,7 @@ record RandomFilters(Random random, List<Column> columns) {
         return "CAST(%s AS %s)".formatted(column.reference(), type) + operator() + literal(compared);
     }
 
-    /** With $ for the column and # for one of its values. */
+    /** In a template, $ stands for the column and # for one of its values. */
     private String expression(Domain domain) {
         return pick(
                 switch (domain.delta()) {

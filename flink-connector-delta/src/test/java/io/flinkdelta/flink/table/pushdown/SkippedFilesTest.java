@@ -44,7 +44,7 @@ class SkippedFilesTest {
         }
     }
 
-    /** Says that it does not. */
+    /** Declares that it is not deterministic. */
     public static final class IsLucky extends IsEven {
         private static final long serialVersionUID = 1L;
 
@@ -161,7 +161,7 @@ class SkippedFilesTest {
         assertThat(run.count("numFilesToRead")).isEqualTo(read);
     }
 
-    /** Each matches a row that lies outside the bounds as the log has them, or beside a false constant. */
+    /** Each filter matches a row that lies outside the logged bounds, or in a column that only seems constant. */
     @ParameterizedTest
     @ValueSource(
             strings = {

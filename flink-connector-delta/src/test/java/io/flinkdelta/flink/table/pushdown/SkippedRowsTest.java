@@ -41,8 +41,8 @@ class SkippedRowsTest {
     Path folder;
 
     /**
-     * Four row groups of ten pages of 100 rows. Only {@code id} is sorted. {@code scattered} and {@code word} have bloom
-     * filters, and {@code tag} a dictionary of {@code a}, {@code z}, and {@code group0} or so.
+     * Four row groups of ten pages of 100 rows. Only {@code id} is sorted. {@code scattered} and {@code word} have
+     * bloom filters, and {@code tag} a dictionary of {@code a}, {@code z}, and {@code group0} or so.
      */
     private Sql declare(String moreOfTheAdd) throws IOException {
         Path file = folder.resolve("data.parquet");

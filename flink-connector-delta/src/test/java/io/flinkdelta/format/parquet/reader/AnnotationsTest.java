@@ -74,7 +74,10 @@ class AnnotationsTest {
                         new SimpleCounter())));
     }
 
-    /** The values rise through the whole range, in four row groups of two pages. The second half has the highest bit set. */
+    /**
+     * The values rise through the whole range, in four row groups of two pages. The second half has the highest bit
+     * set.
+     */
     @ParameterizedTest
     @CsvSource({
         "64, PLAIN, DECIMAL",

@@ -58,8 +58,8 @@ final class ParquetFiles {
     }
 
     /**
-     * Reads random rows as a filter does: it drops some, reads some columns, drops more, and then reads the other columns.
-     * The keys are the indexes of the rows that were left.
+     * Reads random rows as a filter does: it drops some, reads some columns, drops more, and then reads the other
+     * columns. The keys are the indexes of the rows that were left.
      */
     static Map<Integer, Object> sample(Path file, Struct type, Random random) throws IOException {
         return sample(Tables.locate(file), Files.size(file), type, random);
@@ -97,7 +97,7 @@ final class ParquetFiles {
         return rows;
     }
 
-    /** All, none, a scatter or a few runs. */
+    /** Keeps all rows, none, a scattered few, or a few runs. */
     private static int[] keepSome(ParquetReader reader, int count, Random random) {
         double share = new double[] {1, 1, 0.99, 0.9, 0.5, 0.02, 0}[random.nextInt(7)];
         int run = random.nextBoolean() ? 1 : 1 + random.nextInt(400);

@@ -120,7 +120,7 @@ public final class ParquetParser implements Parser {
         }
     }
 
-    /** Any of the columns equals 1, in its type. */
+    /** Prunes by a filter in which any of the columns equals 1. */
     private static RowGroupPruner pruner(ParquetReader reader, Struct type) {
         List<BoundsSource> boundsSources = new ArrayList<>();
         List<Predicate> tests = new ArrayList<>();
@@ -194,7 +194,7 @@ public final class ParquetParser implements Parser {
                 : fieldsOf(node, depth);
     }
 
-    /** The stored type or a wider one, by the column's place. */
+    /** Returns the stored type or a wider one, depending on the column's position. */
     private static Primitive scalarOf(SchemaNode leaf) {
         boolean widens = leaf.column() % 2 == 1;
         TypeAnnotation annotation = TypeAnnotation.of(leaf.element());

@@ -60,7 +60,7 @@ public final class ParquetSeeds {
         return files;
     }
 
-    /** A file's first rows, uncompressed. The file itself, if parquet-java cannot read it. */
+    /** Rewrites a file's first rows without compression. Returns the file itself if parquet-java cannot read it. */
     public static byte[] unprotected(byte[] file) throws IOException {
         Path copy = Files.write(Files.createTempFile("seed", ".parquet"), file);
         List<Group> rows = new ArrayList<>();

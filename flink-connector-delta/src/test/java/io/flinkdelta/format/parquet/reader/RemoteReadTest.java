@@ -39,7 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The requests that reading makes of a storage which is not local, and that the rows are the same as from one that is. */
+/** Checks the requests that reading makes of a remote store, and that the rows equal those from a local one. */
 @Timeout(120)
 @ExtendWith(SharedCluster.class)
 class RemoteReadTest {

@@ -45,7 +45,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Bytes that are corrupt, or that are small and would unfold into too much. */
+/** Bytes that are corrupt, or that are small but would expand too far. */
 @Timeout(60)
 class DamageTest {
     private static final String KEY_A = "0101000161";
@@ -119,7 +119,7 @@ class DamageTest {
         assertThat(Scans.column(folder, "ARRAY<INT>")).containsExactly(List.of(1L, 2L));
     }
 
-    /** Arrays around a null. Each has so many elements, which all begin at the same byte. */
+    /** Builds nested arrays around a null. All elements of an array begin at the same byte. */
     private static byte[] nested(int depth, int elements) {
         int header = 2 + (elements + 1) * Integer.BYTES;
         ByteBuffer bytes = ByteBuffer.allocate(depth * header + 1).order(ByteOrder.LITTLE_ENDIAN);

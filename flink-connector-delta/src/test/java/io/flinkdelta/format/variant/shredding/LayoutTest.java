@@ -77,7 +77,7 @@ class LayoutTest {
         }
         RowType ddl = (RowType) Scans.type(columns.toString());
 
-        // Together the columns share what they decode. Alone, each leaves the others' columns behind.
+        // Read together, the columns share what they decode. Read alone, each skips the Parquet columns of the others.
         List<List<Integer>> projections = new ArrayList<>();
         projections.add(IntStream.range(0, paths.size()).boxed().toList());
         IntStream.range(2, paths.size()).forEach(column -> projections.add(List.of(column)));
@@ -94,7 +94,8 @@ class LayoutTest {
                     (contract, document) -> projection.stream()
                             .map(i -> paths.get(i).isEmpty()
                                     ? contract.convertColumn(document, ddl.getTypeAt(i))
-                                    : contract.convert(Contract.follow(document, paths.get(i)), ddl.getTypeAt(i)))
+                                    : contract.convert(
+                                            ReferenceConversions.follow(document, paths.get(i)), ddl.getTypeAt(i)))
                             .toList());
         }
     }
@@ -165,9 +166,9 @@ class LayoutTest {
             RowType produced,
             List<Object> stored,
             int firstRow,
-            BiFunction<Contract, Object, List<Object>> toRow)
+            BiFunction<ReferenceConversions, Object, List<Object>> toRow)
             throws IOException {
-        Contract contract = new Contract();
+        ReferenceConversions contract = new ReferenceConversions();
         List<List<Object>> expected = stored.stream()
                 .skip(firstRow)
                 .map(row -> toRow.apply(contract, row))

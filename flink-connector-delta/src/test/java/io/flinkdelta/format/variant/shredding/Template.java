@@ -13,8 +13,8 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /**
- * What the documents of one random table mostly look like. Values, layouts, views and paths each follow it, and
- * each stray from it now and then. One of its three parts is not null.
+ * What most documents of one random table look like. Values, layouts, views and paths follow it, and deviate now and
+ * then. Exactly one of its three parts is not null.
  */
 record Template(Scalar scalar, Map<String, Template> fields, Template element) {
     /** The last two sort one way in UTF-8, and the other way in Java. */
@@ -34,7 +34,7 @@ record Template(Scalar scalar, Map<String, Template> fields, Template element) {
         return new Template(null, fields, null);
     }
 
-    /** It strays at each place with the given probability. */
+    /** Deviates from the template at each node with the given probability. */
     Object document(Random random, double noise) {
         if (random.nextDouble() < noise) {
             return random.nextInt(3) == 0

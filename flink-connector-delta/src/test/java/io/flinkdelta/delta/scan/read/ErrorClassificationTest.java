@@ -19,8 +19,8 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Only a damaged file is to be restored. */
-class BlameTest {
+/** An error may advise restoring a file only if that file is damaged. */
+class ErrorClassificationTest {
 
     @TempDir
     Path folder;

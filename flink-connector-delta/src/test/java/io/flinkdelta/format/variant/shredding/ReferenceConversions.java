@@ -36,8 +36,8 @@ import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
-/** The table of conversions once more, on {@link Documents} and in the plainest way. It gives {@link Values}. */
-final class Contract {
+/** A second, plain implementation of the Variant conversions, from {@link Documents} to {@link Values}. */
+final class ReferenceConversions {
     long mismatches;
 
     static Object follow(Object document, VariantPath path) {
@@ -170,7 +170,7 @@ final class Contract {
             return object.entrySet().stream()
                     .collect(Collectors.toMap(Map.Entry::getKey, field -> asFlinkHoldsIt(field.getValue())));
         } else if (document instanceof List<?> array) {
-            return array.stream().map(Contract::asFlinkHoldsIt).toList();
+            return array.stream().map(ReferenceConversions::asFlinkHoldsIt).toList();
         } else if (document instanceof Number && !isBinary(document)) {
             return exact(document).stripTrailingZeros();
         }
@@ -186,7 +186,7 @@ final class Contract {
                             .map(field -> json(field.getKey()) + ":" + json(field.getValue()))
                             .collect(joining(",", "{", "}"));
         } else if (document instanceof List<?> array) {
-            return array.stream().map(Contract::json).collect(joining(",", "[", "]"));
+            return array.stream().map(ReferenceConversions::json).collect(joining(",", "[", "]"));
         } else if (document instanceof Boolean || document == Null.NULL) {
             return document.toString().toLowerCase(Locale.ROOT);
         } else if (document instanceof Number number && Double.isFinite(number.doubleValue())) {

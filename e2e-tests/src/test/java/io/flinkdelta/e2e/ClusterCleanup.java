@@ -6,9 +6,12 @@ import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.runtime.client.JobStatusMessage;
 
-/** What a failed test leaves on a shared cluster. Its jobs would keep the slots, and every later test would wait for them. */
-final class Leftovers {
-    private Leftovers() {}
+/**
+ * What a failed test leaves on a shared cluster. Its jobs would keep the slots, and every later test would wait for
+ * them.
+ */
+final class ClusterCleanup {
+    private ClusterCleanup() {}
 
     static void end(LocalCluster cluster) throws Exception {
         cluster.endClients();

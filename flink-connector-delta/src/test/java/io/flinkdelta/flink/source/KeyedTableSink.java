@@ -23,10 +23,10 @@ import org.apache.flink.types.RowKind;
 import org.apache.flink.util.Collector;
 
 /**
- * A keyed sink that keeps each key's row in Flink's state, and notes any change that is out of order or comes twice. At the
- * end of the input it hands its rows over. It is slow, so that readers are held back, and fails when it is told to.
+ * A keyed sink that keeps each key's row in Flink's state, and notes any change that is out of order or comes twice. At
+ * the end of the input it hands its rows over. It is slow, so that readers are held back, and fails when it is told to.
  */
-final class Mirror extends KeyedProcessFunction<String, Row, Void> {
+final class KeyedTableSink extends KeyedProcessFunction<String, Row, Void> {
     private static final long serialVersionUID = 1L;
 
     static final String FAILURE = "A failure that the test asked for";
@@ -38,15 +38,15 @@ final class Mirror extends KeyedProcessFunction<String, Row, Void> {
     private final String name;
     private transient ValueState<String> current;
 
-    private Mirror(String name) {
+    private KeyedTableSink(String name) {
         this.name = name;
     }
 
-    /** The key is so many of the first fields. */
+    /** The first {@code keyFields} fields are the key. */
     static void attach(String name, DataStream<Row> changes, int keyFields) {
         RESULTS.put(name, new ConcurrentHashMap<>());
         changes.keyBy(row -> fields(row).subList(0, keyFields).toString(), Types.STRING)
-                .process(new Mirror(name))
+                .process(new KeyedTableSink(name))
                 .sinkTo(new DiscardingSink<>());
     }
 
