@@ -53,10 +53,10 @@ record DeltaDataStreamProvider(
         ((PartitionTransformation<RowData>) shuffled.getTransformation())
                 .getPartitioner()
                 .disableUnalignedCheckpoints();
-        SingleOutputStreamOperator<RowData> sequencer =
+        SingleOutputStreamOperator<RowData> netChanges =
                 shuffled.transform("DeltaSequencer", type, new NetChangesOperator(changelog));
-        context.generateUid("sequencer").ifPresent(sequencer::uid);
-        return sequencer;
+        context.generateUid("sequencer").ifPresent(netChanges::uid);
+        return netChanges;
     }
 
     /**

@@ -63,12 +63,12 @@ record PathReaderFactory(LeafColumn metadata, VariantErrorHandler errors, boolea
     private PathReader forValue(ShreddedNode node, ColumnType type, String path) {
         BatchCursor cursor = cursor(node, path);
         if (type instanceof Struct row && node.typed() instanceof Fields fields) {
-            List<PathReader> routes = new ArrayList<>();
+            List<PathReader> readers = new ArrayList<>();
             for (Field field : row.fields()) {
                 VariantPath step = VariantPath.ROOT.then(new VariantPath.Key(field.name()));
-                routes.add(forPath(node, step, field.type(), path + step));
+                readers.add(forPath(node, step, field.type(), path + step));
             }
-            return new ShreddedObjectReader(node, fields, row, routes, path, cursor);
+            return new ShreddedObjectReader(node, fields, row, readers, path, cursor);
         } else if (type instanceof ArrayOf array && node.typed() instanceof Elements elements) {
             PathReader element = forPath(elements.element(), VariantPath.ROOT, array.element(), path + "[*]");
             return new ShreddedArrayReader(node, elements, array, element, path, cursor);

@@ -23,7 +23,7 @@ import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 final class FakeEnumeratorContext implements SplitEnumeratorContext<DeltaSourceSplit> {
     final List<DeltaSourceSplit> assigned = new ArrayList<>();
     final Set<Integer> toldNoMore = new HashSet<>();
-    final Map<Integer, GlobalProgressEvent> frontiers = new HashMap<>();
+    final Map<Integer, GlobalProgressEvent> progress = new HashMap<>();
     private final List<Runnable> periodic = new ArrayList<>();
     private final Deque<Runnable> steps = new ArrayDeque<>();
 
@@ -90,7 +90,7 @@ final class FakeEnumeratorContext implements SplitEnumeratorContext<DeltaSourceS
 
     @Override
     public void sendEventToSourceReader(int subtask, SourceEvent event) {
-        frontiers.put(subtask, (GlobalProgressEvent) event);
+        progress.put(subtask, (GlobalProgressEvent) event);
     }
 
     @Override

@@ -154,7 +154,7 @@ class StreamEnumeratorTest {
 
         for (int turn = 0; turn < 4900; turn++) {
             DeltaSourceSplit split = request(turn % 2);
-            assertThat(context.frontiers.get(turn % 2).watermark()).isEqualTo(split.minEventTime() - 1001);
+            assertThat(context.progress.get(turn % 2).watermark()).isEqualTo(split.minEventTime() - 1001);
         }
     }
 
@@ -186,7 +186,7 @@ class StreamEnumeratorTest {
                 IntStream.range(0, 2).forEach(reader -> enumerator.handleSourceEvent(reader, new SplitAckEvent()));
                 restore(enumerator.snapshotState(++restores));
             }
-            for (GlobalProgressEvent progress : context.frontiers.values()) {
+            for (GlobalProgressEvent progress : context.progress.values()) {
                 watermark = Math.max(watermark, progress.watermark());
             }
             for (DeltaSourceSplit split : context.assigned) {
@@ -212,25 +212,25 @@ class StreamEnumeratorTest {
 
         assertThat(request(0).snapshot().version()).isEqualTo(1);
         while (request(1) != null) {
-            assertThat(context.frontiers.get(1).completeVersion()).isZero();
+            assertThat(context.progress.get(1).completeVersion()).isZero();
         }
         assertThat(context.assigned).hasSize(33);
 
         request(0);
-        assertThat(context.frontiers.get(1).completeVersion()).isEqualTo(33);
+        assertThat(context.progress.get(1).completeVersion()).isEqualTo(33);
     }
 
     @Test
-    void aReaderThatHasNotAskedHoldsTheFrontier() throws IOException {
+    void aReaderThatHasNotAskedHoldsBackTheProgress() throws IOException {
         commit(IntStream.of(0));
         start(new ScanStart.AtCommit(1, null), ScanEnd.NEVER, OnChange.CHANGELOG, false);
 
         request(0);
         request(0);
-        assertThat(context.frontiers.get(0)).isEqualTo(GlobalProgressEvent.START);
+        assertThat(context.progress.get(0)).isEqualTo(GlobalProgressEvent.START);
 
         request(1);
-        assertThat(context.frontiers.get(0).completeVersion()).isEqualTo(1);
+        assertThat(context.progress.get(0).completeVersion()).isEqualTo(1);
     }
 
     /**
