@@ -402,7 +402,7 @@
                     <!-- So that a collection leaves only what is live. -->
                     <argument>-XX:MarkSweepDeadRatio=0</argument>
                     <argument>-cp</argument>
-                    <argument>${project.build.directory}/benchmark/classes${path.separator}${project.build.testOutputDirectory}${path.separator}${benchmark.classpath}</argument>
+                    <argument>${project.build.directory}/benchmark/classes${path.separator}${project.build.testOutputDirectory}${path.separator}${project.build.outputDirectory}${path.separator}${benchmark.classpath}</argument>
                     <argument>io.flinkdelta.benchmark.${report}Report</argument>
                     <argument>${project.build.directory}/benchmark/files</argument>
                   </arguments>
