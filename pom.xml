@@ -39,8 +39,8 @@
     <log4j.version>2.24.3</log4j.version>
 
     <!--
-      Flink's serializers reflect on the two packages. The other flags save CPU time: the optimising compiler and a concurrent
-      collector cost short tests more than they save, and Flink's generated classes fill the default code cache.
+      Flink's serializers reflect on the two packages. The other flags together save CPU time in short tests: no
+      optimising compiler, no concurrent collector, and room for Flink's generated classes.
     -->
     <test.jvm.options>
       -Xmx2g
