@@ -33,6 +33,8 @@
     <flink-parquet.version>2.3.0</flink-parquet.version>
     <parquet.version>1.18.2</parquet.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <aws.version>2.59.7</aws.version>
+    <kernel.version>4.4.1</kernel.version>
     <roaring.version>1.6.30</roaring.version>
     <scala.version>2.12.20</scala.version>
     <archunit.version>1.5.1</archunit.version>
@@ -122,6 +124,8 @@
             <environmentVariables>
               <!-- The JVM opens file names outside ASCII only in a UTF-8 locale. -->
               <LC_ALL>C.UTF-8</LC_ALL>
+              <!-- No AWS client may look for credentials at the address of an instance's metadata. -->
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
           </configuration>
         </plugin>

@@ -118,16 +118,84 @@
       <version>${log4j.version}</version>
     </dependency>
 
-    <!-- The writer of the tables on S3. -->
+    <!-- These two write the tables on S3 and in Unity Catalog. They are not part of the cluster. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
-      <version>2.59.7</version>
-      <scope>test</scope>
+      <version>${aws.version}</version>
+      <scope>provided</scope>
       <exclusions>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>provided</scope>
+    </dependency>
+
+    <!-- The oracle. -->
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-kernel-defaults</artifactId>
+      <version>${kernel.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-kernel-api</artifactId>
+      <version>${kernel.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Hive's own Thrift client registers the tables. -->
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-metastore</artifactId>
+      <version>2.3.10</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-common</artifactId>
+      <version>2.3.10</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libthrift</artifactId>
+      <version>0.16.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libfb303</artifactId>
+      <version>0.9.3</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -211,6 +279,17 @@
             </configuration>
           </execution>
           <execution>
+            <id>writers-classpath</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputFile>${project.build.directory}/writers-classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
             <id>copy-neighbours</id>
             <phase>pre-integration-test</phase>
             <goals>
@@ -247,7 +326,7 @@
         <configuration>
           <!-- Each class has its own cluster, and waits for one process at a time. -->
           <forkCount>3</forkCount>
-          <!-- This starts S3Test early, because it takes longest. -->
+          <!-- This starts the tests of Unity Catalog and of S3 early, because they take longest. -->
           <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
             <cluster.home>${cluster.home}</cluster.home>
@@ -284,7 +363,7 @@
     <profile>
       <id>flink-2.3</id>
     </profile>
-    <!-- .ci/with-s3 starts a server, and sets the variable. -->
+    <!-- servers/run starts the servers, and sets the variable. -->
     <profile>
       <id>s3</id>
       <activation>
@@ -318,6 +397,16 @@
                       <groupId>org.apache.flink</groupId>
                       <artifactId>flink-s3-fs-presto</artifactId>
                       <version>${presto.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-s3-fs-native</artifactId>
+                      <version>${flink.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-azure-fs-hadoop</artifactId>
+                      <version>${flink.version}</version>
                     </artifactItem>
                   </artifactItems>
                 </configuration>

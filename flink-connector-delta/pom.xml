@@ -49,6 +49,11 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
 
     <!-- A part of flink-runtime. The reader does without it where it does not load. -->
     <dependency>
@@ -138,6 +143,53 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The default credentials need it for a role, as on Kubernetes. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache5-client</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.unitycatalog</groupId>
+      <artifactId>unitycatalog-client</artifactId>
+      <version>0.6.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>jakarta.annotation</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -186,13 +238,13 @@
     <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-kernel-defaults</artifactId>
-      <version>4.4.1</version>
+      <version>${kernel.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.delta</groupId>
       <artifactId>delta-kernel-api</artifactId>
-      <version>4.4.1</version>
+      <version>${kernel.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -298,6 +350,30 @@
                   <shadedPattern>io.flinkdelta.shaded.thrift</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>software.amazon.awssdk</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.awssdk</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.httpcomponents</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.publicsuffix</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.publicsuffix</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.reactivestreams</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.reactivestreams</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.unitycatalog.client</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.unitycatalog</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.openapitools.jackson</pattern>
+                  <shadedPattern>io.flinkdelta.shaded.jacksonnullable</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>META-INF/FastDoubleParser</pattern>
                   <shadedPattern>META-INF/licenses/FastDoubleParser</shadedPattern>
                 </relocation>
@@ -317,6 +393,24 @@
                     <exclude>META-INF/LICENSE</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/services/com.fasterxml.*</exclude>
+                    <exclude>META-INF/services/*.validation.*</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- NOTICE has the SDK's notice once. -->
+                  <artifact>software.amazon.awssdk:*</artifact>
+                  <includes>
+                    <include>software/**</include>
+                    <include>META-INF/services/*.SdkHttpService</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <!-- Only the OAuth client is used. -->
+                  <artifact>io.unitycatalog:unitycatalog-client</artifact>
+                  <excludes>
+                    <exclude>**/api/**</exclude>
+                    <exclude>**/model/**</exclude>
+                    <exclude>**/delta/**</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -347,6 +441,7 @@
                 </filter>
               </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/NOTICE</resource>
                 </transformer>

@@ -12,7 +12,7 @@ import org.apache.flink.annotation.Internal;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** A package may use only the packages before it. That also orders the layers: common, format, delta and flink. */
+    /** A package may use only the packages before it. That also orders the layers: common, format, delta, services and flink. */
     private static final List<String> ORDER = List.of(
             "common.error",
             "common.types",
@@ -42,6 +42,10 @@ class ArchitectureTest {
             "delta.scan.plan",
             "delta.scan.incremental",
             "delta.scan",
+            "services.http",
+            "services.storage",
+            "services.unity",
+            "services.hive",
             "flink.internals",
             "flink.filesystem",
             "flink.source.changelog",
@@ -58,7 +62,7 @@ class ArchitectureTest {
             "flink.table.function",
             "flink.table",
             "flink.catalog.system",
-            "flink.catalog.filesystem",
+            "flink.catalog.metastore",
             "flink.catalog",
             "table");
 
@@ -95,7 +99,8 @@ class ArchitectureTest {
     @Test
     void layersDependOneWay() {
         onlyThesePackages(packages("format..", "delta..", "flink..", "table"), packages("format.."));
-        onlyThesePackages(packages("delta..", "flink..", "table"), packages("delta.."));
+        onlyThesePackages(packages("delta..", "services..", "flink..", "table"), packages("delta.."));
+        onlyThesePackages(packages("services..", "flink..", "table"), packages("services.."));
         onlyThesePackages(packages("flink..", "table"), packages("flink.."));
     }
 
@@ -114,6 +119,11 @@ class ArchitectureTest {
     void filesAreReadOnlyThroughFileIO() {
         onlyThesePackages(
                 packages("flink.filesystem", "flink.internals"), "org.apache.flink.core.fs..", "java.nio.file..");
+    }
+
+    @Test
+    void onlyTheServicesLayerOpensConnections() {
+        onlyThesePackages(packages("services.."), "java.net.http..", "software.amazon..", "io.unitycatalog..");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.flinkdelta.e2e;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +30,8 @@ record FlinkHome(Installation installation, Path folder) {
             "java.util.concurrent.atomic",
             "java.util.concurrent.locks",
             "sun.nio.ch");
+
+    private static final String QUICK_COMPILER = "-XX:TieredStopAtLevel=1";
 
     private static final String LOGGING = """
             rootLogger.level = INFO
@@ -68,9 +71,11 @@ record FlinkHome(Installation installation, Path folder) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         OPEN_PACKAGES.forEach(open -> command.add("--add-opens=java.base/" + open + "=ALL-UNNAMED"));
-        if (!name.equals("taskmanager")) {
-            // Without the optimising compiler these processes start sooner, and they run nothing for long.
-            command.add("-XX:TieredStopAtLevel=1");
+        if (!name.equals("taskmanager")
+                || ManagementFactory.getRuntimeMXBean().getInputArguments().contains(QUICK_COMPILER)) {
+            // Without the optimising compiler a process starts sooner. Only a TaskManager runs long, and in a test not
+            // even that.
+            command.add(QUICK_COMPILER);
         }
         command.addAll(List.of(
                 "-Xmx1g",

@@ -52,7 +52,7 @@ final class LocalCluster implements Closeable {
             settings.putAll(installation.settings());
             home.configure(settings);
             cluster.daemon("jobmanager", "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
-            cluster.daemon("taskmanager", "org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
+            cluster.startTaskManager();
             cluster.awaitRegistration();
             return cluster;
         } catch (IOException | InterruptedException | RuntimeException e) {
@@ -101,6 +101,16 @@ final class LocalCluster implements Closeable {
                 home.program(name, mainClass, arguments)
                         .redirectOutput(home.log(name + "-output").toFile()),
                 daemons);
+    }
+
+    private void startTaskManager() throws IOException {
+        daemon("taskmanager", "org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
+    }
+
+    /** Kills the TaskManager, as a lost machine would, and starts another. */
+    synchronized void replaceTaskManager() throws IOException {
+        end(daemons.subList(1, 2));
+        startTaskManager();
     }
 
     private void awaitRegistration() throws IOException, InterruptedException {

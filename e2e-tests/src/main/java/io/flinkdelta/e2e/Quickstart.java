@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.utils.EncodingUtils;
 import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.function.ThrowingConsumer;
 
 /** Runs SQL on a temporary cluster. The Delta table is named {@code t}, and the folder above it is a catalog. */
 public final class Quickstart {
@@ -57,28 +58,38 @@ public final class Quickstart {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(folder.toFile())));
         GrowingTable table = new GrowingTable(original, folder);
         table.publish(0, 1);
-        Thread writer = new Thread(() -> write(table, last));
-        writer.setDaemon(true);
+
         Map<String, String> options = new HashMap<>(CHANGELOG);
         options.put("scan.ending-version", Long.toString(last));
-        return run(lib, "", table.root().toString(), options, sql, line -> {
+        return run(
+                lib,
+                "",
+                table.root().toString(),
+                options,
+                sql,
+                onFirstRow(2, last, "commits", version -> table.publish(version, version)));
+    }
+
+    /** Returns a watcher of a query's output. At the first row it starts a writer, which makes a commit every three seconds. */
+    static Consumer<String> onFirstRow(long first, long last, String verb, ThrowingConsumer<Long, Exception> commit) {
+        Thread writer = new Thread(() -> {
+            try {
+                for (long version = first; version <= last; version++) {
+                    Thread.sleep(3000);
+                    System.out.println("-- A writer " + verb + " version " + version);
+                    commit.accept(version);
+                }
+            } catch (Exception e) {
+                System.err.println("Cannot commit: " + e);
+                System.exit(1);
+            }
+        });
+        writer.setDaemon(true);
+        return line -> {
             if (line.startsWith("| +I") && writer.getState() == Thread.State.NEW) {
                 writer.start();
             }
-        });
-    }
-
-    private static void write(GrowingTable table, long last) {
-        try {
-            for (long version = 2; version <= last; version++) {
-                Thread.sleep(3000);
-                System.out.println("-- A writer commits version " + version);
-                table.publish(version, version);
-            }
-        } catch (IOException | InterruptedException e) {
-            System.err.println("Cannot commit to " + table.root() + ": " + e);
-            System.exit(1);
-        }
+        };
     }
 
     private static String declare(DeltaTable table, Map<String, String> options) throws IOException {
@@ -100,11 +111,16 @@ public final class Quickstart {
     private static boolean run(
             Path lib, String settings, String path, Map<String, String> options, String sql, Consumer<String> watcher)
             throws IOException, InterruptedException {
-        String ddl = declare(PathTables.open(path), options);
+        return run(Installation.of(lib), settings, declare(PathTables.open(path), options), sql, watcher);
+    }
+
+    /** Prints the DDL and the SQL, and runs them on a new cluster. */
+    static boolean run(Installation flink, String settings, String ddl, String sql, Consumer<String> watcher)
+            throws IOException, InterruptedException {
         // The semicolon gets a line of its own, in case the SQL ends in a comment.
         String query = sql.strip().endsWith(";") ? sql : sql + "\n;";
         System.err.println("Starting a local Flink cluster...");
-        try (LocalCluster cluster = LocalCluster.start(Installation.of(lib))) {
+        try (LocalCluster cluster = LocalCluster.start(flink)) {
             System.out.printf("%n%s%n%n%s%n%n", ddl.strip(), sql.strip());
             Consumer<String> printer = System.out::println;
             return cluster.sql(

@@ -12,12 +12,14 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Function;
 import org.apache.flink.util.IOUtils;
 
 /**
@@ -29,6 +31,7 @@ final class CountingProxy implements Closeable {
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
     private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
     private final int target;
+    private volatile Function<String, Optional<String>> refusal = head -> Optional.empty();
 
     /** The range is empty if it asks for none. */
     record Request(String method, String path, String range) {}
@@ -44,6 +47,11 @@ final class CountingProxy implements Closeable {
 
     int port() {
         return server.getLocalPort();
+    }
+
+    /** Takes a function from a request's head to the status line with which the proxy answers it, such as "503 Busy". */
+    void refuse(Function<String, Optional<String>> statusOfHead) {
+        refusal = statusOfHead;
     }
 
     /** Returns the requests since the last call. */
@@ -86,7 +94,13 @@ final class CountingProxy implements Closeable {
                         .map(header -> header.substring(header.indexOf('=') + 1))
                         .collect(joining());
                 requests.add(new Request(first[0], first[1], range));
-                store.getOutputStream().write((String.join("\r\n", head) + "\r\n").getBytes(ISO_8859_1));
+                String text = String.join("\r\n", head) + "\r\n";
+                Optional<String> status = refusal.apply(text);
+                (status.isEmpty() ? store : client)
+                        .getOutputStream()
+                        .write(status.map(answer -> "HTTP/1.1 " + answer + "\r\nContent-Length: 0\r\n\r\n")
+                                .orElse(text)
+                                .getBytes(ISO_8859_1));
                 head.clear();
             }
         }

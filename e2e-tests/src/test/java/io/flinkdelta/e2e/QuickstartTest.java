@@ -11,6 +11,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the script itself. */
@@ -76,6 +77,18 @@ class QuickstartTest {
                 .hasSize(2);
         assertThat(run.output())
                 .containsSubsequence("| +I", "commits version 2", "2026-03-03", "commits version 3", "| -D");
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(named = UnityServer.PORT_VARIABLE, matches = "\\d+")
+    void itStreamsAManagedTableFromServersOfItsOwn() throws Exception {
+        Run run = quickstart("--unity");
+
+        assertThat(run.status()).as(run.output()).isZero();
+        assertThat(Tableau.rows(run.output())).hasSize(14).contains("+I, 1, 2026-03-01, 10.25");
+        assertThat(run.output())
+                .containsSubsequence(
+                        "not published", "| +I", "ratify version 2", "2026-03-03", "ratify version 3", "| -D");
     }
 
     @Test

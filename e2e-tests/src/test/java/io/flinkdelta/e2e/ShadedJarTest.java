@@ -39,11 +39,16 @@ class ShadedJarTest {
     }
 
     @Test
+    void itStaysBelow25Megabytes() throws IOException {
+        assertThat(Files.size(Flink.CONNECTOR)).isLessThan(25_000_000);
+    }
+
+    @Test
     void nothingElseCanClashWithAnotherJar() throws IOException {
         assertThat(Jars.entries(Flink.CONNECTOR).keySet())
                 .allMatch(
                         name -> name.matches(
-                                "io/flinkdelta/.*|META-INF/(MANIFEST.MF|LICENSE|NOTICE|licenses/.*|maven/.*|services/org.apache.flink.table.*)"));
+                                "io/flinkdelta/.*|META-INF/(MANIFEST.MF|LICENSE|NOTICE|licenses/.*|maven/.*|services/(org.apache.flink.table|io.flinkdelta).*)"));
     }
 
     /** The notice names each library by the package that it is moved to. */
@@ -75,7 +80,7 @@ class ShadedJarTest {
     @Test
     void theClusterHasNoneOfWhatTheJarBundlesAndNoHadoop() throws IOException {
         Pattern foreign = Pattern.compile(
-                "(org/apache/(hadoop|parquet)|io/delta|com/github/benmanes|com/fasterxml/jackson/databind)/.*");
+                "(org/apache/(hadoop|parquet)|io/delta|io/unitycatalog|software/amazon|com/github/benmanes|com/fasterxml/jackson/databind)/.*");
         try (Stream<Path> jars = Files.list(Flink.LIB)) {
             assertThat(jars.filter(jar -> classes(jar).stream().anyMatch(foreign.asMatchPredicate())))
                     .isEmpty();

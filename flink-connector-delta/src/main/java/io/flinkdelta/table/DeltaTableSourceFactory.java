@@ -36,10 +36,10 @@ public final class DeltaTableSourceFactory implements DynamicTableSourceFactory 
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        HintedOptions hints = HintedOptions.resolve(context);
+
         return CredentialGuard.create(
                 context.getCatalogTable().getOptions(),
-                () -> DeltaTableSource.create(context, hints, false),
+                () -> DeltaTableSource.create(context, HintedOptions.ofDeclaredTable(context), false),
                 FailedTable::new);
     }
 }

@@ -38,6 +38,34 @@ public final class Location implements Serializable {
         }
     }
 
+    /**
+     * Parses an absolute, percent-encoded URI.
+     *
+     * @throws IllegalArgumentException if the text is none
+     */
+    public static Location parse(String text) {
+        LogUri parsed = LogUri.parse(text.matches("[^/]*://[^/]*") ? text + "/" : text);
+        if (parsed.scheme() == null) {
+            throw new IllegalArgumentException("not an absolute URI");
+        }
+        return of(parsed.scheme(), parsed.authority(), parsed.path().replaceFirst("/+$", ""));
+    }
+
+    public static boolean isS3Scheme(@Nullable String scheme) {
+        return scheme != null && S3_SCHEMES.contains(scheme);
+    }
+
+    /** Returns the folder above, or this location if it is the root of its store. */
+    public Location parent() {
+        return of(uri.getScheme(), uri.getAuthority(), path().substring(0, path().lastIndexOf('/')));
+    }
+
+    /** Whether the other location is this folder or is below it. It compares names, and follows no link. */
+    public boolean contains(Location other) {
+        return storeName().equals(other.storeName())
+                && (other.path() + "/").startsWith(path().replaceFirst("/?$", "/"));
+    }
+
     /** Returns a file or folder below this one. The name is not percent-decoded. */
     public Location child(String name) {
         return of(uri.getScheme(), uri.getAuthority(), uri.getPath() + "/" + name);

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Repeats an operation after a storage failure, with exponential backoff. Each delay varies by a quarter, so that
- * readers which failed together do not retry together.
+ * readers which failed together do not retry together. A throttled request is repeated until the time is up, however many retries that takes.
  *
  * @param firstDelay the delay before the first retry. Each later delay is longer by the backoff factor, up to ten
  *     seconds
@@ -33,6 +33,9 @@ public record RetryPolicy(
     private static final Duration MAX_DELAY = Duration.ofSeconds(10);
     private static final double JITTER = 0.25;
 
+    /** Failsafe takes its own backoff instead of a negative delay. */
+    private static final Duration USUAL_DELAY = Duration.ofMillis(-1);
+
     /**
      * Runs the operation until it succeeds, or throws its last failure. An interrupt ends the retries.
      *
@@ -41,11 +44,29 @@ public record RetryPolicy(
     public <T> T call(
             Location target, Predicate<IOException> isTransient, SupplierWithException<T, IOException> operation)
             throws IOException {
+        RetryPolicyBuilder<T> failures = this.<T>backoff(
+                        target, failure -> failure instanceof IOException io && isTransient.test(io))
+                .withMaxRetries(maxRetries);
+        RetryPolicyBuilder<T> throttling = this.<T>backoff(
+                        target, failure -> ServiceException.is(ServiceException.Kind.THROTTLED, failure))
+                .withMaxRetries(maxDuration == null ? 0 : -1)
+                .withDelayFn(attempt ->
+                        attempt.getLastException() instanceof ServiceException answer && answer.retryAfter() != null
+                                ? answer.retryAfter()
+                                : USUAL_DELAY);
+        try {
+            return Failsafe.with(throttling.build(), failures.build()).get(operation::get);
+        } catch (FailsafeException e) {
+            throw e.getCause() instanceof InterruptedException
+                    ? IoFuture.interrupted()
+                    : hideSecrets(target, requireNonNull(e.getCause()));
+        }
+    }
+
+    private <T> RetryPolicyBuilder<T> backoff(Location target, Predicate<Throwable> isHandled) {
         RetryPolicyBuilder<T> policy = dev.failsafe.RetryPolicy.<T>builder()
-                .handleIf(failure -> failure instanceof IOException io
-                        && isTransient.test(io)
-                        && !Thread.currentThread().isInterrupted())
-                .withMaxRetries(maxRetries)
+                .handleIf(failure ->
+                        isHandled.test(failure) && !Thread.currentThread().isInterrupted())
                 .withJitter(JITTER)
                 .onRetry(retry -> LOG.warn(
                         "Asking again for {}, after {}",
@@ -56,16 +77,7 @@ public record RetryPolicy(
         } else {
             policy.withDelay(firstDelay);
         }
-        if (maxDuration != null) {
-            policy.withMaxDuration(maxDuration);
-        }
-        try {
-            return Failsafe.with(policy.build()).get(operation::get);
-        } catch (FailsafeException e) {
-            throw e.getCause() instanceof InterruptedException
-                    ? IoFuture.interrupted()
-                    : hideSecrets(target, requireNonNull(e.getCause()));
-        }
+        return maxDuration == null ? policy : policy.withMaxDuration(maxDuration);
     }
 
     private static IOException hideSecrets(Location target, Throwable failure) {

@@ -104,7 +104,9 @@ public final class DeltaLog {
         DeltaTable table = index.table();
         return () -> {
             LogFileIndex now = new LogFileIndex(table);
-            return seen != null && seen.isSameFileAs(now.commit(version)) && now.commit(version + 1) == null;
+            return seen != null
+                    && table.commits().isSameCommit(seen, now.commit(version))
+                    && now.commit(version + 1) == null;
         };
     }
 

@@ -3,7 +3,6 @@ package io.flinkdelta.delta.log;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.flinkdelta.common.io.FileInfo;
-import io.flinkdelta.common.io.Location;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.delta.table.Snapshot;
 import java.io.IOException;
@@ -33,13 +32,14 @@ final class SnapshotCache {
             .executor(Runnable::run)
             .build();
 
-    private record Key(Location root, FileInfo commit, boolean trustsChecksums) {}
+    /** The whole table is compared, because two stores can have one path, and only a catalog opens a managed table. */
+    private record Key(DeltaTable table, FileInfo commit) {}
 
     private SnapshotCache() {}
 
     static Snapshot get(DeltaTable table, FileInfo commit, SupplierWithException<Snapshot, IOException> loader)
             throws IOException {
-        Key key = new Key(table.root(), commit, table.usesChecksums());
+        Key key = new Key(table, commit);
         Snapshot snapshot = SNAPSHOTS.getIfPresent(key);
         if (snapshot == null) {
             long age = System.currentTimeMillis() - commit.modificationTime();

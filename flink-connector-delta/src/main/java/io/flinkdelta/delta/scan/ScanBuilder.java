@@ -59,6 +59,10 @@ public final class ScanBuilder {
         return new ScanBuilder(table, options, newScope, seen == null ? null : readLog(() -> seen.refresh(newScope)));
     }
 
+    public DeltaTable table() {
+        return table;
+    }
+
     /** What is known of the scan before any pushdown. */
     public ResolvedTable resolved() {
         return requireNonNull(resolved, "The scan has no schema yet");

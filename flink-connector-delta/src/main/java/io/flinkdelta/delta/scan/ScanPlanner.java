@@ -23,6 +23,7 @@ import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.IncrementalScanSpec;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.delta.table.CommitSource;
 import io.flinkdelta.delta.table.TableIdentity;
 import java.io.Closeable;
 import java.io.IOException;
@@ -271,9 +272,11 @@ public final class ScanPlanner implements Closeable {
      */
     private void checkTable(VersionBinding snapshot, LogSegment segment) throws IOException {
         FileInfo planned = spec.commit();
-        if (planned != null && !planned.isSameFileAs(segment.commitFiles().get(snapshot.version()))) {
+        CommitSource commits = spec.table().commits();
+        if (planned != null
+                && !commits.isSameCommit(planned, segment.commitFiles().get(snapshot.version()))) {
             DeltaLog log = new DeltaLog(spec.table().withChecksums(false));
-            if (!planned.isSameFileAs(log.commitFile(snapshot.version()))) {
+            if (!commits.isSameCommit(planned, log.commitFile(snapshot.version()))) {
                 identityOf(snapshot)
                         .checkTableId(
                                 spec.table(), log.snapshot(snapshot.version()).metadata());

@@ -2,6 +2,7 @@ package io.flinkdelta.delta.table;
 
 import io.flinkdelta.common.io.FileInfo;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a table's commits. The rest of the connector never guesses a commit's file from its version, so an
- * implementation may serve commits that a catalog has accepted but not yet published. It travels in the job graph, and
+ * implementation may serve commits that a catalog has ratified but not yet published. It travels in the job graph, and
  * any thread may call it.
  */
 @Internal
@@ -30,4 +31,13 @@ public interface CommitSource extends Serializable {
      * source that cannot start at a version returns the whole log.
      */
     LogFiles listFrom(long version) throws IOException;
+
+    /** Opens a commit's file, as {@link #findCommit} or {@link #listFrom} has given it. */
+    InputStream open(long version, FileInfo file) throws IOException;
+
+    /** Whether two looks at one version show the same commit, so that the table has not been replaced between them. */
+    boolean isSameCommit(FileInfo before, @Nullable FileInfo now);
+
+    /** Whether a catalog decides which commits exist. */
+    boolean isCatalogManaged();
 }

@@ -14,13 +14,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param root the folder that holds {@code _delta_log}. Relative paths in the log start here
  * @param usesChecksums whether a version's metadata and protocol may be taken from its {@code .crc} file
+ * @param name the table's full name in a catalog service, or null if it is found by its path
  */
 @Internal
-public record DeltaTable(Location root, FileIO io, CommitSource commits, boolean usesChecksums)
-        implements Serializable {
+public record DeltaTable(
+        Location root,
+        FileIO io,
+        CommitSource commits,
+        boolean usesChecksums,
+        @Nullable String name) implements Serializable {
     /** A table whose commits are all in its {@code _delta_log} folder. */
     public static DeltaTable atPath(Location root, FileIO io) {
-        return new DeltaTable(root, io, new LogFolder(io, root.child(LogFileNames.FOLDER)), true);
+        return new DeltaTable(root, io, new LogFolder(io, root.child(LogFileNames.FOLDER)), true, null);
+    }
+
+    /** Returns this table with the commits that a catalog has ratified. */
+    public DeltaTable managedBy(CommitCatalog catalog) {
+        return new DeltaTable(
+                root, io, new CatalogCommits(catalog, new LogFolder(io, logFolder())), usesChecksums, name);
+    }
+
+    public DeltaTable withName(String fullName) {
+        return new DeltaTable(root, io, commits, usesChecksums, fullName);
+    }
+
+    /** The name in a catalog service, or else the name of the root folder. */
+    public String shortName() {
+        return name != null ? name : root.name();
     }
 
     /** Whether a folder is the root of a table. The table need not be readable. */
@@ -29,7 +49,7 @@ public record DeltaTable(Location root, FileIO io, CommitSource commits, boolean
     }
 
     public DeltaTable withChecksums(boolean enabled) {
-        return new DeltaTable(root, io, commits, enabled);
+        return new DeltaTable(root, io, commits, enabled, name);
     }
 
     public Location logFolder() {
@@ -58,9 +78,9 @@ public record DeltaTable(Location root, FileIO io, CommitSource commits, boolean
         return new DeltaReadException(toString(), problem, cause);
     }
 
-    /** The root without credentials, for messages. */
+    /** The root without credentials, and any name, for messages. */
     @Override
     public String toString() {
-        return root.toString();
+        return name == null ? root.toString() : root + " (" + name + ")";
     }
 }

@@ -1,5 +1,6 @@
 package io.flinkdelta.delta.table;
 
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 
@@ -9,6 +10,7 @@ public final class LogFileNames {
     public static final String FOLDER = "_delta_log";
     public static final String LAST_CHECKPOINT = "_last_checkpoint";
     public static final String SIDECARS = "_sidecars";
+    public static final String STAGED_COMMITS = "_staged_commits";
 
     /** The leading zeros keep the number inside a long. */
     private static final String VERSION = "(00\\d{18})";
@@ -22,7 +24,15 @@ public final class LogFileNames {
     public static final Pattern WHOLE_CHECKPOINT =
             Pattern.compile(VERSION + "\\.checkpoint\\.(?:parquet|[\\p{XDigit}-]{32,36}\\.(?:json|parquet))");
 
+    private static final Pattern LAST_VERSION = Pattern.compile("(?:00\\d{18}\\.)?" + VERSION + "\\..*");
+
     private LogFileNames() {}
+
+    /** Returns the last version that a file covers, or -1 if its name has none. */
+    static long lastVersion(String name) {
+        Matcher versions = LAST_VERSION.matcher(name);
+        return versions.matches() ? Long.parseLong(versions.group(1)) : -1;
+    }
 
     /**
      * Returns the common prefix of a version's file names. It sorts before those names, and after the names of all

@@ -4,6 +4,7 @@ import io.flinkdelta.common.io.FileIO;
 import io.flinkdelta.common.io.FileInfo;
 import io.flinkdelta.common.io.Location;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,5 +32,20 @@ record LogFolder(FileIO io, Location folder) implements CommitSource {
             }
         }
         return new LogFiles(commits, otherFiles);
+    }
+
+    @Override
+    public InputStream open(long version, FileInfo file) throws IOException {
+        return io.openStream(folder.child(file.name()), file.size());
+    }
+
+    @Override
+    public boolean isSameCommit(FileInfo before, @Nullable FileInfo now) {
+        return before.isSameFileAs(now);
+    }
+
+    @Override
+    public boolean isCatalogManaged() {
+        return false;
     }
 }

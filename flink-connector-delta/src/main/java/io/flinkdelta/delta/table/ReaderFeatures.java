@@ -30,13 +30,13 @@ public final class ReaderFeatures {
 
     /** Fails unless the version can be read. */
     public static void check(DeltaTable table, long version, Protocol protocol) {
-        String problem = problem(protocol);
+        String problem = problem(protocol, table.commits().isCatalogManaged());
         if (problem != null) {
             throw table.error("Version " + version + " " + problem);
         }
     }
 
-    private static @Nullable String problem(Protocol protocol) {
+    private static @Nullable String problem(Protocol protocol, boolean hasCatalog) {
         if (protocol.minReaderVersion() > MAX_READER_VERSION) {
             return "needs reader version %d, and this connector supports up to %d. Upgrade the connector."
                     .formatted(protocol.minReaderVersion(), MAX_READER_VERSION);
@@ -44,11 +44,13 @@ public final class ReaderFeatures {
         List<String> unknown = new ArrayList<>();
         for (String feature : protocol.readerFeatures()) {
             String finalName = feature.replaceFirst("-preview$", "");
-            if (CATALOG_MANAGED.contains(finalName)) {
+            boolean needsCatalog = CATALOG_MANAGED.contains(finalName);
+            if (needsCatalog && !hasCatalog) {
                 return ("is managed by a catalog (reader feature %s), so its newest commits may not be in the"
-                                + " log. It cannot be read by path: use an engine that talks to that catalog.")
+                                + " log. It cannot be read by path: name it through its catalog, with 'metastore' = 'unity'."
+                                + " If this job did, submit it again, since the table has become managed.")
                         .formatted(feature);
-            } else if (!SUPPORTED.contains(finalName)) {
+            } else if (!needsCatalog && !SUPPORTED.contains(finalName)) {
                 unknown.add(feature);
             }
         }

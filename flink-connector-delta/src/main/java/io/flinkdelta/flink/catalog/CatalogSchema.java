@@ -9,6 +9,7 @@ import io.flinkdelta.common.types.Field;
 import io.flinkdelta.delta.log.parse.ColumnComments;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.PartitionColumn;
 import io.flinkdelta.delta.table.Snapshot;
+import io.flinkdelta.flink.catalog.metastore.Metastore;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.table.api.DataTypes;
@@ -25,8 +26,12 @@ final class CatalogSchema {
     private final List<String> unreadable = new ArrayList<>();
     private final Snapshot snapshot;
 
-    CatalogSchema(Snapshot snapshot) {
+    private final Metastore.Entry entry;
+
+    /** A comment in the metastore wins over the log's, because a catalog service can change one without a commit. */
+    CatalogSchema(Snapshot snapshot, Metastore.Entry entry) {
         this.snapshot = snapshot;
+        this.entry = entry;
         ColumnComments comments = ColumnComments.of(snapshot);
 
         List<Field> columns = snapshot.schema().fields();
@@ -35,7 +40,7 @@ final class CatalogSchema {
             DataType type = type(column.name(), column.type(), comments.ofChild(i));
             // Writers do not enforce NOT NULL on nested fields, so only top-level columns keep it.
             schema.column(column.name(), column.nullable() ? type : type.notNull())
-                    .withComment(comments.ofField(i));
+                    .withComment(entry.columnComments().getOrDefault(column.name(), comments.ofField(i)));
         }
     }
 
@@ -56,7 +61,9 @@ final class CatalogSchema {
     @Nullable String comment() {
         String note =
                 unreadable.isEmpty() ? "" : "Declared BYTES, but cannot be read: " + String.join(", ", unreadable);
-        String comment = (snapshot.metadata().description().comment() + "\n" + note).strip();
+        String description =
+                entry.comment().isEmpty() ? snapshot.metadata().description().comment() : entry.comment();
+        String comment = (description + "\n" + note).strip();
         return comment.isEmpty() ? null : comment;
     }
 

@@ -1,6 +1,5 @@
 package io.flinkdelta.flink.catalog;
 
-import io.flinkdelta.flink.catalog.filesystem.Warehouse;
 import io.flinkdelta.flink.catalog.system.SystemTable;
 import io.flinkdelta.flink.catalog.system.SystemTableSource;
 import io.flinkdelta.flink.table.CredentialGuard;
@@ -8,7 +7,6 @@ import io.flinkdelta.flink.table.DeltaTableSource;
 import io.flinkdelta.flink.table.FailedTable;
 import io.flinkdelta.flink.table.options.DeltaOptions;
 import io.flinkdelta.flink.table.options.HintedOptions;
-import io.flinkdelta.flink.table.options.PathOption;
 import io.flinkdelta.flink.table.options.SessionSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,10 +22,10 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 
 /** The factory for a catalog's tables. It refuses writes, which Flink would otherwise offer to Delta's own sink. */
 final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
-    private final Warehouse warehouse;
+    private final TableFinder tables;
 
-    CatalogTableFactory(Warehouse warehouse) {
-        this.warehouse = warehouse;
+    CatalogTableFactory(TableFinder tables) {
+        this.tables = tables;
     }
 
     @Override
@@ -36,11 +34,12 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
     }
 
     private DynamicTableSource source(Context context) {
-        HintedOptions hints = HintedOptions.resolve(context);
+
         // When Flink loads a compiled plan, it also calls this factory for a user's temporary tables that are named in
         // this catalog.
         boolean isOwn = !context.isTemporary();
-        Map<String, String> options = new HashMap<>(isOwn ? checkPath(hints.options()) : hints.options());
+        HintedOptions hints = isOwn ? HintedOptions.resolve(context) : HintedOptions.ofDeclaredTable(context);
+        Map<String, String> options = new HashMap<>(isOwn ? admit(context, hints.options()) : hints.options());
         String system = options.remove(SystemTable.OPTION);
         return system == null
                 ? DeltaTableSource.create(context, new HintedOptions(options, hints.hasHints()), isOwn)
@@ -48,13 +47,17 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
                         SystemTable.withKey(system), options, new SessionSettings(context.getConfiguration()));
     }
 
-    private Map<String, String> checkPath(Map<String, String> options) {
+    private Map<String, String> admit(Context context, Map<String, String> options) {
         try {
-            return PathOption.replace(options, warehouse::checkDeclaredPath);
+            // Flink gives enrichment options only when it loads a plan.
+            return tables.admit(
+                    context.getObjectIdentifier().toObjectPath(),
+                    options,
+                    !context.getEnrichmentOptions().isEmpty());
         } catch (IOException e) {
             throw new UncheckedIOException(
-                    "Cannot check a path against the warehouse %s. Check that it is readable."
-                            .formatted(warehouse.root()),
+                    "Cannot check the path of %s against %s. Check that it is readable."
+                            .formatted(context.getObjectIdentifier(), tables.metastore()),
                     e);
         }
     }

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.common.io.ServiceException;
 import io.flinkdelta.delta.scan.plan.PartitionLister;
 import io.flinkdelta.delta.scan.plan.RowCountEstimator;
 import io.flinkdelta.delta.table.DeltaTable;
@@ -11,22 +12,23 @@ import io.flinkdelta.delta.table.FileTotals;
 import io.flinkdelta.delta.table.Snapshot;
 import io.flinkdelta.flink.catalog.TableFinder.Found;
 import io.flinkdelta.flink.catalog.TableFinder.Opened;
-import io.flinkdelta.flink.catalog.filesystem.Warehouse;
+import io.flinkdelta.flink.catalog.metastore.Metastore;
 import io.flinkdelta.flink.catalog.system.SystemTable;
 import io.flinkdelta.flink.internals.TimeTravelGuard;
 import io.flinkdelta.flink.internals.TimeTravelView;
 import io.flinkdelta.flink.table.options.DeltaOptions;
+import io.flinkdelta.flink.table.options.SecretOptions;
 import io.flinkdelta.flink.table.options.SessionSettings;
-import io.flinkdelta.flink.table.options.TableOptions;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.CatalogBaseTable;
@@ -46,11 +48,13 @@ import org.apache.flink.table.catalog.stats.CatalogColumnStatistics;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 import org.apache.flink.table.expressions.Expression;
 import org.apache.flink.table.factories.Factory;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.function.SupplierWithException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Declares the tables of a warehouse from their logs. Each query sees the newest schema. */
+/** Declares the tables of a metastore from their logs. Each query sees the newest schema. */
 final class DeltaCatalog extends ReadOnlyCatalog {
     private static final Logger LOG = LoggerFactory.getLogger(DeltaCatalog.class);
 
@@ -60,7 +64,9 @@ final class DeltaCatalog extends ReadOnlyCatalog {
      */
     private static final long UNKNOWN_ROWS = 100_000_000;
 
-    private final Warehouse warehouse;
+    private static final String DEFAULT_DATABASE = "default";
+
+    private final Metastore metastore;
     private final TableFinder tables;
     private final SessionSettings session;
 
@@ -71,28 +77,37 @@ final class DeltaCatalog extends ReadOnlyCatalog {
     private final Cache<Snapshot, CatalogTableStatistics> statistics =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-    /** {@code defaults} has the options that every table gets. */
-    DeltaCatalog(
-            String name,
-            String defaultDatabase,
-            Warehouse warehouse,
-            Map<String, String> defaults,
-            SessionSettings session) {
-        super(name, defaultDatabase);
+    /** {@code defaultDatabase} is null if the user has named none. */
+    DeltaCatalog(String name, @Nullable String defaultDatabase, TableFinder tables, SessionSettings session) {
+        super(name, defaultDatabase != null ? defaultDatabase : DEFAULT_DATABASE);
         this.session = session;
-        this.warehouse = warehouse;
-        tables = new TableFinder(warehouse, defaults);
+        this.tables = tables;
+        metastore = tables.metastore();
     }
 
     @Override
     public void open() {
-        boolean hasDefault = readStorage(() -> {
-            warehouse.check();
-            return warehouse.hasDatabase(getDefaultDatabase());
+        try {
+            checkMetastore();
+        } catch (CatalogException e) {
+            // Flink would wrap this type in an error that quotes all of the catalog's options, secrets included.
+            ValidationException failure = new ValidationException(e.getMessage(), e.getCause());
+            Stream.of(e.getSuppressed()).forEach(failure::addSuppressed);
+            throw failure;
+        }
+    }
+
+    /** A service need not have a database named "default", so only another default database must exist. */
+    private void checkMetastore() {
+        boolean hasDefault = request(() -> {
+            metastore.check();
+            return getDefaultDatabase().equals(DEFAULT_DATABASE)
+                    || metastore.databaseComment(getDefaultDatabase()).isPresent();
         });
         if (!hasDefault) {
-            throw new ValidationException("The warehouse %s has no database '%s'. Set 'default-database' to one of %s."
-                    .formatted(warehouse.root(), getDefaultDatabase(), listDatabases()));
+            throw new ValidationException(
+                    "The Delta catalog '%s' has no database '%s' in %s. Set 'default-database' to one of %s."
+                            .formatted(getName(), getDefaultDatabase(), metastore, listDatabases()));
         }
     }
 
@@ -101,25 +116,24 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     @Override
     public Optional<Factory> getFactory() {
-        return Optional.of(new CatalogTableFactory(warehouse));
+        return Optional.of(new CatalogTableFactory(tables));
     }
 
     @Override
     public List<String> listDatabases() {
-        return readStorage(warehouse::databases);
+        return request(metastore::databases);
     }
 
     @Override
     public boolean databaseExists(String name) {
-        return readStorage(() -> warehouse.hasDatabase(name));
+        return request(() -> metastore.databaseComment(name)).isPresent();
     }
 
     @Override
     public CatalogDatabase getDatabase(String name) throws DatabaseNotExistException {
-        if (!databaseExists(name)) {
-            throw new DatabaseNotExistException(getName(), name);
-        }
-        return new CatalogDatabaseImpl(Map.of(), null);
+        String comment = request(() -> metastore.databaseComment(name))
+                .orElseThrow(() -> new DatabaseNotExistException(getName(), name));
+        return new CatalogDatabaseImpl(Map.of(), comment.isEmpty() ? null : comment);
     }
 
     @Override
@@ -127,12 +141,12 @@ final class DeltaCatalog extends ReadOnlyCatalog {
         if (!databaseExists(database)) {
             throw new DatabaseNotExistException(getName(), database);
         }
-        return readStorage(() -> warehouse.tables(database));
+        return request(() -> metastore.tables(database));
     }
 
     @Override
     public boolean tableExists(ObjectPath path) {
-        return readStorage(() -> tables.find(path)).isPresent();
+        return request(() -> tables.find(path)).isPresent();
     }
 
     @Override
@@ -144,12 +158,10 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     @Override
     public CatalogBaseTable getTable(ObjectPath path, long timestamp) throws TableNotExistException {
-        Found found =
-                readStorage(() -> tables.find(path)).orElseThrow(() -> new TableNotExistException(getName(), path));
-        Map<String, String> options = new HashMap<>(found.options());
-        options.put(
+        Found found = request(() -> tables.find(path)).orElseThrow(() -> new TableNotExistException(getName(), path));
+        Map<String, String> time = Map.of(
                 DeltaOptions.TIMESTAMP.key(), Instant.ofEpochMilli(timestamp).toString());
-        Snapshot snapshot = TableOptions.parse(options, List.of(), session.zone())
+        Snapshot snapshot = request(() -> tables.parse(found, time, session.zone()))
                 .newScan()
                 .buildSnapshot()
                 .snapshot();
@@ -162,24 +174,27 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     private CatalogTable declare(Found found, Snapshot snapshot) {
         Map<String, String> options = new TreeMap<>(found.options());
-        options.put(DeltaOptions.PATH.key(), warehouse.declaredPath(found.root()));
+
         SystemTable system = found.name().system();
         if (system != null) {
             options.put(SystemTable.OPTION, system.key());
             Schema schema = Schema.newBuilder().fromRowDataType(system.type()).build();
-            return CatalogTable.newBuilder().schema(schema).options(options).build();
+            return CatalogTable.newBuilder()
+                    .schema(schema)
+                    .options(SecretOptions.hide(options))
+                    .build();
         }
-        CatalogSchema columns = new CatalogSchema(snapshot);
+        CatalogSchema columns = new CatalogSchema(snapshot, found.entry());
         return CatalogTable.newBuilder()
                 .schema(columns.schema())
                 .partitionKeys(columns.partitionKeys())
                 .comment(columns.comment())
-                .options(options)
+                .options(SecretOptions.hide(options))
                 .build();
     }
 
     private Opened open(ObjectPath path) throws TableNotExistException {
-        return readStorage(() -> tables.open(path, session.zone()))
+        return request(() -> tables.open(path, session.zone()))
                 .orElseThrow(() -> new TableNotExistException(getName(), path));
     }
 
@@ -199,7 +214,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
         // The values are shown as the log spells them, so any zone serves.
         PartitionLister partitions = new PartitionLister(table.table(), table.snapshot(), ZoneOffset.UTC);
         try {
-            return readStorage(() -> partitions.list(wanted.getPartitionSpec())).stream()
+            return request(() -> partitions.list(wanted.getPartitionSpec())).stream()
                     .map(CatalogPartitionSpec::new)
                     .toList();
         } catch (FormatException e) {
@@ -238,8 +253,7 @@ final class DeltaCatalog extends ReadOnlyCatalog {
             Opened table = open(path);
             return table.found().name().system() != null
                     ? CatalogTableStatistics.UNKNOWN
-                    : statistics.get(
-                            table.snapshot(), snapshot -> readStorage(() -> estimate(table.table(), snapshot)));
+                    : statistics.get(table.snapshot(), snapshot -> request(() -> estimate(table.table(), snapshot)));
         } catch (DeltaReadException e) {
             // The query may read an earlier version. If it does not, its scan reports this failure.
             LOG.warn("Cannot estimate the rows of {}", path, e);
@@ -271,13 +285,21 @@ final class DeltaCatalog extends ReadOnlyCatalog {
         return CatalogColumnStatistics.UNKNOWN;
     }
 
-    private <T> T readStorage(SupplierWithException<T, IOException> request) {
+    private <T> T request(SupplierWithException<T, IOException> request) {
         try {
             return request.get();
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
+            Optional<ServiceException> answer = ExceptionUtils.findThrowable(e, ServiceException.class);
+            if (answer.isPresent()) {
+                // The SQL client prints only the last cause, and that must name this catalog.
+                CatalogException failure = new CatalogException("The Delta catalog '%s' has failed. %s"
+                        .formatted(getName(), answer.get().getMessage()));
+                failure.addSuppressed(e);
+                throw failure;
+            }
             throw new CatalogException(
-                    "The Delta catalog '%s' at %s cannot read its storage. Check that it is reachable and readable."
-                            .formatted(getName(), warehouse.root()),
+                    "The Delta catalog '%s' cannot read its storage for %s. Check that it is reachable and readable."
+                            .formatted(getName(), metastore),
                     e);
         }
     }

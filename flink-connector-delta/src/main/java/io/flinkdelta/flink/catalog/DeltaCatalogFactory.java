@@ -1,37 +1,32 @@
 package io.flinkdelta.flink.catalog;
 
-import io.flinkdelta.common.io.FileIO;
-import io.flinkdelta.common.io.Location;
-import io.flinkdelta.flink.catalog.filesystem.Warehouse;
+import io.flinkdelta.common.error.NameSuggestions;
+import io.flinkdelta.flink.catalog.metastore.HiveMetastore;
+import io.flinkdelta.flink.catalog.metastore.Metastore;
+import io.flinkdelta.flink.catalog.metastore.UnityMetastore;
+import io.flinkdelta.flink.catalog.metastore.Warehouse;
 import io.flinkdelta.flink.internals.FlinkVersionCheck;
 import io.flinkdelta.flink.table.CredentialGuard;
+import io.flinkdelta.flink.table.options.CatalogOptions;
+import io.flinkdelta.flink.table.options.ConnectionOptions;
 import io.flinkdelta.flink.table.options.DeltaOptions;
-import io.flinkdelta.flink.table.options.PathOption;
 import io.flinkdelta.flink.table.options.SessionSettings;
-import io.flinkdelta.flink.table.options.TableOptions;
-import java.time.ZoneOffset;
-import java.util.HashMap;
+import io.flinkdelta.services.unity.UnityClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Catalog;
 import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.factories.CatalogFactory;
-import org.apache.flink.table.factories.FactoryUtil;
 
 /** The factory for {@code CREATE CATALOG ... WITH ('type' = 'delta')}. */
 @Internal
 public final class DeltaCatalogFactory implements CatalogFactory {
-    private static final String TABLE_DEFAULT = "table-default.";
-    private static final ConfigOption<String> WAREHOUSE =
-            ConfigOptions.key("warehouse").stringType().noDefaultValue();
-    private static final ConfigOption<String> DEFAULT_DATABASE =
-            ConfigOptions.key("default-database").stringType().defaultValue(Warehouse.TOP_DATABASE);
-
     @Override
     public String factoryIdentifier() {
         return DeltaOptions.CONNECTOR;
@@ -39,12 +34,13 @@ public final class DeltaCatalogFactory implements CatalogFactory {
 
     @Override
     public Set<ConfigOption<?>> requiredOptions() {
-        return Set.of(WAREHOUSE);
+        // What is required depends on the metastore.
+        return Set.of();
     }
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Set.of(DEFAULT_DATABASE, Warehouse.ALLOW_OUTSIDE_PATHS);
+        return CatalogOptions.ALL;
     }
 
     @Override
@@ -60,48 +56,40 @@ public final class DeltaCatalogFactory implements CatalogFactory {
 
     private Catalog create(Context context) {
         FlinkVersionCheck.check(context.getConfiguration());
-        FactoryUtil.CatalogFactoryHelper helper = FactoryUtil.createCatalogFactoryHelper(this, context);
-        helper.validateExcept(TABLE_DEFAULT);
-        Location root = PathOption.locate(WAREHOUSE, helper.getOptions().get(WAREHOUSE));
-        Map<String, String> defaults = tableDefaults(context.getOptions());
-
-        // Parsing the defaults checks them, and gives the catalog's own requests the retries and timeouts of its
-        // tables.
-        Map<String, String> rootOptions = new HashMap<>(defaults);
-        rootOptions.put(DeltaOptions.PATH.key(), root.toPathString());
-        FileIO io = TableOptions.parse(rootOptions, List.of(), ZoneOffset.UTC)
-                .table()
-                .io();
-
+        Map<String, String> typed = context.getOptions();
+        Set<String> known = CatalogOptions.ALL.stream()
+                .flatMap(option -> DeltaOptions.spellings(option).stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+        for (String key : typed.keySet()) {
+            if (!known.contains(key)
+                    && !key.matches("type|property-version")
+                    && !key.startsWith(CatalogOptions.TABLE_DEFAULT)) {
+                throw new ValidationException(
+                        "The Delta catalog '%s' has no option '%s'. The nearest are %s. Correct it or remove it."
+                                .formatted(context.getName(), key, NameSuggestions.nearest(key, List.copyOf(known))));
+            }
+        }
+        CatalogOptions options = new CatalogOptions(typed, context.getConfiguration());
+        Metastore metastore = metastore(options);
+        Map<String, String> defaults = options.tableDefaults();
+        // Flink shows a table's options, so credentials that only a sink would use are left out.
+        defaults.entrySet()
+                .removeIf(option -> DeltaOptions.isIgnored(option.getKey())
+                        && !ConnectionOptions.contains(option.getKey())
+                        && CredentialGuard.mayBeSecret(option));
         return new DeltaCatalog(
                 context.getName(),
-                helper.getOptions().get(DEFAULT_DATABASE),
-                new Warehouse(root, io, helper.getOptions().get(Warehouse.ALLOW_OUTSIDE_PATHS)),
-                defaults,
+                options.defaultDatabase().orElse(null),
+                new TableFinder(metastore, defaults),
                 new SessionSettings(context.getConfiguration()));
     }
 
-    /**
-     * Returns the options that every table gets. Flink shows them to users, so credentials that only a sink would use
-     * are left out.
-     */
-    private static Map<String, String> tableDefaults(Map<String, String> catalogOptions) {
-        Map<String, String> defaults = new HashMap<>();
-        catalogOptions.forEach((key, value) -> {
-            if (key.startsWith(TABLE_DEFAULT)) {
-                defaults.put(key.substring(TABLE_DEFAULT.length()), value);
-            }
-        });
-        for (String key : DeltaOptions.spellings(DeltaOptions.PATH)) {
-            if (defaults.containsKey(key)) {
-                throw new ValidationException(
-                        ("The option '%s' cannot be a default, since a table's name gives its path. Remove it. "
-                                        + "For a table outside the warehouse, set 'allow-outside-paths'.")
-                                .formatted(key));
-            }
-        }
-        defaults.entrySet()
-                .removeIf(option -> DeltaOptions.isIgnored(option.getKey()) && CredentialGuard.mayBeSecret(option));
-        return defaults;
+    private static Metastore metastore(CatalogOptions options) {
+        return switch (options.type()) {
+            case FILESYSTEM -> new Warehouse(options.warehouse(), options.io(), options.allowsOutsidePaths());
+            case UNITY -> new UnityMetastore(new UnityClient(options.unityApi()), options.unityCatalog());
+            case HIVE -> new HiveMetastore(options.hiveClient(), options.allowsOutsidePaths());
+            case GLUE -> new HiveMetastore(options.glueClient(), options.allowsOutsidePaths());
+        };
     }
 }

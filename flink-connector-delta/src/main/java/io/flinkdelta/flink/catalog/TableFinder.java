@@ -2,11 +2,11 @@ package io.flinkdelta.flink.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.flinkdelta.common.io.Location;
 import io.flinkdelta.delta.scan.TableSnapshot;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.delta.table.Snapshot;
-import io.flinkdelta.flink.catalog.filesystem.Warehouse;
+import io.flinkdelta.flink.catalog.metastore.Metastore;
+import io.flinkdelta.flink.table.options.ConnectionOptions;
 import io.flinkdelta.flink.table.options.DeltaOptions;
 import io.flinkdelta.flink.table.options.TableOptions;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the table that a name stands for, and its snapshot. */
 final class TableFinder {
-    private final Warehouse warehouse;
+    private final Metastore metastore;
     private final Map<String, String> defaults;
 
     /**
@@ -37,8 +37,8 @@ final class TableFinder {
             .executor(Runnable::run)
             .build();
 
-    /** A table that exists, and the options with which it is read. */
-    record Found(TableName name, Location root, Map<String, String> options) {}
+    /** A table that exists, and the options that declare it. Those have its secrets. */
+    record Found(TableName name, Metastore.Entry entry, Map<String, String> options) {}
 
     /** A table with the version that its name stands for. */
     record Opened(Found found, DeltaTable table, Snapshot snapshot) {}
@@ -47,22 +47,30 @@ final class TableFinder {
             Opened table, ZoneId sessionZone, SupplierWithException<Boolean, IOException> isCurrent) {}
 
     /** {@code defaults} has the options that every table gets. */
-    TableFinder(Warehouse warehouse, Map<String, String> defaults) {
-        this.warehouse = warehouse;
+    TableFinder(Metastore metastore, Map<String, String> defaults) {
+        this.metastore = metastore;
         this.defaults = Map.copyOf(defaults);
+    }
+
+    Metastore metastore() {
+        return metastore;
     }
 
     Optional<Found> find(ObjectPath path) throws IOException {
         List<Found> found = new ArrayList<>();
         for (TableName name : TableName.interpretations(path.getObjectName())) {
-            for (Location root : warehouse.find(path.getDatabaseName(), name.table())) {
-                found.add(new Found(name, root, optionsOf(root, name.version())));
+            for (Metastore.Entry entry : metastore.find(path.getDatabaseName(), name.table())) {
+                found.add(new Found(name, entry, optionsOf(entry, name.version())));
             }
         }
         if (found.size() > 1) {
             throw new ValidationException(
                     "%s may be any of the Delta tables at %s. Name one by its path, with a slash at the end."
-                            .formatted(path, found.stream().map(Found::root).toList()));
+                            .formatted(
+                                    path,
+                                    found.stream()
+                                            .map(table -> table.entry().root())
+                                            .toList()));
         }
         return found.stream().findAny();
     }
@@ -72,6 +80,8 @@ final class TableFinder {
         CachedTable last = recent.getIfPresent(path);
         if (last != null
                 && last.sessionZone().equals(sessionZone)
+                && (metastore.hasFixedPaths()
+                        || find(path).equals(Optional.of(last.table().found())))
                 && last.isCurrent().get()) {
             return Optional.of(last.table());
         }
@@ -79,9 +89,7 @@ final class TableFinder {
         if (found == null) {
             return Optional.empty();
         }
-        TableSnapshot named = TableOptions.parse(found.options(), List.of(), sessionZone)
-                .newScan()
-                .buildSnapshot();
+        TableSnapshot named = parse(found, Map.of(), sessionZone).newScan().buildSnapshot();
         Opened table = new Opened(found, named.table(), named.snapshot());
         recent.put(
                 path,
@@ -92,10 +100,41 @@ final class TableFinder {
         return Optional.of(table);
     }
 
-    private Map<String, String> optionsOf(Location root, @Nullable Long version) {
+    /** Parses a table's options with some more. */
+    TableOptions parse(Found found, Map<String, String> more, ZoneId sessionZone) throws IOException {
+        Map<String, String> options = new HashMap<>(metastore.admit(found.options(), () -> Optional.of(found.entry())));
+        options.putAll(more);
+        return TableOptions.parse(options, List.of(), sessionZone);
+    }
+
+    /**
+     * Returns the options with which one of this catalog's tables is read. How it is reached is always as the catalog says now.
+     *
+     * @param declared the options as Flink has them, which is without secrets and with any hints
+     * @param isFromPlan whether they were stored, so that they may name an earlier address of the catalog's servers
+     */
+    Map<String, String> admit(ObjectPath path, Map<String, String> declared, boolean isFromPlan) throws IOException {
+        Map<String, String> addresses = ConnectionOptions.addresses(declared);
+        addresses.entrySet().removeAll(ConnectionOptions.addresses(defaults).entrySet());
+        if (!isFromPlan && !addresses.isEmpty()) {
+            throw new ValidationException(
+                    "The options %s of %s differ from its catalog's, which alone says how its tables are reached. Remove the hint, or compile the plan again."
+                            .formatted(addresses.keySet(), path));
+        }
+        Map<String, String> options = new HashMap<>(declared);
+        options.keySet().removeIf(ConnectionOptions::contains);
+        defaults.forEach((key, value) -> {
+            if (ConnectionOptions.contains(key)) {
+                options.put(key, value);
+            }
+        });
+        return metastore.admit(options, () -> find(path).map(Found::entry));
+    }
+
+    private Map<String, String> optionsOf(Metastore.Entry entry, @Nullable Long version) {
         Map<String, String> options = new HashMap<>(defaults);
         options.put(FactoryUtil.CONNECTOR.key(), DeltaOptions.CONNECTOR);
-        options.put(DeltaOptions.PATH.key(), root.toPathString());
+        options.put(entry.option().getKey(), entry.option().getValue());
         if (version != null) {
             options.put(DeltaOptions.VERSION.key(), version.toString());
         }

@@ -3,6 +3,7 @@ package io.flinkdelta.flink.filesystem;
 import io.flinkdelta.common.io.FileIO;
 import io.flinkdelta.common.io.FileInfo;
 import io.flinkdelta.common.io.Location;
+import io.flinkdelta.common.io.RequestRunner;
 import io.flinkdelta.common.io.WrongSizeException;
 import io.flinkdelta.flink.internals.S3Listing;
 import io.flinkdelta.flink.internals.S3aFiles;
@@ -42,6 +43,9 @@ record FlinkFile(Location location) {
     boolean isFolder() throws IOException {
         if (location.isLocal()) {
             return LocalFiles.isFolder(localPath());
+        } else if (location.isOnS3() && location.path().equals("/")) {
+            // The native plugin cannot give the status of a bucket.
+            return path().getFileSystem().listStatus(path()) != null;
         }
         FileStatus status = remoteStatus();
         return status != null && status.isDir();

@@ -5,32 +5,34 @@ import io.flinkdelta.common.io.FileIO;
 import io.flinkdelta.common.io.FileInfo;
 import io.flinkdelta.common.io.InputFile;
 import io.flinkdelta.common.io.Location;
-import io.flinkdelta.common.io.RetryPolicy;
+import io.flinkdelta.common.io.RequestRunner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.time.Duration;
+import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.fs.UnsupportedFileSystemSchemeException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads through Flink's file systems, with the plugins and the credentials of the cluster's configuration. */
 @Internal
-public final class FlinkFileIO implements FileIO {
-    private static final long serialVersionUID = 1L;
+public record FlinkFileIO(RequestRunner requests) implements FileIO {
 
     /** Flink lists a folder in one call, which takes thousands of requests for a long log. */
     private static final int LISTING_TIMEOUT_FACTOR = 12;
 
-    private final RequestRunner requests;
-    private final RequestRunner listings;
+    /** The runner's timeout applies to each remote request, in case the file system's own timeouts never expire. */
+    public FlinkFileIO {
+        requests = requests.withPermanent(AccessDeniedException.class)
+                .withPermanent(UnsupportedFileSystemSchemeException.class);
+    }
 
-    /** The timeout applies to each remote request, in case the file system's own timeouts never expire. */
-    public FlinkFileIO(RetryPolicy retries, Duration timeout) {
-        requests = new RequestRunner(retries, timeout);
-        listings = new RequestRunner(retries, timeout.multipliedBy(LISTING_TIMEOUT_FACTOR));
+    private RequestRunner listings() {
+        return requests.withTimeout(requests.timeout().multipliedBy(LISTING_TIMEOUT_FACTOR));
     }
 
     /**
@@ -49,10 +51,22 @@ public final class FlinkFileIO implements FileIO {
                     "its password has a slash. Put the credentials in Flink's configuration");
         }
         try {
-            URI qualified = path.makeQualified(path.getFileSystem()).toUri();
+            // A path on S3 may be read without a plugin, so Flink is not asked about it.
+            URI qualified = Location.isS3Scheme(path.toUri().getScheme()) && authority != null
+                    ? path.toUri()
+                    : path.makeQualified(path.getFileSystem()).toUri();
             return Location.of(qualified.getScheme(), qualified.getAuthority(), qualified.getPath());
         } catch (IOException | RuntimeException e) {
             throw Location.withoutSecrets(path.toUri(), e);
+        }
+    }
+
+    /** Fails unless Flink has a file system for the location. */
+    public static void checkFileSystem(Location location) throws IOException {
+        try {
+            FileSystem.get(location.uri());
+        } catch (IOException | RuntimeException e) {
+            throw Location.withoutSecrets(location.uri(), e);
         }
     }
 
@@ -69,12 +83,12 @@ public final class FlinkFileIO implements FileIO {
 
     @Override
     public List<FileInfo> listFiles(Location folder, String after) throws IOException {
-        return listings.run(folder, () -> new FlinkFile(folder).listFiles(after));
+        return listings().run(folder, () -> new FlinkFile(folder).listFiles(after));
     }
 
     @Override
     public List<String> listFolders(Location folder) throws IOException {
-        return listings.run(folder, new FlinkFile(folder)::listFolders);
+        return listings().run(folder, new FlinkFile(folder)::listFolders);
     }
 
     @Override

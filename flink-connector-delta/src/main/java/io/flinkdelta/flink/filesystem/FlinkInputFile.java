@@ -1,6 +1,7 @@
 package io.flinkdelta.flink.filesystem;
 
 import io.flinkdelta.common.io.InputFile;
+import io.flinkdelta.common.io.RequestRunner;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -51,7 +52,13 @@ final class FlinkInputFile implements InputFile {
                 throw new EOFException();
             }
             bytesRead.addAndGet(length);
-            putBack(stream);
+            if (file.location().isLocal() || stream instanceof ByteBufferReadable) {
+                putBack(stream);
+            } else {
+                // Such a stream has asked for the rest of the file. While idle, it would hold a connection of a small
+                // pool.
+                IOUtils.closeQuietly(stream);
+            }
             return into;
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(stream);

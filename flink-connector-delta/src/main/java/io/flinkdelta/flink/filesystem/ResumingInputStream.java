@@ -1,6 +1,7 @@
 package io.flinkdelta.flink.filesystem;
 
 import io.flinkdelta.common.io.FileIO;
+import io.flinkdelta.common.io.RequestRunner;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

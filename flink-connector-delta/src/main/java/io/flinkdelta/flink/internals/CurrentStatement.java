@@ -2,10 +2,13 @@ package io.flinkdelta.flink.internals;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.flinkdelta.common.io.FileInfo;
 import io.flinkdelta.delta.scan.VersionScope;
 import io.flinkdelta.delta.table.DeltaTable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
@@ -31,7 +34,19 @@ public record CurrentStatement(ReadableConfig session) implements VersionScope {
     private static final Cache<ReadableConfig, PinnedVersions> LAST_STATEMENTS =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-    private record PinnedVersions(long start, Map<String, Long> newestByTable) {}
+    private record PinnedVersions(long start, Map<String, List<Pin>> byPath) {}
+
+    private record Pin(DeltaTable table, long version) {
+        /** Two S3 servers can have the same path. If the tables are reached in different ways, their commits decide. */
+        boolean isFor(DeltaTable other) throws IOException {
+            if (table.root().isLocal() || table.io().equals(other.io())) {
+                return true;
+            }
+            FileInfo commit = table.commits().findCommit(version);
+            return commit != null
+                    && table.commits().isSameCommit(commit, other.commits().findCommit(version));
+        }
+    }
 
     /** False between statements, when the query start time is not set. */
     public boolean isBeingTranslated() {
@@ -49,12 +64,14 @@ public record CurrentStatement(ReadableConfig session) implements VersionScope {
             versions = new PinnedVersions(start, new HashMap<>());
             LAST_STATEMENTS.put(session, versions);
         }
-        String name = table.root().canonicalName();
-        Long newest = versions.newestByTable().get(name);
-        if (newest == null) {
-            newest = lookUp.get();
-            versions.newestByTable().put(name, newest);
+        List<Pin> pins = versions.byPath().computeIfAbsent(table.root().canonicalName(), path -> new ArrayList<>());
+        for (Pin pin : pins) {
+            if (pin.isFor(table)) {
+                return pin.version();
+            }
         }
+        long newest = lookUp.get();
+        pins.add(new Pin(table, newest));
         return newest;
     }
 }

@@ -29,7 +29,7 @@ record DeltaLineageVertex(List<LineageDataset> datasets, Boundedness boundedness
 
     static DeltaLineageVertex of(ScanSpec spec, Boundedness boundedness) {
         Facet facet = new Facet();
-        facet.put("location", spec.table().toString());
+        facet.put("location", spec.table().root().toString());
         facet.put("tableId", spec.snapshot().tableId());
         facet.put("version", Long.toString(spec.snapshot().version()));
         String name = spec.table().root().isLocal()

@@ -14,7 +14,9 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public final class CredentialGuard {
-    private static final Pattern SENSITIVE_KEY = Pattern.compile("(?i)key|secret|token|passw|credential|sas|auth");
+    /** It has the names of the services too, so that it also covers a misspelled key. */
+    private static final Pattern SENSITIVE_KEY =
+            Pattern.compile("(?i)key|secret|token|passw|credential|sas|auth|unity|s3|glue");
 
     private CredentialGuard() {}
 

@@ -166,11 +166,7 @@ public final class DeltaTableSource
                 session.execution(), options.rowsPerSecond(), watermarks, table.isChangelog() ? layout : null);
         return config.needsGlobalProgress()
                 ? new DeltaDataStreamProvider(
-                        options.table().root().name(),
-                        source(config),
-                        config,
-                        layout.producedType(),
-                        options.parallelism())
+                        scan.table().shortName(), source(config), config, layout.producedType(), options.parallelism())
                 : new LazySourceProvider(() -> source(config), table.isBounded(), options.parallelism());
     }
 

@@ -15,6 +15,7 @@ import io.flinkdelta.delta.scan.DeclaredSchema;
 import io.flinkdelta.delta.scan.ScanBuilder;
 import io.flinkdelta.delta.scan.ScanColumns;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.delta.table.CommitCatalog.RatifiedCommits;
 import io.flinkdelta.flink.table.options.TableOptions;
 import io.flinkdelta.testing.KernelOracle;
 import io.flinkdelta.testing.LocalJob;
@@ -83,16 +84,11 @@ class DeltaTableTest {
         }
     }
 
-    /** Knows where each commit is, as a catalog does. */
-    private record StagedCommits(Map<Long, FileInfo> commits) implements CommitSource {
+    /** A catalog whose answer never changes. */
+    private record FixedCatalog(long newest, Map<Long, FileInfo> staged) implements CommitCatalog {
         @Override
-        public FileInfo findCommit(long version) {
-            return commits.get(version);
-        }
-
-        @Override
-        public LogFiles listFrom(long version) {
-            return new LogFiles(commits, List.of());
+        public RatifiedCommits ratifiedCommits() {
+            return new RatifiedCommits(newest, staged);
         }
     }
 
@@ -116,11 +112,9 @@ class DeltaTableTest {
         assertThat(commits.keySet().removeIf(version -> version > newest))
                 .as("later commits exist")
                 .isTrue();
-        return new DeltaTable(
-                Location.of("private", "bucket", folder.toString()),
-                new PrivateFileIO(),
-                new StagedCommits(commits),
-                false);
+        return DeltaTable.atPath(Location.of("private", "bucket", folder.toString()), new PrivateFileIO())
+                .managedBy(new FixedCatalog(newest, commits))
+                .withChecksums(false);
     }
 
     private LocalJob run(DeltaTable table, Map<String, String> options) throws Exception {

@@ -108,7 +108,7 @@ class SecretsTest {
                 "must be a version");
         assertFailsDiscreetly(
                 () -> Sql.batch()
-                        .declare(table.root(), "id BIGINT", "fs.s3a.access.key=" + SECRET)
+                        .declare(table.root(), "id BIGINT", "fs.azure.account.key=" + SECRET)
                         .query("SELECT * FROM t"),
                 "has no option");
         assertFailsDiscreetly(() -> Sql.batch().catalog(warehouse + "/none"), "no folder");
@@ -145,6 +145,13 @@ class SecretsTest {
                 () -> declare("id BIGINT").query("SELECT * FROM t"),
                 fault == Fault.FAIL ? "Connection reset" : "has crashed");
         assertThat(log.toString()).contains("Asking again");
+    }
+
+    @Test
+    void inAnOutageWhileACatalogIsCreated() {
+        store.follow((number, operation) -> Fault.FAIL);
+
+        assertFailsDiscreetly(() -> Sql.batch().catalog(warehouse), "Connection reset");
     }
 
     @Test

@@ -84,7 +84,10 @@ public final class SegmentFinder {
                 || version - hint.version() > SHORT_TAIL + version / VERSIONS_PER_LIST_REQUEST) {
             return null;
         }
-        Checkpoint checkpoint = index.hasCommits(hint.version() + 1, version) ? hint.find(index) : null;
+        // A catalog must confirm the version, even if a log checkpoint has all of it.
+        long firstNeeded =
+                Math.min(hint.version() + 1, index.table().commits().isCatalogManaged() ? version : Long.MAX_VALUE);
+        Checkpoint checkpoint = index.hasCommits(firstNeeded, version) ? hint.find(index) : null;
         if (checkpoint == null) {
             return null;
         }

@@ -127,8 +127,9 @@ public record LogFile(
     }
 
     private InputStream openStream(FileInfo file) throws IOException {
-        return table.io()
-                .openStream(commitVersion != null ? table.logFolder().child(file.name()) : location(), file.size());
+        return commitVersion != null
+                ? table.commits().open(commitVersion, file)
+                : table.io().openStream(location(), file.size());
     }
 
     /** Makes a request only if the size is not known yet. */

@@ -35,7 +35,7 @@ final class TableReplacementDetector {
     }
 
     void verify() throws IOException {
-        if (needsCheck && !requireNonNull(seen).isSameFileAs(status())) {
+        if (needsCheck && !newest.table().commits().isSameCommit(requireNonNull(seen), status())) {
             // The table may only have been copied, so this is a storage failure. After the restart, the table id and
             // the position's fingerprint decide.
             throw newest.classify(

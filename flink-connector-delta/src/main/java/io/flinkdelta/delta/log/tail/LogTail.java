@@ -100,7 +100,7 @@ public final class LogTail {
         LogFileIndex index = new LogFileIndex(table);
         FileInfo before = verified.commit();
         FileInfo now = index.commit(verified.version());
-        if (before == null ? now != null : !before.isSameFileAs(now)) {
+        if (before == null ? now != null : !table.commits().isSameCommit(before, now)) {
             relist(index);
             checkIdentity();
             // Only the size is compared, because a copy of the table has other file times but is still the same table.

@@ -134,7 +134,7 @@ public enum SystemTable {
             Protocol protocol = snapshot.protocol();
             FileTotals totals = snapshot.totals() != null ? snapshot.totals() : addUp(named);
             rows.accept(Row.of(
-                    named.table().toString(),
+                    named.table().root().toString(),
                     snapshot.metadata().id(),
                     label.name().isEmpty() ? null : label.name(),
                     label.comment().isEmpty() ? null : label.comment(),

@@ -24,6 +24,7 @@ import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.conversion.DataStructureConverter;
 import org.apache.flink.util.Collector;
 
 /**
@@ -51,14 +52,14 @@ public final class SystemTableSource implements ScanTableSource, SupportsLimitPu
             DynamicTableSource.DataStructureConverter converter)
             implements FlatMapFunction<Long, RowData> {
         @Override
-        public void flatMap(Long trigger, Collector<RowData> output) throws IOException {
+        public void flatMap(Long trigger, Collector<RowData> output) {
             converter.open(RuntimeConverter.Context.create(getClass().getClassLoader()));
             try {
                 table.read(
                         TableSnapshot.load(deltaTable, version),
                         limit,
                         row -> output.collect((RowData) converter.toInternal(row)));
-            } catch (DeltaReadException e) {
+            } catch (DeltaReadException | IOException e) {
                 throw JobFailures.toJobFailure(e);
             }
         }

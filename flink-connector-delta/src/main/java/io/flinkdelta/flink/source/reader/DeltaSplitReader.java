@@ -57,7 +57,7 @@ final class DeltaSplitReader implements SplitReader<BatchRecords, DeltaSourceSpl
                     return new RecordsBySplits<>(Map.of(), Set.of());
                 }
             }
-        } catch (DeltaReadException e) {
+        } catch (DeltaReadException | IOException e) {
             throw JobFailures.toJobFailure(e);
         }
         pool.release(batch);

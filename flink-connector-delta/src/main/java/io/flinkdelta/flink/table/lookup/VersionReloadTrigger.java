@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.common.io.RetryPolicy;
+import io.flinkdelta.common.io.ServiceException;
 import io.flinkdelta.delta.scan.LookupScan;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
@@ -120,14 +121,15 @@ final class VersionReloadTrigger implements CacheReloadTrigger {
     private <T> T retry(SupplierWithException<T, IOException> request) {
         DeltaTable table = scan.planned().table();
         try {
-            return retries.call(table.root(), storageFailure -> true, request);
+            return retries.call(
+                    table.root(), failed -> !ServiceException.is(ServiceException.Kind.FINAL, failed), request);
         } catch (DeltaReadException e) {
             throw JobFailures.toJobFailure(e);
         } catch (IOException e) {
-            throw new UncheckedIOException(
+            throw JobFailures.toJobFailure(new UncheckedIOException(
                     "Loading the Delta table at %s for a lookup failed, with 'lookup.max-retries' = '%d'. Check the storage, or raise that option."
                             .formatted(table, retries.maxRetries()),
-                    e);
+                    e));
         }
     }
 

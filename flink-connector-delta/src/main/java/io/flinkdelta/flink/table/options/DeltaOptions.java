@@ -26,6 +26,8 @@ public final class DeltaOptions {
     public static final ConfigOption<String> PATH =
             key("path").stringType().noDefaultValue().withFallbackKeys("table-path", "table_path");
 
+    public static final ConfigOption<String> UNITY_TABLE =
+            key("unity.table").stringType().noDefaultValue().withFallbackKeys("unitycatalog.table_name", "table_name");
     static final ConfigOption<String> MODE =
             key("scan.mode").stringType().defaultValue("auto").withFallbackKeys("mode");
     public static final ConfigOption<Long> VERSION =
@@ -80,12 +82,14 @@ public final class DeltaOptions {
     static final ConfigOption<Duration> REQUEST_TIMEOUT =
             key("storage.request-timeout").durationType().defaultValue(Duration.ofMinutes(5));
 
+    static final ConfigOption<Duration> METASTORE_TIMEOUT =
+            key("metastore.request-timeout").durationType().defaultValue(Duration.ofSeconds(10));
     static final ConfigOption<MemorySize> LOOKUP_MAX_SIZE =
             key("lookup.full-cache.max-size").memoryType().noDefaultValue();
 
-    /** Every option with a fixed key, including those that Flink defines. */
-    public static final List<ConfigOption<?>> ALL = List.of(
+    private static final List<ConfigOption<?>> SCAN = List.of(
             PATH,
+            UNITY_TABLE,
             MODE,
             VERSION,
             TIMESTAMP,
@@ -111,6 +115,7 @@ public final class DeltaOptions {
             RETRY_DELAY,
             MAX_RETRY_DURATION,
             REQUEST_TIMEOUT,
+            METASTORE_TIMEOUT,
             LookupOptions.CACHE_TYPE,
             LookupOptions.MAX_RETRIES,
             LOOKUP_MAX_SIZE,
@@ -120,10 +125,14 @@ public final class DeltaOptions {
             LookupOptions.FULL_CACHE_TIMED_RELOAD_ISO_TIME,
             LookupOptions.FULL_CACHE_TIMED_RELOAD_INTERVAL_IN_DAYS);
 
+    /** Every option with a fixed key, including those that Flink defines. */
+    public static final List<ConfigOption<?>> ALL =
+            Stream.concat(SCAN.stream(), ConnectionOptions.ALL.stream()).toList();
+
     /** Flink's own options, and those of Delta's sink and the retired source, which may share the DDL. */
     private static final Pattern IGNORED = Pattern.compile(
-            "connector|property-version|partitions|uid|name|endpoint|token|primary_key|mergeSchema|write\\.mode"
-                    + "|checkpoint\\.frequency|checksum\\.enable|credentials\\.source|updateCheckDelayMillis"
+            "connector|property-version|partitions|uid|name|primary_key|mergeSchema|write\\.mode"
+                    + "|checkpoint\\.frequency|checksum\\.enable|updateCheckDelayMillis"
                     + "|(delta|scan\\.watermark|sink|file_rolling|schema_evolution|unitycatalog|io\\.unitycatalog)\\..+");
 
     enum OnMismatch {

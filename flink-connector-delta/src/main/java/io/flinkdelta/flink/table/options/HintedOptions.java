@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.factories.DynamicTableFactory;
 
 /**
@@ -26,6 +27,13 @@ public record HintedOptions(Map<String, String> options, boolean hasHints) {
         }
         Map<String, String> hinted = new HashMap<>(merged);
         hinted.entrySet().removeAll(ddl.entrySet());
+        for (String key : hinted.keySet()) {
+            if (ConnectionOptions.isSecret(key)) {
+                throw new ValidationException(
+                        "The option '%s' is in a hint on %s, and Flink shows hints in EXPLAIN and in its logs. Put it into the table, the catalog or the configuration."
+                                .formatted(key, context.getObjectIdentifier()));
+            }
+        }
         Map<String, String> resolved = new HashMap<>(merged);
         hinted.forEach((key, value) -> overriddenBy(key, value, ddl)
                 .filter(other -> !hinted.containsKey(other))
@@ -34,6 +42,14 @@ public record HintedOptions(Map<String, String> options, boolean hasHints) {
             CompiledPlanOptions.replace(context.getCatalogTable().getOrigin(), resolved);
         }
         return new HintedOptions(resolved, !hinted.isEmpty());
+    }
+
+    /** Returns the options of a table that a DDL has declared, with its secrets and its full name. */
+    public static HintedOptions ofDeclaredTable(DynamicTableFactory.Context context) {
+        HintedOptions hints = resolve(context);
+        return new HintedOptions(
+                UnityOptions.withFullName(SecretOptions.resolve(context, hints.options), context.getObjectIdentifier()),
+                hints.hasHints);
     }
 
     private static Stream<String> overriddenBy(String key, String value, Map<String, String> ddl) {

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.flinkdelta.common.error.NameSuggestions;
+import io.flinkdelta.common.error.Secret;
 import io.flinkdelta.common.error.Secrets;
 import io.flinkdelta.delta.scan.ScanOptions;
+import java.net.URI;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.List;
@@ -32,9 +34,12 @@ import org.jspecify.annotations.Nullable;
 final class OptionReader {
     private final Map<String, String> typed;
 
-    /** Fails on a key that is not an option. */
     OptionReader(Map<String, String> typed) {
         this.typed = typed;
+    }
+
+    /** Fails on a key that is not an option of a table. */
+    void checkTableKeys() {
         List<String> known = DeltaOptions.ALL.stream()
                 .flatMap(option -> DeltaOptions.spellings(option).stream())
                 .toList();
@@ -84,7 +89,7 @@ final class OptionReader {
         }
         if (value == null) {
             throw new ValidationException(
-                    "The option '%s' is '%s', but it must be %s.".formatted(key, Secrets.redact(text), expected));
+                    "The option '%s' is '%s', but it must be %s.".formatted(key, show(key, text), expected));
         }
         return value;
     }
@@ -108,6 +113,31 @@ final class OptionReader {
     Optional<Long> bytes(ConfigOption<MemorySize> option) {
         return check(option, "a size above 0, such as 128 mb", value -> value.getBytes() > 0)
                 .map(MemorySize::getBytes);
+    }
+
+    /** Reads a value that goes into a header or a host name, where a line break would change the request. */
+    Optional<String> word(ConfigOption<String> option) {
+        return check(option, "one word of printable ASCII characters", text -> text.matches("[!-~]+"));
+    }
+
+    Optional<Secret> secret(ConfigOption<String> option) {
+        return parse(
+                option, "one line that is not empty", text -> text.matches("\\P{Cntrl}+") ? new Secret(text) : null);
+    }
+
+    /** Reads the address of an HTTP service. It is HTTPS unless it says otherwise, and loses any query and final slash. */
+    Optional<URI> httpUri(ConfigOption<String> option) {
+        return parse(option, "an address such as https://host:port, without a password", text -> {
+            URI uri = URI.create(text.contains("://") ? text : "https://" + text);
+            String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
+            return scheme.matches("https?")
+                            && uri.getHost() != null
+                            && uri.getUserInfo() == null
+                            && uri.getPort() <= 0xFFFF
+                    ? URI.create(scheme + "://" + uri.getRawAuthority()
+                            + uri.getRawPath().replaceFirst("/+$", ""))
+                    : null;
+        });
     }
 
     /** Takes an option that has a default. */
@@ -153,7 +183,17 @@ final class OptionReader {
     }
 
     static String quote(String key, String text) {
-        return "'" + key + "' = '" + Secrets.redact(text) + "'";
+        return "'" + key + "' = '" + show(key, text) + "'";
+    }
+
+    private static String show(String key, String text) {
+        return ConnectionOptions.isSecret(key) && !text.isBlank() ? new Secret(text).toString() : Secrets.redact(text);
+    }
+
+    /** The error for an option that is of no use without another. */
+    ValidationException lacks(ConfigOption<?> given, ConfigOption<?> needed) {
+        return new ValidationException(
+                "The option %s needs '%s' too. Set that, or remove it.".formatted(quote(given), needed.key()));
     }
 
     ValidationException contradiction(ConfigOption<?> option, ConfigOption<?> other) {

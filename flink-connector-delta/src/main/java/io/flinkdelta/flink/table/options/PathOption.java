@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.util.function.FunctionWithException;
 
@@ -15,11 +14,6 @@ import org.apache.flink.util.function.FunctionWithException;
 @Internal
 public final class PathOption {
     private PathOption() {}
-
-    /** Resolves the value of an option such as {@code warehouse}. */
-    public static Location locate(ConfigOption<String> option, String path) {
-        return locate(OptionReader.quote(option.key(), path), path.strip());
-    }
 
     static Location locate(String quotedOption, String path) {
         try {

@@ -1,13 +1,11 @@
 package io.flinkdelta.flink.table.options;
 
-import io.flinkdelta.common.io.FileIO;
-import io.flinkdelta.common.io.RetryPolicy;
 import io.flinkdelta.delta.scan.ScanBuilder;
 import io.flinkdelta.delta.scan.ScanOptions;
 import io.flinkdelta.delta.scan.spec.SkippingMode;
 import io.flinkdelta.delta.table.DeltaTable;
-import io.flinkdelta.flink.filesystem.FlinkFileIO;
-import java.time.Duration;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -25,13 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public record TableOptions(
-        DeltaTable table,
+        TableResolver resolver,
         ScanOptions scan,
         @Nullable Integer rowsPerSecond,
         @Nullable Integer parallelism,
         LookupCacheOptions lookup) {
-    /** Each delay between two attempts of a request is this many times the previous delay. */
-    private static final int BACKOFF_FACTOR = 3;
 
     /**
      * Parses the options without reading the table.
@@ -41,9 +37,11 @@ public record TableOptions(
      */
     public static TableOptions parse(Map<String, String> typed, List<String> columns, ZoneId sessionZone) {
         OptionReader options = new OptionReader(typed);
-        String path = options.check(DeltaOptions.PATH, "a URI or a local path", text -> !text.isEmpty())
-                .orElseThrow(() -> new ValidationException(
-                        "The option 'path' is missing. Set it to the root of the Delta table."));
+        options.checkTableKeys();
+        if (!options.isSet(DeltaOptions.PATH) && !UnityOptions.namesTable(options)) {
+            throw new ValidationException(
+                    "The option 'path' is missing. Set it to the root of the Delta table, or name a table of Unity Catalog with 'uri' and 'unity.table'.");
+        }
         ScanOptions scan = new ScanOptions(
                 VersionOptionsParser.parse(options, sessionZone),
                 options.duration(DeltaOptions.POLL_INTERVAL).orElseThrow(),
@@ -53,10 +51,10 @@ public record TableOptions(
                 options.choice(DeltaOptions.ON_MISMATCH) == DeltaOptions.OnMismatch.FAIL,
                 skipping(options),
                 FieldSourceOptions.parse(options, columns));
-        DeltaTable table = DeltaTable.atPath(PathOption.locate(options.quote(DeltaOptions.PATH), path), fileIO(options))
-                .withChecksums(options.flag(DeltaOptions.CHECKSUMS).orElseThrow());
+        TableResolver resolver = resolver(options);
+        boolean usesChecksums = options.flag(DeltaOptions.CHECKSUMS).orElseThrow();
         return new TableOptions(
-                table,
+                () -> resolver.resolve().withChecksums(usesChecksums),
                 scan,
                 options.atLeast(1, DeltaOptions.RATE_LIMIT).orElse(null),
                 options.atLeast(1, FactoryUtil.SOURCE_PARALLELISM).orElse(null),
@@ -64,23 +62,25 @@ public record TableOptions(
     }
 
     public ScanBuilder newScan() {
-        return new ScanBuilder(table, scan);
+        return new ScanBuilder(table(), scan);
     }
 
-    private static FileIO fileIO(OptionReader options) {
-        Duration delay = options.duration(DeltaOptions.RETRY_DELAY).orElseThrow();
-        Duration maxDuration = options.duration(DeltaOptions.MAX_RETRY_DURATION).orElseThrow();
-        if (delay.compareTo(maxDuration) >= 0) {
-            throw new ValidationException(
-                    "The option %s leaves no time for a retry within %s. Shorten the delay, or allow more time."
-                            .formatted(
-                                    options.quote(DeltaOptions.RETRY_DELAY),
-                                    options.quote(DeltaOptions.MAX_RETRY_DURATION)));
+    /** Asks the catalog service, if the options name one. */
+    public DeltaTable table() {
+        try {
+            return resolver.resolve();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
         }
-        RetryPolicy retries = new RetryPolicy(
-                options.atLeast(0, DeltaOptions.MAX_RETRIES).orElseThrow(), delay, BACKOFF_FACTOR, maxDuration);
-        return new FlinkFileIO(
-                retries, options.duration(DeltaOptions.REQUEST_TIMEOUT).orElseThrow());
+    }
+
+    private static TableResolver resolver(OptionReader options) {
+        StorageOptions storage = StorageOptions.parse(options);
+        if (UnityOptions.namesTable(options)) {
+            return UnityOptions.resolver(options, storage);
+        }
+        DeltaTable table = DeltaTable.atPath(storage.locate(options, DeltaOptions.PATH), storage.io());
+        return () -> table;
     }
 
     /**

@@ -68,7 +68,16 @@ class DocumentedOptionsTest {
 
     @Test
     void theCatalogsOptions() throws IOException {
-        assertThat(rows("catalog.md").stream().flatMap(row -> names(row.get(0))))
-                .containsExactlyInAnyOrderElementsOf(keys(new DeltaCatalogFactory(), "table-default.*"));
+        List<String> documented = Stream.concat(rows("catalog.md").stream(), rows("metastores.md").stream())
+                .flatMap(row -> names(row.get(0)))
+                .toList();
+        List<String> all = keys(new DeltaCatalogFactory(), "table-default.*");
+
+        // The options that a catalog shares with tables are on the page of those.
+        assertThat(documented)
+                .isSubsetOf(all)
+                .containsAll(all.stream()
+                        .filter(key -> !keys(new DeltaTableSourceFactory()).contains(key))
+                        .toList());
     }
 }

@@ -1,2 +1,0 @@
-/** Finds the tables below a warehouse folder. */
-package io.flinkdelta.flink.catalog.filesystem;
