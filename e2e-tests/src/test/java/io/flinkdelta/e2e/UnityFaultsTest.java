@@ -64,7 +64,9 @@ class UnityFaultsTest extends UnityTestBase {
                     .containsExactly("12000, 71994000");
 
             assertThat(keys.keysForData()).isGreaterThanOrEqualTo(3);
-            assertThat(keys.refusals()).isGreaterThanOrEqualTo(announcesExpiry ? 0 : 2);
+            if (!announcesExpiry) {
+                assertThat(keys.refusals()).isGreaterThanOrEqualTo(2);
+            }
             // Many threads read at once. If each renewed for itself, most of the keys would read nothing.
             assertThat(proxy.count("/credentials")).isLessThanOrEqualTo(2L * keys.keysForData() + 6);
         }

@@ -338,6 +338,8 @@ class UnityTest extends UnityTestBase {
         assertFails(() -> sql.rows(ITEMS), "'uc'", "no JSON", "Check that 'uri'");
         proxy.answerWith(request -> new Response(404, "No healthy upstream"));
         assertFails(() -> sql.rows(ITEMS), "'uc'", "HTTP 404", "Check that 'uri'");
+        proxy.answerWith(request -> new Response(403, "Blocked"));
+        assertFails(() -> sql.rows(ITEMS), "'uc'", "HTTP 403", "Check that 'uri'");
         proxy.answerWith(request -> new CompletableFuture<Response>().get());
         assertFails(() -> sql.rows(ITEMS), "'uc'", "has not answered in 3 s", "'metastore.request-timeout'");
         proxy.close();

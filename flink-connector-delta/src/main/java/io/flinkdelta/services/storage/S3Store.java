@@ -45,7 +45,7 @@ public record S3Store(S3Endpoint endpoint, @Nullable AwsKeys keys) implements Ob
         ObjectName name = ObjectName.of(file);
         AwsCredentials credentials = AwsKeys.resolve(keys, "s3");
         try {
-            HeadObjectResponse found = endpoint.client()
+            HeadObjectResponse found = S3Clients.of(endpoint)
                     .headObject(request ->
                             request.bucket(name.bucket()).key(name.key()).overrideConfiguration(signedBy(credentials)));
             return new FileInfo(
@@ -62,7 +62,7 @@ public record S3Store(S3Endpoint endpoint, @Nullable AwsKeys keys) implements Ob
     public @Nullable ObjectRange get(Location file, long from, int length) throws IOException {
         ObjectName name = ObjectName.of(file);
         AwsCredentials credentials = AwsKeys.resolve(keys, "s3");
-        try (ResponseInputStream<GetObjectResponse> body = endpoint.client()
+        try (ResponseInputStream<GetObjectResponse> body = S3Clients.of(endpoint)
                 .getObject(request -> request.bucket(name.bucket())
                         .key(name.key())
                         .range(ObjectRange.header(from, length))
@@ -99,8 +99,7 @@ public record S3Store(S3Endpoint endpoint, @Nullable AwsKeys keys) implements Ob
         }
         ObjectName name = ObjectName.of(file);
         try {
-            return endpoint
-                    .client()
+            return S3Clients.of(endpoint)
                     .listObjectsV2Paginator(request -> request.bucket(name.bucket())
                             .prefix(name.key())
                             .maxKeys(1)
@@ -119,7 +118,7 @@ public record S3Store(S3Endpoint endpoint, @Nullable AwsKeys keys) implements Ob
         ObjectName name = ObjectName.of(folder);
         AwsCredentials credentials = AwsKeys.resolve(keys, "s3");
         try {
-            ListObjectsV2Response listed = endpoint.client()
+            ListObjectsV2Response listed = S3Clients.of(endpoint)
                     .listObjectsV2(request -> request.bucket(name.bucket())
                             .prefix(name.prefix())
                             .delimiter("/")

@@ -145,7 +145,8 @@ public record UnityApi(CatalogServer server, UnityLogin login) implements Serial
         String problem = describe(request, response);
         if (response.status() == 401) {
             return new ServiceException(Kind.FINAL, problem + " " + login.remedy());
-        } else if (response.status() == 403) {
+        } else if (response.status() == 403 && response.body().isObject()) {
+            // Without JSON, it is another server or a proxy that refuses.
             return new ServiceException(
                     Kind.FINAL,
                     problem

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.github.benmanes.caffeine.cache.Scheduler;
 import io.flinkdelta.common.error.Secret;
+import io.flinkdelta.common.error.Secrets;
 import io.flinkdelta.common.io.ServiceException;
 import io.unitycatalog.client.auth.TokenProvider;
 import java.io.IOException;
@@ -94,7 +95,7 @@ public sealed interface UnityLogin extends Serializable {
                         isRefusal ? ServiceException.Kind.FINAL : ServiceException.Kind.UNAVAILABLE,
                         "%s has given no token (%s). Check 'unity.oauth.uri', 'unity.oauth.client-id' and 'unity.oauth.client-secret'."
                                 .formatted(
-                                        uri,
+                                        Secrets.redact(uri.toString()),
                                         isAnswer
                                                 ? "HTTP " + status.group(1)
                                                 : cause.getClass().getSimpleName()));

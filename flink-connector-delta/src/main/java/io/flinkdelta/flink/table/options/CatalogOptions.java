@@ -209,7 +209,7 @@ public final class CatalogOptions {
 
     public HiveClient glueClient() {
         String region = glueRegion();
-        URI uri = options.httpUri(ConnectionOptions.URI).orElseGet(() -> GlueClient.defaultEndpoint(region));
+        URI uri = options.baseUrl(ConnectionOptions.URI).orElseGet(() -> GlueClient.defaultEndpoint(region));
         return new GlueClient(
                 storage.catalogServer(options, "AWS Glue", uri),
                 region,

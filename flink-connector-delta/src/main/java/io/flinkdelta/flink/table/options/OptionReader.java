@@ -125,19 +125,20 @@ final class OptionReader {
                 option, "one line that is not empty", text -> text.matches("\\P{Cntrl}+") ? new Secret(text) : null);
     }
 
-    /** Reads the address of an HTTP service. It is HTTPS unless it says otherwise, and loses any query and final slash. */
-    Optional<URI> httpUri(ConfigOption<String> option) {
+    /** Reads a URL, which is HTTPS unless it says otherwise. */
+    Optional<URI> httpUrl(ConfigOption<String> option) {
         return parse(option, "an address such as https://host:port, without a password", text -> {
             URI uri = URI.create(text.contains("://") ? text : "https://" + text);
-            String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
-            return scheme.matches("https?")
-                            && uri.getHost() != null
-                            && uri.getUserInfo() == null
-                            && uri.getPort() <= 0xFFFF
-                    ? URI.create(scheme + "://" + uri.getRawAuthority()
-                            + uri.getRawPath().replaceFirst("/+$", ""))
-                    : null;
+            boolean isHttp = String.valueOf(uri.getScheme()).matches("(?i)https?");
+            return isHttp && uri.getHost() != null && uri.getUserInfo() == null && uri.getPort() <= 0xFFFF ? uri : null;
         });
+    }
+
+    /** Reads the address of a service, to which paths will be added. It loses any query and final slash. */
+    Optional<URI> baseUrl(ConfigOption<String> option) {
+        return httpUrl(option)
+                .map(uri -> URI.create(uri.getScheme().toLowerCase(Locale.ROOT) + "://" + uri.getRawAuthority()
+                        + uri.getRawPath().replaceFirst("/+$", "")));
     }
 
     /** Takes an option that has a default. */

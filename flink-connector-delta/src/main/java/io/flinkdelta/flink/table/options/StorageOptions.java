@@ -38,7 +38,7 @@ record StorageOptions(
                         retries(options),
                         options.duration(DeltaOptions.REQUEST_TIMEOUT).orElseThrow()),
                 new S3Endpoint(
-                        options.httpUri(ConnectionOptions.S3_ENDPOINT).orElse(null),
+                        options.baseUrl(ConnectionOptions.S3_ENDPOINT).orElse(null),
                         region(options, ConnectionOptions.S3_REGION).orElse(null),
                         options.flag(ConnectionOptions.S3_PATH_STYLE).orElse(null)),
                 ConnectionOptions.S3_KEYS.parse(options),

@@ -89,7 +89,7 @@ public final class UnityOptions {
 
     /** {@code reason} is the option that calls for a Unity server. */
     static UnityApi api(OptionReader options, StorageOptions storage, ConfigOption<?> reason) {
-        String address = options.httpUri(ConnectionOptions.URI)
+        String address = options.baseUrl(ConnectionOptions.URI)
                 .orElseThrow(() -> options.lacks(reason, ConnectionOptions.URI))
                 .toString();
         URI uri = URI.create(address.replaceFirst(Pattern.quote(UnityApi.BASE_PATH) + "(/.*)?$", ""));
@@ -107,8 +107,8 @@ public final class UnityOptions {
         }
         StoreEndpoints endpoints = new StoreEndpoints(
                 storage.s3(),
-                options.httpUri(ConnectionOptions.AZURE_ENDPOINT).orElse(null),
-                options.httpUri(ConnectionOptions.GCS_ENDPOINT).orElse(null));
+                options.baseUrl(ConnectionOptions.AZURE_ENDPOINT).orElse(null),
+                options.baseUrl(ConnectionOptions.GCS_ENDPOINT).orElse(null));
         return new UnityTable.Vending(endpoints, storage.requests());
     }
 
@@ -130,7 +130,7 @@ public final class UnityOptions {
             throw options.contradiction(ConnectionOptions.UNITY_TOKEN, oauth);
         }
         return new UnityLogin.OAuth(
-                options.httpUri(ConnectionOptions.OAUTH_URI)
+                options.httpUrl(ConnectionOptions.OAUTH_URI)
                         .orElseThrow(() -> options.lacks(oauth, ConnectionOptions.OAUTH_URI)),
                 options.word(ConnectionOptions.OAUTH_CLIENT_ID)
                         .orElseThrow(() -> options.lacks(oauth, ConnectionOptions.OAUTH_CLIENT_ID)),

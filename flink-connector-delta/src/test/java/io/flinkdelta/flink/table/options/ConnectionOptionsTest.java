@@ -62,6 +62,18 @@ class ConnectionOptionsTest {
     }
 
     @Test
+    void aTokenEndpointKeepsItsSlashAndItsQuery() {
+        String url = "https://login.example/token/?p=policy";
+
+        assertThat(unity(
+                                "uri=h;unity.oauth.client-id=id;unity.oauth.client-secret=s;unity.oauth.uri=" + url,
+                                new Configuration())
+                        .unityApi()
+                        .login())
+                .isEqualTo(new UnityLogin.OAuth(URI.create(url), "id", new Secret("s"), "all-apis"));
+    }
+
+    @Test
     void aConfiguredTokenGoesOnlyToItsHost() {
         Configuration configuration = Configuration.fromMap(Map.of("delta.secrets.uc.example.unity.token", SECRET));
 
