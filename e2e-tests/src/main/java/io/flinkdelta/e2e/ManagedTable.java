@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -55,7 +56,7 @@ final class ManagedTable {
                         "location", location(),
                         "table-type", "MANAGED",
                         "last-commit-timestamp-ms", time(0),
-                        "columns", JSON.readTree(metadata.path("schemaString").asText()),
+                        "columns", columns(metadata),
                         "partition-columns", metadata.path("partitionColumns"),
                         "properties", metadata.path("configuration"),
                         "protocol",
@@ -68,6 +69,13 @@ final class ManagedTable {
                                         protocol.path("readerFeatures"),
                                         "writer-features",
                                         protocol.path("writerFeatures"))));
+    }
+
+    /** The API spells the fields of arrays and maps with hyphens. */
+    private static JsonNode columns(JsonNode metadata) throws IOException {
+        return JSON.readTree(Pattern.compile("\"(elementType|containsNull|keyType|valueType|valueContainsNull)\":")
+                .matcher(metadata.path("schemaString").asText())
+                .replaceAll(field -> field.group().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT)));
     }
 
     String location() {

@@ -42,6 +42,13 @@ class UnityFaultsTest extends UnityTestBase {
         }
     }
 
+    private static long restarts() {
+        return cluster.log("jobmanager")
+                .lines()
+                .filter(line -> line.contains("RUNNING to RESTARTING"))
+                .count();
+    }
+
     private static void assertEndsAtTheLastVersion(Iterator<String> changes, List<String> rows) throws IOException {
         changes.forEachRemaining(change -> Session.apply(change, rows));
         assertThat(rows).containsExactlyInAnyOrderElementsOf(version(29));
@@ -122,14 +129,19 @@ class UnityFaultsTest extends UnityTestBase {
         List<String> rows = new ArrayList<>();
         awaitVersion(changes, rows, 2);
 
+        long version = 2;
         for (Response outage : List.of(new Response(503, ""), new Response(404, "No healthy upstream"))) {
-            proxy.answerWith(request -> outage);
-            await(() -> cluster.log("jobmanager")
-                    .contains("shop.items with HTTP " + outage.status() + " and no JSON. "
-                            + (outage.status() == 404 ? "Check" : "Try")));
+            // Each outage ends with the restart that it causes. Flink's collect sink ends its TaskManager if it is
+            // cancelled while it starts.
+            long before = restarts();
+            proxy.answerWith(request -> restarts() == before ? outage : forward(request));
+            version += 4;
+            table.ratify(version).publish();
+            await(() -> restarts() > before);
+            awaitVersion(changes, rows, version);
+            assertThat(cluster.log("jobmanager")).contains("shop.items with HTTP " + outage.status());
         }
-        table.ratify(10).publish().ratify(20);
-        proxy.answerWith(UnityTestBase::forward);
+        table.ratify(20);
         Session.apply(changes.next(), rows);
         cluster.replaceTaskManager();
         table.publish().ratify(29);
