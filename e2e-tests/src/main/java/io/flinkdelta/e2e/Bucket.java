@@ -3,12 +3,10 @@ package io.flinkdelta.e2e;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -82,13 +80,11 @@ final class Bucket implements Closeable {
 
     /** Uploads the wanted files below a folder, in the order of their relative paths. */
     void upload(Path folder, String prefix, Predicate<String> isWanted) throws IOException {
-        try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path file : tree.filter(Files::isRegularFile).sorted().toList()) {
-                if (isWanted.test(folder.relativize(file).toString())) {
-                    put(prefix + "/" + folder.relativize(file), Files.readAllBytes(file));
-                }
+        FolderFiles.<IOException>copy(folder, prefix, (key, bytes) -> {
+            if (isWanted.test(key.substring(prefix.length() + 1))) {
+                put(key, bytes);
             }
-        }
+        });
     }
 
     @Override

@@ -3,7 +3,9 @@ package io.flinkdelta.testing;
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.delta.actions.AddFile;
 import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.log.replay.LiveFiles;
 import io.flinkdelta.delta.scan.PlanningResult;
 import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
@@ -117,6 +119,17 @@ public final class Scans {
         ColumnBinding binding = new ColumnBinder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
         VersionBinding bound = new VersionBinding(snapshot.metadata().id(), snapshot.version(), null, binding);
         return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, EVERY_ROW, null, null, null);
+    }
+
+    /** Returns the paths of the files that a replay has left, and closes it. */
+    public static List<String> remainingPaths(LiveFiles files) throws IOException {
+        List<String> paths = new ArrayList<>();
+        try (files) {
+            for (AddFile file = files.next(); file != null; file = files.next()) {
+                paths.add(file.path());
+            }
+        }
+        return paths;
     }
 
     /** Takes a type as SQL spells it. */

@@ -44,23 +44,30 @@ public record RetryPolicy(
     public <T> T call(
             Location target, Predicate<IOException> isTransient, SupplierWithException<T, IOException> operation)
             throws IOException {
-        RetryPolicyBuilder<T> failures = this.<T>backoff(
+        dev.failsafe.RetryPolicy<T> failures = this.<T>backoff(
                         target, failure -> failure instanceof IOException io && isTransient.test(io))
-                .withMaxRetries(maxRetries);
-        RetryPolicyBuilder<T> throttling = this.<T>backoff(
-                        target, failure -> ServiceException.is(ServiceException.Kind.THROTTLED, failure))
-                .withMaxRetries(maxDuration == null ? 0 : -1)
-                .withDelayFn(attempt ->
-                        attempt.getLastException() instanceof ServiceException answer && answer.retryAfter() != null
-                                ? answer.retryAfter()
-                                : USUAL_DELAY);
+                .withMaxRetries(maxRetries)
+                .build();
+        // A local file is never throttled, and it is read in many small requests.
+        boolean waitsOutThrottling = maxDuration != null && !target.isLocal();
         try {
-            return Failsafe.with(throttling.build(), failures.build()).get(operation::get);
+            return (waitsOutThrottling ? Failsafe.with(this.<T>throttling(target), failures) : Failsafe.with(failures))
+                    .get(operation::get);
         } catch (FailsafeException e) {
             throw e.getCause() instanceof InterruptedException
                     ? IoFuture.interrupted()
                     : hideSecrets(target, requireNonNull(e.getCause()));
         }
+    }
+
+    private <T> dev.failsafe.RetryPolicy<T> throttling(Location target) {
+        return this.<T>backoff(target, failure -> ServiceException.is(ServiceException.Kind.THROTTLED, failure))
+                .withMaxRetries(-1)
+                .withDelayFn(attempt ->
+                        attempt.getLastException() instanceof ServiceException answer && answer.retryAfter() != null
+                                ? answer.retryAfter()
+                                : USUAL_DELAY)
+                .build();
     }
 
     private <T> RetryPolicyBuilder<T> backoff(Location target, Predicate<Throwable> isHandled) {

@@ -1,6 +1,5 @@
 package io.flinkdelta.flink.catalog;
 
-import io.flinkdelta.common.error.NameSuggestions;
 import io.flinkdelta.flink.catalog.metastore.HiveMetastore;
 import io.flinkdelta.flink.catalog.metastore.Metastore;
 import io.flinkdelta.flink.catalog.metastore.UnityMetastore;
@@ -12,14 +11,10 @@ import io.flinkdelta.flink.table.options.ConnectionOptions;
 import io.flinkdelta.flink.table.options.DeltaOptions;
 import io.flinkdelta.flink.table.options.SessionSettings;
 import io.flinkdelta.services.unity.UnityClient;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Catalog;
 import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.factories.CatalogFactory;
@@ -56,20 +51,8 @@ public final class DeltaCatalogFactory implements CatalogFactory {
 
     private Catalog create(Context context) {
         FlinkVersionCheck.check(context.getConfiguration());
-        Map<String, String> typed = context.getOptions();
-        Set<String> known = CatalogOptions.ALL.stream()
-                .flatMap(option -> DeltaOptions.spellings(option).stream())
-                .collect(Collectors.toCollection(TreeSet::new));
-        for (String key : typed.keySet()) {
-            if (!known.contains(key)
-                    && !key.matches("type|property-version")
-                    && !key.startsWith(CatalogOptions.TABLE_DEFAULT)) {
-                throw new ValidationException(
-                        "The Delta catalog '%s' has no option '%s'. The nearest are %s. Correct it or remove it."
-                                .formatted(context.getName(), key, NameSuggestions.nearest(key, List.copyOf(known))));
-            }
-        }
-        CatalogOptions options = new CatalogOptions(typed, context.getConfiguration());
+        CatalogOptions.checkKeys(context.getName(), context.getOptions());
+        CatalogOptions options = new CatalogOptions(context.getOptions(), context.getConfiguration());
         Metastore metastore = metastore(options);
         Map<String, String> defaults = options.tableDefaults();
         // Flink shows a table's options, so credentials that only a sink would use are left out.

@@ -82,16 +82,7 @@ public record AzureStore(@Nullable URI endpoint, Secret signature) implements Ob
         if (isAbsent(response)) {
             throw new FileNotFoundException(file.toString());
         }
-        return response.statusCode() == 416
-                ? null
-                : ObjectRange.of(
-                        from,
-                        length,
-                        checked(file, response)
-                                .headers()
-                                .firstValue("Content-Range")
-                                .orElse(null),
-                        response.body());
+        return response.statusCode() == 416 ? null : ObjectRange.of(from, length, checked(file, response));
     }
 
     /** The API cannot start a listing at a name. */

@@ -64,16 +64,7 @@ public record GcsStore(@Nullable URI endpoint, Secret token) implements ObjectSt
         if (response.statusCode() == 404) {
             throw new FileNotFoundException(file.toString());
         }
-        return response.statusCode() == 416
-                ? null
-                : ObjectRange.of(
-                        from,
-                        length,
-                        checked(file, response)
-                                .headers()
-                                .firstValue("Content-Range")
-                                .orElse(null),
-                        response.body());
+        return response.statusCode() == 416 ? null : ObjectRange.of(from, length, checked(file, response));
     }
 
     @Override

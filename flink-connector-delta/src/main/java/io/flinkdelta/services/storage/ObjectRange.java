@@ -1,6 +1,7 @@
 package io.flinkdelta.services.storage;
 
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +16,10 @@ public record ObjectRange(byte[] bytes, long objectSize) {
 
     static String header(long from, int length) {
         return "bytes=" + from + "-" + (from + length - 1);
+    }
+
+    static ObjectRange of(long from, int length, HttpResponse<byte[]> response) throws IOException {
+        return of(from, length, response.headers().firstValue("Content-Range").orElse(null), response.body());
     }
 
     /** Checks that a response has exactly the range that was asked for. A server may send the whole object instead. */

@@ -21,12 +21,7 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public record UnityTableInfo(
-        UnityTableName name,
-        String id,
-        Location root,
-        boolean isCatalogManaged,
-        String comment,
-        Map<String, String> columnComments) {
+        String id, Location root, boolean isCatalogManaged, String comment, Map<String, String> columnComments) {
     /** Databricks has these fields for a table's own policies, and with the prefix "effective" for inherited ones. */
     private static final Pattern POLICY = Pattern.compile("(.*_)?(row_filters?|masks?)");
 
@@ -73,7 +68,6 @@ public record UnityTableInfo(
         JsonNode properties = table.path("properties");
         try {
             return new UnityTableInfo(
-                    name,
                     table.path("table_id").asText(),
                     Location.parse(table.path("storage_location").asText()),
                     Stream.of("catalogManaged", "catalogOwned-preview", "catalogOwned")

@@ -4,18 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.flinkdelta.common.io.FileInfo;
-import io.flinkdelta.delta.actions.AddFile;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.log.discovery.LogSegment;
 import io.flinkdelta.delta.log.discovery.ReplayPosition;
 import io.flinkdelta.delta.log.replay.LiveFiles;
 import io.flinkdelta.delta.log.tail.LogTail;
 import io.flinkdelta.delta.table.CommitCatalog.RatifiedCommits;
+import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,16 +73,6 @@ class CatalogCommitsTest {
         catalog.staged.clear();
     }
 
-    private static List<String> rest(LiveFiles files) throws IOException {
-        List<String> paths = new ArrayList<>();
-        try (files) {
-            for (AddFile file = files.next(); file != null; file = files.next()) {
-                paths.add(file.path());
-            }
-        }
-        return paths;
-    }
-
     @Test
     void nothingAboveTheNewestVersionCounts() throws IOException {
         catalog.newest = 23L;
@@ -134,8 +123,8 @@ class CatalogCommitsTest {
 
     @Test
     void aReplayAndItsRestoreGoOnWhenTheirCommitsArePublished() throws IOException {
-        List<String> expected =
-                rest(LiveFiles.of(Tables.open(folder), new DeltaLog(Tables.open(folder)).snapshot(29), false, null));
+        List<String> expected = Scans.remainingPaths(
+                LiveFiles.of(Tables.open(folder), new DeltaLog(Tables.open(folder)).snapshot(29), false, null));
         unpublish(25, 29);
         Snapshot snapshot = new DeltaLog(table).snapshot(29);
         LiveFiles running = LiveFiles.of(table, snapshot, false, null);
@@ -152,10 +141,10 @@ class CatalogCommitsTest {
                 null);
         restored.skipTo(position);
 
-        assertThat(rest(running))
+        assertThat(Scans.remainingPaths(running))
                 .isNotEmpty()
                 .isEqualTo(expected.subList(1, expected.size()))
-                .isEqualTo(rest(restored));
+                .isEqualTo(Scans.remainingPaths(restored));
     }
 
     @Test

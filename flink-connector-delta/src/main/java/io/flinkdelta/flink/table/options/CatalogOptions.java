@@ -14,6 +14,7 @@ import io.flinkdelta.services.unity.UnityTableName;
 import java.net.URI;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** The options of a Delta catalog. docs/catalog.md and the pages that it links explain them. */
 @Internal
 public final class CatalogOptions {
-    public static final String TABLE_DEFAULT = "table-default.";
+    private static final String TABLE_DEFAULT = "table-default.";
     public static final ConfigOption<Boolean> ALLOW_OUTSIDE_PATHS =
             key("allow-outside-paths").booleanType().defaultValue(false);
 
@@ -85,6 +86,17 @@ public final class CatalogOptions {
         options = new OptionReader(Map.copyOf(defaults));
         storage = StorageOptions.parse(options);
         defaults.keySet().removeIf(key -> !defaultKeys.contains(key) && !isForTables(key));
+    }
+
+    /** Fails on a key that is not an option of a catalog. */
+    public static void checkKeys(String catalog, Map<String, String> typed) {
+        new OptionReader(typed)
+                .checkKeys(
+                        "The Delta catalog '" + catalog + "'",
+                        ALL.stream()
+                                .sorted(Comparator.comparing(ConfigOption::key))
+                                .toList(),
+                        key -> key.matches("type|property-version") || key.startsWith(TABLE_DEFAULT));
     }
 
     private static Stream<ConfigOption<?>> optionsOf(MetastoreType type) {

@@ -38,18 +38,20 @@ final class OptionReader {
         this.typed = typed;
     }
 
-    /** Fails on a key that is not an option of a table. */
-    void checkTableKeys() {
-        List<String> known = DeltaOptions.ALL.stream()
+    /**
+     * Fails on a key that is not an option.
+     *
+     * @param owner starts the error, such as "The Delta source"
+     * @param isAlsoAllowed accepts the keys that are no fixed option
+     */
+    void checkKeys(String owner, List<ConfigOption<?>> options, Predicate<String> isAlsoAllowed) {
+        List<String> known = options.stream()
                 .flatMap(option -> DeltaOptions.spellings(option).stream())
                 .toList();
-        for (String key : new TreeSet<>(typed.keySet())) {
-            if (!known.contains(key)
-                    && !FieldSourceOptions.KEY.matcher(key).matches()
-                    && !DeltaOptions.isIgnored(key)) {
-                throw new ValidationException(
-                        "The Delta source has no option '%s'. The nearest are %s. Correct it or remove it."
-                                .formatted(key, NameSuggestions.nearest(key, known)));
+        for (String key : keys()) {
+            if (!known.contains(key) && !isAlsoAllowed.test(key)) {
+                throw new ValidationException("%s has no option '%s'. The nearest are %s. Correct it or remove it."
+                        .formatted(owner, key, NameSuggestions.nearest(key, known)));
             }
         }
     }

@@ -37,7 +37,10 @@ public record TableOptions(
      */
     public static TableOptions parse(Map<String, String> typed, List<String> columns, ZoneId sessionZone) {
         OptionReader options = new OptionReader(typed);
-        options.checkTableKeys();
+        options.checkKeys(
+                "The Delta source",
+                DeltaOptions.ALL,
+                key -> FieldSourceOptions.KEY.matcher(key).matches() || DeltaOptions.isIgnored(key));
         if (!options.isSet(DeltaOptions.PATH) && !UnityOptions.namesTable(options)) {
             throw new ValidationException(
                     "The option 'path' is missing. Set it to the root of the Delta table, or name a table of Unity Catalog with 'uri' and 'unity.table'.");

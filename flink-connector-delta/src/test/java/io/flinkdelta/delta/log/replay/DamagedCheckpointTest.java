@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.common.types.Field;
 import io.flinkdelta.common.types.TypeKind;
-import io.flinkdelta.delta.actions.AddFile;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.delta.table.Snapshot;
@@ -18,7 +17,6 @@ import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -64,7 +62,7 @@ class DamagedCheckpointTest {
         cutInHalf(Tables.logFile(folder, 13, PART.formatted(3)));
         DeltaTable table = Tables.open(folder);
         Snapshot snapshot = new DeltaLog(table).snapshot(14);
-        List<String> all = rest(LiveFiles.of(table, snapshot, true, null));
+        List<String> all = Scans.remainingPaths(LiveFiles.of(table, snapshot, true, null));
 
         try (LiveFiles files = LiveFiles.of(table, snapshot, true, null)) {
             for (int done = 1; files.next() != null; done++) {
@@ -72,23 +70,13 @@ class DamagedCheckpointTest {
                         table, files.segment(), snapshot.metadata().id(), true, null);
                 resumed.skipTo(files.position());
 
-                assertThat(rest(resumed)).isEqualTo(all.subList(done, all.size()));
+                assertThat(Scans.remainingPaths(resumed)).isEqualTo(all.subList(done, all.size()));
             }
             assertThat(files.segment().replaced().position().file())
                     .as("the log file of the last add before the damage")
                     .isEqualTo(2);
         }
         assertThat(all).doesNotHaveDuplicates();
-    }
-
-    private static List<String> rest(LiveFiles files) throws IOException {
-        List<String> paths = new ArrayList<>();
-        try (files) {
-            for (AddFile file = files.next(); file != null; file = files.next()) {
-                paths.add(file.path());
-            }
-        }
-        return paths;
     }
 
     /** The footer stays whole, so the damage shows only when a file's path is wanted. */
