@@ -68,8 +68,12 @@ public record HiveMetastore(HiveClient client, boolean allowsOutsidePaths) imple
         }
         try {
             Location root = FlinkFileIO.locate(table.path());
+            // Flink shows and stores a table's options, so a password in the location stays out of them.
             return List.of(new Entry(
-                    Map.entry(DeltaOptions.PATH.key(), root.toPathString()), root, table.comment(), Map.of()));
+                    Map.entry(DeltaOptions.PATH.key(), Secrets.withoutPasswords(root.toPathString())),
+                    root,
+                    table.comment(),
+                    Map.of()));
         } catch (IOException | IllegalArgumentException e) {
             throw refusal(
                     database,
@@ -92,13 +96,14 @@ public record HiveMetastore(HiveClient client, boolean allowsOutsidePaths) imple
             Map<String, String> options, SupplierWithException<Optional<Entry>, IOException> declared)
             throws IOException {
         return PathOption.replace(options, path -> {
-            if (!allowsOutsidePaths
-                    && declared.get().filter(table -> table.root().equals(path)).isEmpty()) {
+            Optional<Entry> registered =
+                    declared.get().filter(table -> table.option().getValue().equals(path.toPathString()));
+            if (!allowsOutsidePaths && registered.isEmpty()) {
                 throw new ValidationException(
                         "%s does not have this table at %s. Remove the 'path' hint, or compile the plan again if the table has moved. To allow other paths, set '%s'."
                                 .formatted(client.server(), path, CatalogOptions.ALLOW_OUTSIDE_PATHS.key()));
             }
-            return path;
+            return registered.map(Entry::root).orElse(path);
         });
     }
 
