@@ -420,7 +420,7 @@
     <profile>
       <id>benchmark</id>
       <properties>
-        <!-- Or Variant, Plan, Job or Stream. -->
+        <!-- Or Spark, Store, Growth, Variant, Plan, Job or Stream. -->
         <report>Scan</report>
       </properties>
       <dependencies>
@@ -461,6 +461,24 @@
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
+                <id>benchmark-plugin</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-s3-fs-hadoop</artifactId>
+                      <version>${flink.version}</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/benchmark</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                </configuration>
+              </execution>
+              <execution>
                 <id>benchmark-classpath</id>
                 <phase>package</phase>
                 <goals>
@@ -490,6 +508,7 @@
                     <argument>-XX:+UseSerialGC</argument>
                     <!-- So that a collection leaves only what is live. -->
                     <argument>-XX:MarkSweepDeadRatio=0</argument>
+                    <argument>-XX:-UseDynamicNumberOfCompilerThreads</argument>
                     <argument>-cp</argument>
                     <argument>${project.build.directory}/benchmark/classes${path.separator}${project.build.testOutputDirectory}${path.separator}${project.build.outputDirectory}${path.separator}${benchmark.classpath}</argument>
                     <argument>io.flinkdelta.benchmark.${report}Report</argument>

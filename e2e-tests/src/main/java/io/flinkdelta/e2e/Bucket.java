@@ -15,7 +15,7 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** A new bucket on the server that {@code servers/run} has started on the loopback interface. */
-final class Bucket implements Closeable {
+public final class Bucket implements Closeable {
     static final String PORT_VARIABLE = "TEST_S3_PORT";
 
     static final String KEY = "test-key";
@@ -24,7 +24,7 @@ final class Bucket implements Closeable {
     private final String name;
     private final S3Client client;
 
-    Bucket() {
+    public Bucket() {
         this(serverPort(), "lake-" + UUID.randomUUID());
     }
 
@@ -42,14 +42,14 @@ final class Bucket implements Closeable {
         client.createBucket(request -> request.bucket(name));
     }
 
-    static int serverPort() {
+    public static int serverPort() {
         return Integer.parseInt(System.getenv(PORT_VARIABLE));
     }
 
     /**
      * Returns the settings for either of Flink's S3 plugins. They keep a plugin from looking for credentials elsewhere.
      */
-    static Map<String, String> flinkSettings(int port) {
+    public static Map<String, String> flinkSettings(int port) {
         return Map.of(
                 "s3.endpoint", "http://127.0.0.1:" + port,
                 "s3.path.style.access", "true",
@@ -60,12 +60,12 @@ final class Bucket implements Closeable {
                 "security.delegation.tokens.enabled", "false");
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 
     /** Returns the options with which the connector reads this server without a plugin. */
-    static String options(int port) {
+    public static String options(int port) {
         return "'s3.endpoint' = 'http://127.0.0.1:%d', 's3.access-key' = '%s', 's3.secret-key' = '%s'"
                 .formatted(port, KEY, SECRET);
     }
@@ -74,12 +74,12 @@ final class Bucket implements Closeable {
         client.deleteObject(request -> request.bucket(name).key(key));
     }
 
-    void put(String key, byte[] bytes) {
+    public void put(String key, byte[] bytes) {
         client.putObject(request -> request.bucket(name).key(key), RequestBody.fromBytes(bytes));
     }
 
     /** Uploads the wanted files below a folder, in the order of their relative paths. */
-    void upload(Path folder, String prefix, Predicate<String> isWanted) throws IOException {
+    public void upload(Path folder, String prefix, Predicate<String> isWanted) throws IOException {
         FolderFiles.<IOException>copy(folder, prefix, (key, bytes) -> {
             if (isWanted.test(key.substring(prefix.length() + 1))) {
                 put(key, bytes);

@@ -1,4 +1,5 @@
 package io.flinkdelta.benchmark;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.delta.log.DeltaLog;
@@ -7,7 +8,7 @@ import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.read.MultiSliceReader;
 import io.flinkdelta.delta.scan.read.ReadContext;
 import io.flinkdelta.delta.scan.read.ReadCounters;
@@ -42,7 +43,7 @@ record DeltaScan(ScanSpec spec) {
                 ZoneOffset.UTC,
                 128 << 20,
                 true,
-                new ScanPushdowns(ScanFilter.NONE, SkippingMode.FULL, ScanPushdowns.NO_LIMIT, false),
+                new ScanPushdowns(ScanFilter.NONE, SkippingMode.FULL, ScanPushdowns.NO_LIMIT, List.of()),
                 null,
                 null,
                 null));
@@ -54,7 +55,11 @@ record DeltaScan(ScanSpec spec) {
                 spec.table(), spec.snapshot(), spec.writerZone(), 1 << 20, true, spec.pushdowns(), null, null, null);
     }
 
-    /** Passes on the planned files a step at a time, until the predicate returns false. */
+    /** Returns the scan with a watermark on its first column, which counts milliseconds. */
+DeltaScan byEventTime() {
+return new DeltaScan(new ScanSpec(spec.table(), spec.snapshot(), spec.writerZone(), spec.splitSize(), true, spec.pushdowns(), null, new EventTimeSpec(0, List.of(), 1), null)); }
+
+/** Passes on the planned files a step at a time, until the predicate returns false. */
     void plan(Predicate<List<PlannedSlice>> taker) throws IOException {
         try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
             PlanningResult result;
@@ -74,10 +79,7 @@ record DeltaScan(ScanSpec spec) {
         try (ReadContext context = new ReadContext(
                         spec, ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()));
                 MultiSliceReader slices = new MultiSliceReader(
-                        context,
-                        spec.snapshot(),
-                        files.stream().map(PlannedSlice::slice).toList(),
-                        0)) {
+                        context, files, 0)) {
             while (slices.read(batch)) {
                 sum += function.applyAsLong(batch);
             }

@@ -12,12 +12,11 @@ import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.types.logical.RowType;
 
-/** Measures whole jobs of one task: with deletion vectors, of nested rows, as a changelog, and on slow storage. */
+/** Measures whole jobs of one task: with deletion vectors, of nested rows, and as a changelog. */
 public final class JobReport {
     private static final int ROUNDS = 21;
     private static final int COMMITS = 100;
-    private static final int SMALL_FILES = 5000;
-    private static final Duration LATENCY = Duration.ofMillis(20);
+    
 
     private JobReport() {}
 
@@ -32,8 +31,7 @@ public final class JobReport {
         System.out.println(
                 "\n| rows in a commit | appends, rows per second | changelog, rows per second |\n|--:|--:|--:|");
         printChangelog(folder.resolve("commits"));
-        System.out.println("\n| files | side by side, s | one request at a time, s | ratio |\n|--:|--:|--:|--:|");
-        printSmallFiles(folder.resolve("small"));
+        
     }
 
     private static void printDeletions(TpchTable table, Query query) throws Exception {
@@ -84,33 +82,14 @@ public final class JobReport {
         return job(RuntimeExecutionMode.STREAMING, Query.ALL, root.toString(), options, sum);
     }
 
-    private static void printSmallFiles(Path root) throws Exception {
-        TableWriter writer = new TableWriter(root, Tpch.LINE_ITEM);
-        long sum = 0;
-        for (int file = 0; file < SMALL_FILES; file++) {
-            List<GenericRowData> rows = Tpch.lineItems(file, 3 * SMALL_FILES);
-            writer.add(file + ".parquet", rows.stream());
-            sum += rows.stream().mapToLong(Query.ALL::sum).sum();
-        }
-        writer.commit();
-        Harness.Trial scan =
-                job(RuntimeExecutionMode.BATCH, Query.ALL, "metered://" + root, "'scan.version' = '1'", sum);
-        MeteredFileSystem.latency = LATENCY;
-        double sideBySide = scan.millis() / 1000;
-        MeteredFileSystem.isSerial = true;
-        double serial = scan.millis() / 1000;
-        System.out.printf(
-                Locale.ROOT, "| %,d | %.1f | %.1f | %.1f |%n", SMALL_FILES, sideBySide, serial, serial / sideBySide);
-    }
+    
 
     private static Harness.Trial job(
             RuntimeExecutionMode mode, Query query, String path, String options, long expected) {
-        String columns = query.type().getFields().stream()
-                .map(RowType.RowField::asSerializableString)
-                .collect(joining(", "));
+        
         TableEnvironment session = LocalJobs.session(mode, 1);
         session.executeSql("CREATE TABLE t (%s) WITH ('connector' = 'delta', 'path' = '%s', %s)"
-                .formatted(columns, path, options));
+                .formatted(RowFiles.columns(query.type()), path, options));
         return () -> {
             SumSink.Result result = SumSink.run(session, "t", query);
             Harness.check(result.sum(), expected);

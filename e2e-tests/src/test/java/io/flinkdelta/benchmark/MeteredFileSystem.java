@@ -22,8 +22,7 @@ public final class MeteredFileSystem extends LocalFileSystem {
     static final AtomicLong REQUESTS = new AtomicLong();
     static volatile Duration latency = Duration.ZERO;
 
-    /** Whether requests wait for each other, as if their maker had one thread. */
-    static volatile boolean isSerial;
+    
 
     /** Flink finds this as a service. */
     public static final class Factory implements FileSystemFactory {
@@ -40,12 +39,7 @@ public final class MeteredFileSystem extends LocalFileSystem {
 
     private static void request() {
         REQUESTS.incrementAndGet();
-        synchronized (isSerial ? REQUESTS : new Object()) {
-            long end = System.nanoTime() + latency.toNanos();
-            while (System.nanoTime() < end) {
-                LockSupport.parkNanos(end - System.nanoTime());
-            }
-        }
+        Harness.pause(latency);
     }
 
     private static Path request(Path path) {

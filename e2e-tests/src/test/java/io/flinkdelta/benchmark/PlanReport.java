@@ -1,7 +1,8 @@
 package io.flinkdelta.benchmark;
+import java.util.concurrent.Callable;
 
 import io.flinkdelta.delta.log.DeltaLog;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.read.RowBatch;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -27,48 +28,43 @@ public final class PlanReport {
     public static void main(String[] arguments) throws Exception {
         Path folder = Path.of(arguments[0]).toAbsolutePath();
         List<LargeLog> logs = List.of(LargeLog.of(folder, 1), LargeLog.of(folder, 10), LargeLog.of(folder, 100));
-        planAll(logs.get(2), planned -> {});
-        System.out.println("| files | all planned, ms | first row, ms | most live heap, MB |\n|--:|--:|--:|--:|");
-        for (LargeLog log : logs) {
-            printGrowth(log);
-        }
+        planAll(logs.get(1), logs.get(1).scan().byEventTime(), planned -> {});
+        System.out.println("| files | order | all planned, ms | first row, ms | most live heap, MB |\n|--:|---|--:|--:|--:|");
+for (LargeLog log : logs) { printGrowth(log, "the log's", log::scan); }
+for (LargeLog log : logs) { printGrowth(log, "event time", () -> log.scan().byEventTime()); }
         System.out.println("\n| readers | splits per second | heap that Flink keeps per split, bytes |\n|--:|--:|--:|");
         printSplitRate(logs.get(1), 10);
         printSplitRate(logs.get(1), 1000);
-        System.out.println("\n| requests | version | checksum file, ms | replay, ms | ratio |\n|---|---|--:|--:|--:|");
+        System.out.println("\n| version | checksum file, ms | replay, ms | ratio |\n|---|--:|--:|--:|");
         MeteredFileSystem.latency = LATENCY;
-        for (boolean isSerial : List.of(false, true)) {
-            MeteredFileSystem.isSerial = isSerial;
+        
             printMetadata(logs.get(2), "given", log -> log.snapshot(LargeLog.LATER_COMMITS));
             printMetadata(logs.get(2), "the newest", log -> log.snapshot(log.newestVersion()));
-        }
     }
 
-    private static void printGrowth(LargeLog log) throws Exception {
-        double all = Harness.medianMillis(5, () -> planAll(log, planned -> {}));
-        double first = Harness.medianMillis(51, () -> readFirstRow(log));
+    private static void printGrowth(LargeLog log, String order, Callable<DeltaScan> scan) throws Exception {
+int rounds = log.parts() < 100 ? 9 : 3;
+double all = Harness.medianMillis(rounds, () -> planAll(log, scan.call(), planned -> {}));
+double first = Harness.medianMillis(rounds, () -> readFirstRow(scan.call()));
         long before = liveHeap();
         LongSummaryStatistics heap = new LongSummaryStatistics();
-        planAll(log, planned -> {
-            if (planned > heap.getCount() * log.files() / HEAP_SAMPLES) {
+        planAll(log, scan.call(), planned -> { if (planned > heap.getCount() * log.files() / HEAP_SAMPLES) {
                 heap.accept(liveHeap() - before);
             }
         });
-        System.out.printf(Locale.ROOT, "| %,d | %,.0f | %.1f | %.1f |%n", log.files(), all, first, heap.getMax() / 1e6);
+        System.out.printf(Locale.ROOT, "| %,d | %s | %,.0f | %,.0f | %.1f |%n", log.files(), order, all, first, heap.getMax() / 1e6);
     }
 
     /** Tells after each step how many files it has planned. */
-    private static void planAll(LargeLog log, LongConsumer progress) throws IOException {
+    private static void planAll(LargeLog log, DeltaScan scan, LongConsumer progress) throws IOException {
         AtomicLong planned = new AtomicLong();
-        log.scan().plan(files -> {
-            progress.accept(planned.addAndGet(files.size()));
+        scan.plan(files -> { progress.accept(planned.addAndGet(files.size()));
             return true;
         });
         Harness.check(planned.get(), log.files());
     }
 
-    private static void readFirstRow(LargeLog log) throws IOException {
-        DeltaScan scan = log.scan();
+    private static void readFirstRow(DeltaScan scan) throws IOException {
         List<PlannedSlice> first = new ArrayList<>();
         scan.plan(files -> !first.addAll(files));
         Harness.check(scan.read(first.subList(0, 1), RowBatch::size), 1);
@@ -94,8 +90,7 @@ public final class PlanReport {
         double replay = loadMillis(() -> load.accept(log.openAnew(false)));
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %s | %,.0f | %,.0f | %.1f |%n",
-                MeteredFileSystem.isSerial ? "one at a time" : "side by side",
+                "| %s | %,.0f | %,.0f | %.1f |%n",
                 version,
                 checksum,
                 replay,
@@ -117,3 +112,4 @@ public final class PlanReport {
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }
+

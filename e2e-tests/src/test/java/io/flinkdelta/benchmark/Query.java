@@ -1,4 +1,7 @@
 package io.flinkdelta.benchmark;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import java.util.Map;
+import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,7 +68,11 @@ public enum Query {
         return new RowType(columns.stream().map(table.getFields()::get).toList());
     }
 
-    private static long number(RowData row, int field) {
+    /** Returns the same sum in SQL, given how an engine sums a column of each type. The columns must not be nested. */
+String toSql(Map<LogicalTypeRoot, String> sums, String sumOfIntegers) {
+return type().getFields().stream().map(field -> sums.getOrDefault(field.getType().getTypeRoot(), sumOfIntegers).formatted(field.getName())).collect(joining(" + ")); }
+
+private static long number(RowData row, int field) {
         return row.isNullAt(field) ? 0 : row.getLong(field);
     }
 

@@ -44,7 +44,7 @@ final class Scan {
                 ZoneOffset.UTC,
                 Long.MAX_VALUE,
                 true,
-                new ScanPushdowns(operation.filter(), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, false),
+                new ScanPushdowns(operation.filter(), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, List.of()),
                 null,
                 null,
                 null);

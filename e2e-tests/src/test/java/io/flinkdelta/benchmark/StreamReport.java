@@ -46,10 +46,10 @@ public final class StreamReport {
     /** Takes the folder for the files. */
     public static void main(String[] arguments) throws Exception {
         StreamReport report = new StreamReport(Path.of(arguments[0]).toAbsolutePath());
-        System.out.println("| stream | storage delay, ms | p50, ms | p99, ms | longest, ms |\n|---|--:|--:|--:|--:|");
-        report.printDelay("appends", "", "fail", 0);
-        report.printDelay("changelog with a watermark", WATERMARK + ", PRIMARY KEY (id) NOT ENFORCED", "changelog", 0);
-        report.printDelay("appends", "", "fail", 10);
+        System.out.println("| stream | p50, ms | p99, ms | longest, ms |\n|---|--:|--:|--:|");
+        report.printDelay("appends", "", "fail");
+        report.printDelay("changelog with a watermark", WATERMARK + ", PRIMARY KEY (id) NOT ENFORCED", "changelog");
+        
         System.out.println("\n| commits in the log | requests per idle poll |\n|--:|--:|");
         report.printIdleRequests(10);
         report.printIdleRequests(100_000);
@@ -86,9 +86,9 @@ public final class StreamReport {
         }
     }
 
-    private void printDelay(String name, String constraints, String onChange, int storageMillis) throws Exception {
+    private void printDelay(String name, String constraints, String onChange) throws Exception {
         StreamTable table = new StreamTable(folder.resolve("delay"));
-        MeteredFileSystem.latency = Duration.ofMillis(storageMillis);
+        
         table.commit(1);
         JobClient job = start(
                 table,
@@ -106,7 +106,7 @@ public final class StreamReport {
             awaitRowOf(version, job);
         }
         job.cancel().get();
-        MeteredFileSystem.latency = Duration.ZERO;
+        
 
         long[] millis = commits.entrySet().stream()
                 .skip(WARM_UP_COMMITS)
@@ -114,8 +114,7 @@ public final class StreamReport {
                 .sorted()
                 .toArray();
         System.out.printf(
-                "| %s | %d | %d | %d | %d |%n",
-                name, storageMillis, millis[COMMITS / 2 - 1], millis[COMMITS * 99 / 100 - 1], millis[COMMITS - 1]);
+                "| %s | %d | %d | %d |%n", name, millis[COMMITS / 2 - 1], millis[COMMITS * 99 / 100 - 1], millis[COMMITS - 1]);
     }
 
     private void printIdleRequests(int commits) throws Exception {

@@ -22,8 +22,11 @@ import org.apache.flink.types.RowKind;
 record SumSink(Query query) implements DynamicTableSink, Sink<RowData> {
     private static final AtomicReference<Result> RESULT = new AtomicReference<>();
 
-    /** The time is from the sink's start to its last row. A client learns of a job's end too late to time it. */
-    record Result(long sum, double millis) {}
+    /** The times are from {@link System#nanoTime}. A client learns of a job's end too late to time it. */
+record Result(long sum, long rows, long start, long firstRow, long end) {
+    /** From the sink's start to its last row. */
+    double millis() { return (end - start) / 1e6; }
+}
 
     /** Runs a job of one task in this JVM. */
     static Result run(TableEnvironment session, String table, Query query) throws Exception {
@@ -87,16 +90,17 @@ record SumSink(Query query) implements DynamicTableSink, Sink<RowData> {
     public SinkWriter<RowData> createWriter(WriterInitContext context) {
         return new SinkWriter<>() {
             private final long start = System.nanoTime();
-            private long sum;
+            private long sum; private long rows; private long firstRow;
 
             @Override
             public void write(RowData row, SinkWriter.Context unused) {
-                sum += row.getRowKind() == RowKind.INSERT ? query.sum(row) : -query.sum(row);
+                firstRow = rows++ == 0 ? System.nanoTime() : firstRow;
+sum += row.getRowKind() == RowKind.INSERT || row.getRowKind() == RowKind.UPDATE_AFTER ? query.sum(row) : -query.sum(row);
             }
 
             @Override
             public void flush(boolean endOfInput) {
-                RESULT.set(new Result(sum, (System.nanoTime() - start) / 1e6));
+                RESULT.set(new Result(sum, rows, start, firstRow, System.nanoTime()));
             }
 
             @Override

@@ -3,7 +3,7 @@ package io.flinkdelta.benchmark;
 import static java.util.stream.Collectors.joining;
 
 import io.flinkdelta.delta.log.DeltaLog;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.read.RowBatch;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.e2e.PathTables;
@@ -157,3 +157,4 @@ public class TableToRows {
         };
     }
 }
+

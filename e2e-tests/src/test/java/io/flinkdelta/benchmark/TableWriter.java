@@ -31,7 +31,7 @@ final class TableWriter {
     private final Path root;
     private final RowType type;
     private final List<String> actions = new ArrayList<>();
-    private long nextVersion;
+    private long nextVersion; private long files; private long bytes;
 
     TableWriter(Path root, RowType type) throws IOException {
         this.root = root;
@@ -45,7 +45,7 @@ final class TableWriter {
 
     static String metadata(RowType type) {
         return """
-                {"id":"benchmark","format":{"provider":"parquet"},"partitionColumns":[],"schemaString":"%s"}""".formatted(schema(type).replace("\"", "\\\""));
+                {"id":"benchmark","format":{"provider":"parquet"},"partitionColumns":[],"configuration":{},"schemaString":"%s"}""".formatted(schema(type).replace("\"", "\\\""));
     }
 
     static String schema(LogicalType type) {
@@ -68,8 +68,20 @@ final class TableWriter {
 
     void add(String name, Stream<? extends RowData> rows) throws IOException {
         RowFiles.write(root.resolve(name), type, rows);
-        actions.add(action("add", name, ""));
-    }
+        add(name, ""); }
+
+/** Adds a file that is already there. Its statistics, if any, are the fields of a JSON object with single quotes. */
+void add(String name, String statistics) throws IOException {
+    actions.add(action("add", name, statistics.isEmpty() ? "" : ",\"stats\":\"{" + statistics.replace("'", "\\\"") + "}\""));
+    files++;
+    bytes += Files.size(root.resolve(name));
+}
+
+void remove(String name) throws IOException {
+    actions.add(action("remove", name, ""));
+    files--;
+    bytes -= Files.size(root.resolve(name));
+}
 
     /** Gives a deletion vector to a file that has none yet. */
     void delete(String name, int rows, LongPredicate isDeleted) throws IOException {
@@ -98,8 +110,13 @@ final class TableWriter {
                 {"%s":{"path":"%s","partitionValues":{},"size":%d,"modificationTime":0,"dataChange":true%s}}""".formatted(kind, name, Files.size(root.resolve(name)), more);
     }
 
-    void commit() throws IOException {
-        Files.write(root.resolve(String.format(Locale.ROOT, "_delta_log/%020d.json", nextVersion++)), actions);
-        actions.clear();
-    }
+    /** Writes a commit and its checksum file, and returns its version. */
+long commit() throws IOException {
+    String name = String.format(Locale.ROOT, "_delta_log/%020d", nextVersion);
+    Files.move(Files.write(root.resolve("_delta_log/.draft"), actions), root.resolve(name + ".json"));
+    Files.writeString(root.resolve(name + ".crc"), """
+            {"tableSizeBytes":%d,"numFiles":%d,"numMetadata":1,"numProtocol":1,"metadata":%s,"protocol":%s}""".formatted(bytes, files, metadata(type), PROTOCOL));
+    actions.clear();
+    return nextVersion++;
+}
 }

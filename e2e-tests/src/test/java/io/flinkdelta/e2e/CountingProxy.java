@@ -1,4 +1,5 @@
 package io.flinkdelta.e2e;
+import java.util.function.Consumer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
@@ -25,27 +26,28 @@ import org.apache.flink.util.IOUtils;
 /**
  * Passes HTTP on to a port of the loopback interface, byte for byte, and notes each request. They must have no body.
  */
-final class CountingProxy implements Closeable {
-    private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+public final class CountingProxy implements Closeable {
+    private final ServerSocket server = new ServerSocket(0, 1000, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
     private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
     private final int target;
     private volatile Function<String, Optional<String>> refusal = head -> Optional.empty();
+private volatile Consumer<Request> interceptor = request -> {};
 
     /** The range is empty if it asks for none. */
-    record Request(String method, String path, String range) {}
+    public record Request(String method, String path, String range) {}
 
     private interface Work {
         void run() throws IOException;
     }
 
-    CountingProxy(int target) throws IOException {
+    public CountingProxy(int target) throws IOException {
         this.target = target;
         start(this::accept, server);
     }
 
-    int port() {
+    public int port() {
         return server.getLocalPort();
     }
 
@@ -54,8 +56,11 @@ final class CountingProxy implements Closeable {
         refusal = statusOfHead;
     }
 
-    /** Returns the requests since the last call. */
-    List<Request> take() {
+    /** Runs an action before each request is passed on. Requests of other connections do not wait for it. */
+public void intercept(Consumer<Request> action) { interceptor = action; }
+
+/** Returns the requests since the last call. */
+    public List<Request> take() {
         List<Request> taken = new ArrayList<>();
         requests.drainTo(taken);
         return taken;
@@ -75,10 +80,10 @@ final class CountingProxy implements Closeable {
         while (true) {
             Socket client = server.accept();
             Socket store = new Socket(InetAddress.getLoopbackAddress(), target);
-            client.setTcpNoDelay(true);
+            client.setTcpNoDelay(true); store.setTcpNoDelay(true);
             sockets.addAll(List.of(client, store));
             start(() -> forward(client, store), store);
-            start(() -> store.getInputStream().transferTo(client.getOutputStream()), client);
+            start(() -> IOUtils.copyBytes(store.getInputStream(), client.getOutputStream(), 256 << 10, false), client);
         }
     }
 
@@ -93,7 +98,7 @@ final class CountingProxy implements Closeable {
                         .filter(header -> header.startsWith("Range: bytes="))
                         .map(header -> header.substring(header.indexOf('=') + 1))
                         .collect(joining());
-                requests.add(new Request(first[0], first[1], range));
+                Request request = new Request(first[0], first[1], range); requests.add(request); interceptor.accept(request);
                 String text = String.join("\r\n", head) + "\r\n";
                 Optional<String> status = refusal.apply(text);
                 (status.isEmpty() ? store : client)

@@ -1,11 +1,12 @@
 package io.flinkdelta.testing;
+import io.flinkdelta.delta.scan.rewrite.CopyCanceller;
 
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.delta.scan.PlanningResult;
 import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.read.MultiSliceReader;
 import io.flinkdelta.delta.scan.read.ReadContext;
 import io.flinkdelta.delta.scan.read.ReadCounters;
@@ -95,16 +96,17 @@ public final class LocalJob {
 
     private List<Emitted> read(ReadContext context, List<PlannedSlice> files) throws IOException {
         List<Emitted> rows = new ArrayList<>();
-        SplitQueue queue = new SplitQueue(spec.splitSize(), 0);
+        SplitQueue queue = new SplitQueue(spec.splitSize(), spec.isChangelog(), 0);
         queue.addPlanned(files);
-        for (DeltaSourceSplit split = queue.poll(1); split != null; split = queue.poll(1)) {
+        for (DeltaSourceSplit split = queue.poll(1, Long.MAX_VALUE); split != null; split = queue.poll(1, Long.MAX_VALUE)) {
             RowBatch batch =
-                    new RowBatch(split.snapshot().binding(), spec.pushdowns().filter());
-            try (MultiSliceReader slices = new MultiSliceReader(context, split.snapshot(), split.slices(), 0)) {
+                    new RowBatch(split.firstVersion().binding(), spec.pushdowns().filter());
+            List<PlannedSlice> changed = spec.isChangelog() ? CopyCanceller.cancel(context, split.slices(), batch) : split.slices();
+try (MultiSliceReader slices = new MultiSliceReader(context, changed, 0)) {
                 while (slices.read(batch)) {
                     for (int n = 0; n < batch.size(); n++) {
                         rows.add(new Emitted(
-                                split.snapshot().version(), batch.isRetraction(n), Values.ofRow(batch.row(n), type)));
+                                changed.get(slices.slice()).version().version(), batch.isRetraction(n), Values.ofRow(batch.row(n), type)));
                     }
                 }
             }

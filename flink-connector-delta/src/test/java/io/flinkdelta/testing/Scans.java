@@ -1,4 +1,6 @@
 package io.flinkdelta.testing;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.types.ColumnType.Struct;
@@ -50,7 +52,7 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 /** Plans and reads a table without a cluster. */
 public final class Scans {
     public static final ScanPushdowns EVERY_ROW =
-            new ScanPushdowns(ScanFilter.NONE, SkippingMode.FULL, ScanPushdowns.NO_LIMIT, false);
+            new ScanPushdowns(ScanFilter.NONE, SkippingMode.FULL, ScanPushdowns.NO_LIMIT, List.of());
 
     private Scans() {}
 
@@ -202,4 +204,10 @@ public final class Scans {
     public static List<Long> range(long from, long to) {
         return LongStream.range(from, to).boxed().toList();
     }
+
+public static List<PlannedSlice> planned(VersionBinding version, List<FileSlice> slices) { return slices.stream().map(slice -> new PlannedSlice(version, slice)).toList(); }
+
+public static DeltaSourceSplit split(long id, VersionBinding version, List<FileSlice> slices, long firstRow) { return new DeltaSourceSplit(id, planned(version, slices), firstRow); }
+
+public static List<FileSlice> slices(DeltaSourceSplit split) { return split.slices().stream().map(PlannedSlice::slice).toList(); }
 }

@@ -1,4 +1,5 @@
 package io.flinkdelta.common.io;
+import java.util.concurrent.Callable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -31,7 +32,8 @@ public final class IoFuture<T> extends FutureTask<T> {
     private static final Executor AFTER_GRACE_PERIOD =
             CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run);
 
-    private static final Executor THREAD_PER_REQUEST = new ThreadPoolExecutor(
+    /** The threads exist only while they have work. */
+static final Executor THREADS = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
             2,
@@ -45,8 +47,17 @@ public final class IoFuture<T> extends FutureTask<T> {
     private volatile boolean isDiscarded;
 
     IoFuture(SupplierWithException<T, IOException> request) {
-        super(request::get);
-    }
+        super(withCallersClassLoader(request)); }
+
+/** A thread may have been started for another job. */
+private static <T> Callable<T> withCallersClassLoader(SupplierWithException<T, IOException> request) {
+    ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+    return () -> {
+        try (TemporaryClassLoaderContext ignored = TemporaryClassLoaderContext.of(classLoader)) {
+            return request.get();
+        }
+    };
+}
 
     /**
      * Runs a request on its own thread. After a timeout or an interrupt of the caller, that thread is interrupted and
@@ -57,13 +68,8 @@ public final class IoFuture<T> extends FutureTask<T> {
         if (Thread.currentThread().isInterrupted()) {
             throw interrupted();
         }
-        ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
-        IoFuture<T> future = new IoFuture<>(() -> {
-            try (TemporaryClassLoaderContext ignored = TemporaryClassLoaderContext.of(classLoader)) {
-                return request.get();
-            }
-        });
-        THREAD_PER_REQUEST.execute(future);
+        IoFuture<T> future = new IoFuture<>(request);
+THREADS.execute(future);
         try {
             return future.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
         } catch (ExecutionException | InterruptedException e) {

@@ -1,5 +1,6 @@
 package io.flinkdelta.common.io;
-
+import java.util.Deque;
+import java.util.ArrayDeque;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,56 +14,42 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
-/** Makes requests in the background, a few at a time. Its threads exist only while they have work. */
+/**
+ * Makes requests in the background, a limited number at a time. All readers of a JVM share the limit, so the number of
+ * threads does not grow with the number of tasks. A long queue delays nobody, because a caller that awaits a queued
+ * request runs it itself.
+ */
 @Internal
-public final class Prefetcher implements AutoCloseable {
-    /** Has no threads. Each request runs when its result is awaited. */
-    public static final Prefetcher NONE = new Prefetcher(null);
+public final class Prefetcher {
+    /** Each request runs when its result is awaited. */
+    public static final Prefetcher NONE = new Prefetcher(0);
 
-    private static final int READER_THREADS = 8;
+    public static final Prefetcher FOR_DATA_FILES = new Prefetcher(4 * FetchWindow.MAX_WIDTH);
 
-    /** A long queue delays nobody, because a caller that awaits a queued request runs it itself. */
-    private static final Prefetcher FOR_LOGS = create(16, Duration.ofSeconds(1), "delta-log-prefetch");
+    private static final Prefetcher FOR_LOGS = new Prefetcher(FetchWindow.MAX_WIDTH);
 
-    private final @Nullable ThreadPoolExecutor threads;
+    private final int maxRunning;
+    private final Deque<Runnable> queued = new ArrayDeque<>();
+    private int running;
 
-    private Prefetcher(@Nullable ThreadPoolExecutor threads) {
-        this.threads = threads;
+    private Prefetcher(int maxRunning) {
+        this.maxRunning = maxRunning;
     }
 
-    /** Creates a prefetcher for one reader of data files, which must close it. */
-    public static Prefetcher forDataFiles() {
-        return create(READER_THREADS, Duration.ofSeconds(10), "delta-prefetch");
-    }
-
-    /** Returns the prefetcher that the logs of all remote tables share. It must not be closed. */
     public static Prefetcher forLog(Location table) {
         return table.isLocal() ? NONE : FOR_LOGS;
     }
 
-    private static Prefetcher create(int count, Duration idleLife, String name) {
-        ThreadPoolExecutor threads = new ThreadPoolExecutor(
-                count,
-                count,
-                idleLife.toMillis(),
-                TimeUnit.MILLISECONDS,
-                new LinkedBlockingQueue<>(),
-                new ExecutorThreadFactory(name));
-        threads.allowCoreThreadTimeOut(true);
-        return new Prefetcher(threads);
-    }
-
     /** Returns how many requests can run at once. */
     public int concurrency() {
-        return threads == null ? 1 : threads.getMaximumPoolSize();
+        return Math.max(1, maxRunning);
     }
 
     /** Makes a request for each key in parallel, and returns the results in the order of the keys. */
     public <K, T> List<T> invokeAll(List<K> keys, Function<K, SupplierWithException<T, IOException>> request)
             throws IOException {
         Prefetcher runner = keys.size() > 1 ? this : NONE;
-        List<IoFuture<T>> started =
-                keys.stream().map(request).map(runner::submit).toList();
+        List<IoFuture<T>> started = keys.stream().map(request).map(runner::submit).toList();
         List<T> results = new ArrayList<>();
         try {
             for (IoFuture<T> future : started) {
@@ -74,18 +61,33 @@ public final class Prefetcher implements AutoCloseable {
         return results;
     }
 
+    /** The caller must await or discard the result. */
     public <T> IoFuture<T> submit(SupplierWithException<T, IOException> request) {
         IoFuture<T> future = new IoFuture<>(request);
-        if (threads != null) {
-            threads.execute(future);
+        if (maxRunning > 0 && enqueue(future)) {
+            IoFuture.THREADS.execute(this::runQueued);
         }
         return future;
     }
 
-    @Override
-    public void close() {
-        if (threads != null) {
-            threads.shutdownNow();
+    /** Returns whether another thread may start. */
+    private synchronized boolean enqueue(Runnable request) {
+        queued.add(request);
+        boolean hasRoom = running < maxRunning;
+        running += hasRoom ? 1 : 0;
+        return hasRoom;
+    }
+
+    private synchronized @Nullable Runnable takeOrStop() {
+        running -= queued.isEmpty() ? 1 : 0;
+        return queued.poll();
+    }
+
+    private void runQueued() {
+        for (Runnable request = takeOrStop(); request != null; request = takeOrStop()) {
+            request.run();
+            // The interrupt that ended a discarded request must not end the next one.
+            Thread.interrupted();
         }
     }
 }

@@ -36,7 +36,11 @@ public final class ReadAhead {
      */
     private static final int BYTES_IN_USE = 16 << 20;
 
-    private final InputFile input;
+    /** The most that a reader fetches of the row groups after its current one. */
+public static final long MAX_PREFETCHED = 2L * BYTES_IN_USE;
+
+private final InputFile input;
+private final long totalBytes;
     private final Prefetcher prefetcher;
     private final NavigableMap<Long, Block> blocks = new TreeMap<>();
 
@@ -105,6 +109,7 @@ public final class ReadAhead {
             }
         }
         merge(whole, MAX_BLOCK_SIZE).forEach(range -> firstBlocks.add(new Block(range)));
+totalBytes = blocks.values().stream().mapToLong(block -> block.range.length()).sum();
     }
 
     private void splitIntoBlocks(ColumnRanges column, long blockSize) {
@@ -145,17 +150,19 @@ public final class ReadAhead {
     }
 
     /**
-     * Requests the first blocks up to a memory limit. Call it while the previous row group or file is still being read.
-     */
-    public void prefetch() {
-        long bytes = 0;
-        for (Block block : firstBlocks) {
-            bytes += block.range.length();
-            if (bytes <= 2L * BYTES_IN_USE) {
-                block.request();
-            }
+ * Requests the first blocks up to a number of bytes. Call it while an earlier row group or file is still being read.
+ * Returns the bytes that all blocks together leave of that number.
+ */
+public long prefetch(long maxBytes) {
+    long bytes = 0;
+    for (Block block : firstBlocks) {
+        bytes += block.range.length();
+        if (bytes <= maxBytes) {
+            block.request();
         }
     }
+    return Math.max(0, maxBytes - totalBytes);
+}
 
     /**
      * Copies up to {@code maxLength} bytes from one block, and returns how many. Returns 0 if no block has the

@@ -18,7 +18,9 @@ public abstract sealed class GroupVector extends Vector permits StructVector, Re
         return children[position];
     }
 
-    @Override
+    public final int childCount() { return children.length; }
+
+@Override
     public final long takeCopiedBytes() {
         long bytes = 0;
         for (Vector child : children) {

@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.actions;
+import java.util.Objects;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.types.TypeKind;
@@ -35,4 +36,8 @@ public record DeletionVector(
     public String uniqueId() {
         return storageType + pathOrInlineDv + (offset == null ? "" : "@" + offset);
     }
+
+/** Whether two descriptors, or their absence, name the same vector. */
+public static boolean isSame(@Nullable DeletionVector one, @Nullable DeletionVector other) {
+return Objects.equals(one == null ? null : one.uniqueId(), other == null ? null : other.uniqueId()); }
 }

@@ -1,4 +1,9 @@
 package io.flinkdelta.delta.log;
+import io.flinkdelta.delta.log.discovery.LogListing;
+import java.util.Optional;
+import io.flinkdelta.common.io.IoFuture;
+import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.delta.log.parse.ChecksumFile;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.common.io.FileInfo;
@@ -37,6 +42,7 @@ public final class DeltaLog {
     private final LogFileIndex index;
 
     private final Map<Long, Snapshot> loaded = new HashMap<>();
+private final Map<Long, IoFuture<Optional<ChecksumFile>>> checksums = new HashMap<>();
 
     public DeltaLog(DeltaTable table) {
         this(new LogFileIndex(table));
@@ -83,8 +89,21 @@ public final class DeltaLog {
     }
 
     public long newestVersion() throws IOException {
-        return index.newestVersion();
+        return index.newestVersion(this::prefetchChecksum); }
+
+/** The newest listed commit is almost always the newest, and its snapshot is loaded next. */
+private void prefetchChecksum(LogListing listed) {
+    Map.Entry<Long, FileInfo> newest = listed.commits().lastEntry();
+    DeltaTable table = index.table();
+    if (newest != null && table.usesChecksums() && !SnapshotCache.contains(table, newest.getValue())) {
+        checksums.put(newest.getKey(), Prefetcher.forLog(table.root()).submit(() -> Optional.ofNullable(ChecksumFile.read(table, newest.getKey()))));
     }
+}
+
+private @Nullable ChecksumFile checksum(long version) throws IOException {
+    IoFuture<Optional<ChecksumFile>> prefetched = checksums.remove(version);
+    return prefetched != null ? prefetched.await().orElse(null) : ChecksumFile.read(index.table(), version);
+}
 
     public boolean hasCommit(long version) throws IOException {
         return index.commit(version) != null;
@@ -96,18 +115,16 @@ public final class DeltaLog {
     }
 
     /**
-     * Returns a check of whether a version is unchanged and still the newest. The check takes two requests, and any
+     * Returns a check of whether a version is unchanged and still the newest. The check takes two parallel requests, and any
      * thread may run it.
      */
     public SupplierWithException<Boolean, IOException> isStillNewestCheck(long version) throws IOException {
         FileInfo seen = index.commit(version);
         DeltaTable table = index.table();
         return () -> {
-            LogFileIndex now = new LogFileIndex(table);
-            return seen != null
-                    && table.commits().isSameCommit(seen, now.commit(version))
-                    && now.commit(version + 1) == null;
-        };
+            if (seen == null) { return false; }
+List<Optional<FileInfo>> now = Prefetcher.forLog(table.root()).invokeAll(List.of(version, version + 1), asked -> () -> Optional.ofNullable(table.commits().findCommit(asked)));
+return table.commits().isSameCommit(seen, now.get(0).orElse(null)) && now.get(1).isEmpty(); };
     }
 
     /** A version's metadata and protocol. Fails if this connector cannot read the version. */
@@ -129,7 +146,7 @@ public final class DeltaLog {
         }
         try {
             return SnapshotCache.get(index.table(), commit, () -> {
-                Snapshot snapshot = index.table().usesChecksums() ? loader.fromChecksum(version) : null;
+                Snapshot snapshot = index.table().usesChecksums() ? loader.fromChecksum(version, checksum(version)) : null;
                 return snapshot != null ? snapshot : loader.fromReplay(version);
             });
         } catch (DeltaReadException | IOException e) {

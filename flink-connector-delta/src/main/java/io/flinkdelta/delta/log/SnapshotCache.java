@@ -52,7 +52,9 @@ final class SnapshotCache {
         return snapshot;
     }
 
-    private static int weight(Key key, Snapshot snapshot) {
+    static boolean contains(DeltaTable table, FileInfo commit) { return SNAPSHOTS.getIfPresent(new Key(table, commit)) != null; }
+
+private static int weight(Key key, Snapshot snapshot) {
         return Math.max(snapshot.metadata().schemaString().length(), MAX_SCHEMA_CHARS / MAX_ENTRIES);
     }
 }

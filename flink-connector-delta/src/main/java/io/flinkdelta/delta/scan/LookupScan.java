@@ -1,5 +1,12 @@
 package io.flinkdelta.delta.scan;
-
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.log.discovery.LogFileIndex;
+import io.flinkdelta.delta.scan.spec.ColumnBinding;
+import org.jspecify.annotations.Nullable;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import java.util.Map;
+import io.flinkdelta.delta.scan.spec.ScanFile;
+import java.util.LinkedHashMap;
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.scan.bind.VersionBinder;
@@ -18,26 +25,70 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean followsTable) implements Serializable {
-    /**
-     * Returns the scan of the newest version. Fails if the log no longer belongs to the table of the version that was
-     * seen last.
-     */
-    public ScanSpec refresh(VersionBinding seen) throws IOException {
-        if (!followsTable) {
-            return planned;
+    /** After more commits than this, listing the version from its log checkpoint takes fewer requests. */
+    private static final int MAX_COMMITS = 1000;
+
+    /** The scan of one version, and the files that its filter leaves, by their canonical paths. */
+    public record Listed(ScanSpec spec, Map<String, ScanFile> files) {
+        /** Whether a file gives the same rows in both versions. */
+        public boolean readsFilesLike(Listed other) {
+            return readsFilesAlike(spec.snapshot(), other.spec.snapshot());
         }
-        DeltaLog log = new DeltaLog(planned.table());
+    }
+
+    /** Lists the version to load first. */
+    public Listed listFirst() throws IOException {
+        return listAll(followsTable ? newest(new DeltaLog(planned.table()), planned.snapshot()) : planned);
+    }
+
+    /** Lists the newest version, or returns null if it has been seen. Fails if the log no longer belongs to the same table. */
+    public @Nullable Listed listAfter(Listed seen) throws IOException {
+        VersionBinding before = seen.spec().snapshot();
+        LogFileIndex index = new LogFileIndex(planned.table());
+        ScanSpec spec = newest(new DeltaLog(index), before);
+        long commits = spec.snapshot().version() - before.version();
+        if (commits == 0) {
+            return null;
+        }
+        Map<String, ScanFile> files = commits <= MAX_COMMITS && readsFilesAlike(before, spec.snapshot())
+                ? LiveFileUpdater.update(index, spec, before.version(), seen.files())
+                : null;
+        return files != null ? new Listed(spec, files) : listAll(spec);
+    }
+
+    private static boolean readsFilesAlike(VersionBinding one, VersionBinding other) {
+        return one.tableId().equals(other.tableId())
+                && one.binding().equals(other.binding())
+                && one.binding().outputs().stream().noneMatch(output -> output instanceof ColumnBinding.FromMetadata metadata && metadata.column().isOfCommit());
+    }
+
+    private static Listed listAll(ScanSpec spec) throws IOException {
+        Map<String, ScanFile> files = new LinkedHashMap<>();
+        try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
+            PlanningResult result;
+            do {
+                result = planner.next(false, true);
+                if (result.failure() != null) {
+                    throw result.failure();
+                }
+                for (PlannedSlice planned : result.files()) {
+                    ScanFile file = planned.slice().file();
+                    files.put(spec.table().root().canonicalLogPath(file.path()), file);
+                }
+            } while (result.status().remaining() != PlanningStatus.Remaining.END);
+        }
+        return new Listed(spec, files);
+    }
+
+    private ScanSpec newest(DeltaLog log, VersionBinding seen) throws IOException {
         long version = log.newestVersion();
         if (version < seen.version() || isOfAnotherTable(log, seen)) {
             throw planned.table()
-                    .error(
-                            ("The lookup has seen version %d of table id %s, which the log no longer has: the table was dropped"
-                                            + " and created again, or put back from a backup. Submit the job again.")
-                                    .formatted(seen.version(), seen.tableId()));
-        } else if (version == seen.version()) {
-            return planned.ofSnapshot(seen);
+                    .error(("The lookup has seen version %d of table id %s, which the log no longer has: the table was dropped"
+                                    + " and created again, or put back from a backup. Submit the job again.")
+                            .formatted(seen.version(), seen.tableId()));
         }
-        return planned.ofSnapshot(new VersionBinder(planned, declaration).bindSnapshot(log, version));
+        return planned.ofSnapshot(version == seen.version() ? seen : new VersionBinder(planned, declaration).bindSnapshot(log, version));
     }
 
     private static boolean isOfAnotherTable(DeltaLog log, VersionBinding seen) throws IOException {
@@ -47,8 +98,7 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
             if (seen.version() == log.newestVersion()) {
                 throw unreadable;
             }
-            // Log cleanup has removed the seen version. A lookup keeps nothing from earlier versions, so no row can be
-            // wrong.
+            // Log cleanup has removed the seen version. Its rows are kept only if the newest version has the same table id.
             return false;
         }
     }

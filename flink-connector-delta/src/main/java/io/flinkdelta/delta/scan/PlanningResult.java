@@ -2,7 +2,7 @@ package io.flinkdelta.delta.scan;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.scan.plan.FilePruningResult;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
 import io.flinkdelta.delta.table.TableIdentity;
 import java.util.List;

@@ -15,7 +15,7 @@ import io.flinkdelta.delta.scan.plan.FilePruningResult;
 import io.flinkdelta.delta.scan.plan.FileScanPlanner;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
 import io.flinkdelta.delta.scan.plan.ListingProgress;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanEvaluators;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
 import io.flinkdelta.delta.scan.plan.SnapshotListing;
@@ -56,7 +56,10 @@ public final class ScanPlanner implements Closeable {
     private static final int SEEN_PER_FILE = 32;
 
     /** The step budget charged for each commit, in examined files, since a commit costs storage requests. */
-    private static final int COMMIT_COST = 512;
+    private static final int COMMIT_COST = 64;
+
+/** A reader cancels the copied rows of the files that one step plans, so a step takes a rewrite whole, up to this many files. They may form one split, which must fit one of Flink's messages. */
+private static final int MAX_REWRITE_FILES = 10_000;
 
     private final ScanSpec spec;
     private final VersionBinding bound;
@@ -70,6 +73,9 @@ public final class ScanPlanner implements Closeable {
     private @Nullable FileListing listing;
     private @Nullable IncrementalPlanner incrementalPlanner;
     private int stepSize = FIRST_FILES;
+
+/** Whether the open listing is of a changelog's commit that both removes and adds rows. */
+private boolean isInRewrite;
 
     /**
      * The number of rows that the planned files are certain to give, for LIMIT. It restarts at 0 after a restore, so a
@@ -168,17 +174,17 @@ public final class ScanPlanner implements Closeable {
             return;
         }
         if (incrementalPlanner == null) {
-            incrementalPlanner = new IncrementalPlanner(spec, spec.incremental(), evaluators, identity, lastVersion);
-        } else if (shouldPoll) {
+            incrementalPlanner = new IncrementalPlanner(spec, spec.incremental(), evaluators, identity, position.nextCommit(), lastVersion); } else if (shouldPoll) {
             incrementalPlanner.tail().poll();
         }
         if (ordersByTime) {
-            incrementalPlanner.scanEventTimes(position);
+            // That is more commits than a step plans, so the scanner stays ahead.
+incrementalPlanner.scanEventTimes(position, stepSize);
         }
     }
 
     private void plan(PartialResult partial) throws IOException {
-        while (partial.files.size() < stepSize && partial.seen++ < SEEN_PER_FILE * stepSize) {
+        while (isInRewrite ? partial.files.size() - partial.committedFiles < MAX_REWRITE_FILES : partial.files.size() < stepSize && partial.seen++ < SEEN_PER_FILE * stepSize) {
             listing = listing != null || isAtEnd() ? listing : open(partial);
             if (listing == null) {
                 return;
@@ -234,6 +240,7 @@ public final class ScanPlanner implements Closeable {
         ListingProgress progress = position.isBetweenCommits() ? new ListingProgress.NotStarted() : position.progress();
         position = new ScanPosition(version, false, progress, commits.notBefore(), plan.source());
         partial.seen += COMMIT_COST;
+isInRewrite = spec.isChangelog() && plan.mayRewrite();
         if (plan.isSkipped()) {
             partial.skippedCommits++;
             LOG.info(
@@ -298,7 +305,7 @@ public final class ScanPlanner implements Closeable {
         return new EventTimeOrderedListing(
                 new EventTimeOrderedListing.Source(spec.table(), position.version(), segment, files),
                 resumed,
-                EventTimeOrderedListing.FILES_PER_PASS);
+                EventTimeOrderedListing.FILES_IN_HEAP);
     }
 
     private long newestVersion() {
@@ -331,6 +338,7 @@ public final class ScanPlanner implements Closeable {
     private void closeListing() throws IOException {
         FileListing open = listing;
         listing = null;
+isInRewrite = false;
         if (open != null) {
             open.close();
         }
@@ -338,7 +346,7 @@ public final class ScanPlanner implements Closeable {
 
     @Override
     public synchronized void close() throws IOException {
-        try (evaluators) {
+        try (evaluators; IncrementalPlanner ignored = incrementalPlanner) {
             closeListing();
         }
     }

@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.filesystem;
+import java.util.Optional;
 
 import io.flinkdelta.common.io.FileIO;
 import io.flinkdelta.common.io.FileInfo;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FlinkFile(Location location) {
     private static final int LIST_ATTEMPTS = 10;
+private static final long LARGER_THAN_ANY_FILE = 1L << 50;
 
     private Path path() {
         return new Path(location.uri());
@@ -36,8 +38,9 @@ record FlinkFile(Location location) {
         if (location.isLocal()) {
             return LocalFiles.status(localPath());
         }
-        FileStatus status = remoteStatus();
-        return status == null || status.isDir() ? null : toFileInfo(status);
+        Optional<FileInfo> direct = S3aFiles.status(path().getFileSystem(), path());
+if (direct != null) { return direct.orElse(null); }
+FileStatus status = remoteStatus(); return status == null || status.isDir() ? null : toFileInfo(status);
     }
 
     boolean isFolder() throws IOException {
@@ -105,15 +108,16 @@ record FlinkFile(Location location) {
         return new FileInfo(status.getPath().getName(), status.getLen(), status.getModificationTime());
     }
 
-    FSDataInputStream open() throws IOException {
-        return path().getFileSystem().open(path());
-    }
+    /** Opens the file to read it from start to end. The size is not needed, so a file that has grown is read whole. */
+FSDataInputStream open() throws IOException { return open(LARGER_THAN_ANY_FILE, true); }
 
-    /** The size is as in {@link FileIO#openRanges}. */
-    FSDataInputStream openForRanges(long size) throws IOException {
-        FSDataInputStream stream = location.isLocal() ? null : S3aFiles.open(path().getFileSystem(), path(), size);
-        return stream != null ? stream : open();
-    }
+/** The size is as in {@link FileIO#openRanges}. */
+FSDataInputStream openForRanges(long size) throws IOException { return open(size, false); }
+
+private FSDataInputStream open(long size, boolean isSequential) throws IOException {
+    FSDataInputStream stream = location.isLocal() ? null : S3aFiles.open(path().getFileSystem(), path(), size, isSequential);
+    return stream != null ? stream : path().getFileSystem().open(path());
+}
 
     /**
      * Finds out why a read failed, by asking for the file's status. Presto's plugin reports a missing file like any

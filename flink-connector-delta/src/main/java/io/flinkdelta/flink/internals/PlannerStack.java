@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.internals;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +9,11 @@ import static java.util.stream.Collectors.joining;
  */
 final class PlannerStack {
     private PlannerStack() {}
+
+/** Returns the name of the innermost class on this thread's stack that is one of the planner's rules, or null if no rule is running. */
+static @Nullable String rule() {
+    return StackWalker.getInstance().walk(frames -> frames.filter(frame -> frame.getMethodName().equals("onMatch")).map(StackWalker.StackFrame::getClassName).findFirst().orElse(null));
+}
 
     /**
      * Returns the names of the planner's methods on this thread's stack, the innermost first, each followed by a space.

@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.internals;
+import static io.flinkdelta.flink.internals.S3Plugins.get;
 
 import static java.util.Objects.requireNonNull;
 
@@ -72,7 +73,5 @@ public final class S3Listing {
                 ((Date) get(summary, "getLastModified")).toInstant().toEpochMilli());
     }
 
-    private static Object get(Object owner, String getter) throws ReflectiveOperationException {
-        return requireNonNull(owner.getClass().getMethod(getter).invoke(owner));
-    }
+    
 }

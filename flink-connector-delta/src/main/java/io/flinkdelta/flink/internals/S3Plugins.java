@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.internals;
+import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.common.error.Secrets;
 import java.lang.reflect.InvocationTargetException;
@@ -70,4 +71,7 @@ final class S3Plugins {
     static boolean isS3a(Object hadoop) {
         return hadoop.getClass().getName().equals(S3A + "S3AFileSystem");
     }
+
+static Object get(Object owner, String getter) throws ReflectiveOperationException {
+return requireNonNull(owner.getClass().getMethod(getter).invoke(owner)); }
 }

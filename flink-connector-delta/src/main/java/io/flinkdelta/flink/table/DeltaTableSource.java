@@ -1,4 +1,8 @@
 package io.flinkdelta.flink.table;
+import io.flinkdelta.flink.table.lookup.DeltaLookupFunction;
+import io.flinkdelta.flink.table.pushdown.PushedAggregates;
+import static java.util.Objects.requireNonNull;
+import org.apache.flink.table.connector.source.lookup.LookupFunctionProvider;
 
 import io.flinkdelta.delta.scan.DeclaredSchema;
 import io.flinkdelta.delta.scan.ResolvedTable;
@@ -17,7 +21,6 @@ import io.flinkdelta.flink.source.DeltaSource;
 import io.flinkdelta.flink.source.changelog.ChangelogLayout;
 import io.flinkdelta.flink.source.enumerator.DynamicFilterDecoder;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
-import io.flinkdelta.flink.table.lookup.FullCacheLookup;
 import io.flinkdelta.flink.table.options.HintedOptions;
 import io.flinkdelta.flink.table.options.SessionSettings;
 import io.flinkdelta.flink.table.options.TableOptions;
@@ -90,7 +93,9 @@ public final class DeltaTableSource
     private PushedFilters filters = PushedFilters.NONE;
     private @Nullable WatermarkStrategy<RowData> watermarks;
     private long limit = ScanPushdowns.NO_LIMIT;
-    private Aggregation aggregation = Aggregation.NONE;
+    
+/** Null once an aggregate has been refused. */
+private @Nullable PushedAggregates aggregates = PushedAggregates.NONE;
 
     /**
      * The column lists that joins will prune by. Several scans can share one source, which then cannot tell their joins
@@ -98,11 +103,7 @@ public final class DeltaTableSource
      */
     private Set<List<String>> joins = Set.of();
 
-    private enum Aggregation {
-        NONE,
-        ACCEPTED,
-        REFUSED
-    }
+    
 
     /** Creates the source of one reference to a table, for the connector's factory or the catalog's. */
     public static DeltaTableSource create(
@@ -156,7 +157,7 @@ public final class DeltaTableSource
     @Override
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
         clauses.checkPlan();
-        if (aggregation == Aggregation.REFUSED) {
+        if (aggregates == null) {
             // The planner discards a source that has refused an aggregate, but a compiled plan keeps using it.
             throw partitionedOtherwise(table);
         }
@@ -178,8 +179,7 @@ public final class DeltaTableSource
         clauses.checkScan();
         ScanBuilder builder = scan.inScope(session.statement());
         ResolvedTable current = builder.resolved();
-        boolean isAggregated = aggregation == Aggregation.ACCEPTED;
-        if (isAggregated && !projection.stream().allMatch(path -> path.isEmpty() || current.isPartitionColumn(path))) {
+        if (!requireNonNull(aggregates).fits(current)) {
             throw partitionedOtherwise(current);
         } else if (current.isChangelog() != table.isChangelog()) {
             throw new ValidationException(
@@ -197,7 +197,7 @@ public final class DeltaTableSource
         ScanSpec spec = builder.buildScan(
                 new ScanColumns(projection, metadata, inputs),
                 new ScanPushdowns(
-                        filters.atQueryStart(compiler), options.scan().skipping(), enough, isAggregated, fingerprint),
+                        filters.atQueryStart(compiler), options.scan().skipping(), enough, aggregates.functions(), fingerprint),
                 watermarks == null ? null : constraints.eventTime(projection, metadata));
         DynamicFilterDecoder join = joins.size() == 1
                 ? DynamicPartitionFilter.of(
@@ -208,7 +208,7 @@ public final class DeltaTableSource
 
     private static ValidationException partitionedOtherwise(ResolvedTable table) {
         return new ValidationException(
-                "The plan takes MIN or MAX from the partitions of the %s, which is partitioned in another way now. Compile the plan again."
+                "The plan takes groups, MIN or MAX from the partitions of the %s, which is partitioned in another way now. Compile the plan again."
                         .formatted(table.describe()));
     }
 
@@ -217,8 +217,8 @@ public final class DeltaTableSource
         clauses.checkPlan();
         clauses.onLookup();
         ScanPushdowns pushdowns = new ScanPushdowns(
-                filters.atQueryStart(compiler), options.scan().skipping(), ScanPushdowns.NO_LIMIT, false);
-        return FullCacheLookup.of(
+                filters.atQueryStart(compiler), options.scan().skipping(), ScanPushdowns.NO_LIMIT, List.of());
+        return LookupFunctionProvider.of(new DeltaLookupFunction(
                 scan.inScope(session.statement())
                         .buildLookup(new ScanColumns(projection, metadata, filters.inputs()), pushdowns),
                 options.lookup(),
@@ -228,7 +228,7 @@ public final class DeltaTableSource
                         .toRowType(),
                 context.getKeys(),
                 // In batch, Flink does not show its filters to a lookup source, so any of them may compare with zero.
-                session.isBatch() || filters.equatesFloatWithZero());
+                session.isBatch() || filters.equatesFloatWithZero()));
     }
 
     @Override
@@ -255,38 +255,12 @@ public final class DeltaTableSource
         limit = rows;
     }
 
-    /**
-     * Accepts COUNT(*), and MIN and MAX of partition columns, without grouping. Flink presents a grouping by an
-     * expression, or a COUNT of one, as if it were a column, so neither is safe.
-     */
     @Override
-    public boolean applyAggregates(List<int[]> groupings, List<AggregateExpression> calls, DataType producedType) {
-        List<List<Integer>> arguments = calls.stream()
-                .flatMap(call -> Stream.ofNullable(argumentOf(call)))
-                .toList();
-        if (arguments.size() < calls.size() || groupings.stream().anyMatch(keys -> keys.length > 0)) {
-            aggregation = Aggregation.REFUSED;
-            return false;
-        }
-        aggregation = Aggregation.ACCEPTED;
-        projection = arguments;
-        metadata = List.of();
-        return true;
-    }
-
-    /** Returns the partition column of a MIN or a MAX, an empty path for COUNT(*), and otherwise null. */
-    private @Nullable List<Integer> argumentOf(AggregateExpression call) {
-        if (PlannerClasses.isCountStar(call)) {
-            return List.of();
-        }
-        int position = PlannerClasses.isMinOrMax(call) ? call.getArgs().get(0).getFieldIndex() : projection.size();
-        // This needs a single snapshot, because another version may be partitioned differently.
-        return position < projection.size()
-                        && table.isOneSnapshot()
-                        && table.isPartitionColumn(projection.get(position))
-                ? projection.get(position)
-                : null;
-    }
+public boolean applyAggregates(List<int[]> groupings, List<AggregateExpression> calls, DataType producedType) {
+    aggregates = groupings.size() == 1 ? PushedAggregates.of(groupings.get(0), calls, projection, table) : null;
+    if (aggregates != null) { projection = aggregates.columns(); metadata = List.of(); }
+    return aggregates != null;
+}
 
     @Override
     public List<String> listAcceptedFilterFields() {
@@ -345,7 +319,7 @@ public final class DeltaTableSource
         copy.projection = projection;
         copy.metadata = metadata;
         copy.limit = limit;
-        copy.aggregation = aggregation;
+        copy.aggregates = aggregates;
         copy.joins = joins;
         return copy;
     }

@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.source;
+import io.flinkdelta.testing.RecordingFileSystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Interrupts a scan halfway, and checks what reaches Flink's exactly-once file sink. The table has
- * large files that are cut, small ones that are bundled, and more than the enumerator plans ahead.
+ * large files that are cut, small ones that are bundled, and more than the enumerator plans ahead. It counts as remote, so readers hold two splits.
  */
 @Timeout(180)
 @ExtendWith(SharedCluster.class)
@@ -95,10 +96,7 @@ class FailoverTest {
         sql.set("restart-strategy.type", "fixed-delay")
                 .set("restart-strategy.fixed-delay.attempts", "5")
                 .set("restart-strategy.fixed-delay.delay", "100 ms")
-                .declare(
-                        table.root(),
-                        "id BIGINT, base BIGINT",
-                        "scan.mode=bounded",
+                .declare(RecordingFileSystem.watch(table.root()), "id BIGINT, base BIGINT", "scan.mode=bounded",
                         "scan.split.target-size=" + splitSize);
         sql.session().createTemporaryFunction("gate", Gate.class);
         sql.session()

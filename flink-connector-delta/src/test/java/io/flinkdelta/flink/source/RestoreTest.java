@@ -1,4 +1,6 @@
 package io.flinkdelta.flink.source;
+import java.util.Arrays;
+import io.flinkdelta.testing.Scans;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -146,7 +148,23 @@ class RestoreTest {
                 .containsAnyOf("log cleanup", "outside the table's history");
     }
 
-    /** apache/paimon#2761 */
+    /** The table has each id twice, and the commit removes one copy of half of them. The stop comes among the retractions. */
+@Test
+void aRewriteResumesWithTheRowsThatItHadChosen() throws Exception {
+    Path root = folder.resolve("table");
+    TestTable table = TestTable.create(root);
+    table.commit(table.addIds("a", 0, 2000), table.addIds("b", 0, 2000))
+            .commit(TestTable.remove("a"), TestTable.remove("b"), table.addIds("c", 0, 2000), table.addIds("d", 1000, 2500));
+    String[] options = {"scan.on-change=changelog", "startingVersion=2", "endingVersion=2", "scan.rate-limit.rows-per-second=100"};
+    sql.declare(root, "id BIGINT", options);
+    save("TRUE", job -> Metrics.values(job, "numRecordsIn").stream().anyMatch(rows -> rows > 10));
+
+    sql.set("parallelism.default", "3").declare(root, "id BIGINT", Arrays.copyOf(options, 3));
+
+    assertThat(resume().stream().map(Long::valueOf).sorted()).isEqualTo(Stream.concat(Scans.range(0, 1000).stream(), Scans.range(2000, 2500).stream()).toList());
+}
+
+/** apache/paimon#2761 */
     @Test
     void aPositionThatCleanupHasRemovedIsAnError() throws Exception {
         Replay replay = new Replay("spark-history", folder, 2);

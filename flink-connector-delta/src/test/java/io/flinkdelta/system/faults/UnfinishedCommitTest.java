@@ -161,7 +161,7 @@ class UnfinishedCommitTest {
     @Test
     void oneThatWasUnfinishedAtTheStartIsWatchedAsItWasRead() throws IOException {
         writeUpTo(30);
-        LogTail tail = new LogTail(table.open(), new TableIdentity(1, "first-table"));
+        LogTail tail = new LogTail(table.open(), new TableIdentity(1, "first-table"), 0, Long.MAX_VALUE);
         writeUpTo(text.length());
 
         assertThat(tail.read(2).addsData()).isTrue();
@@ -173,7 +173,7 @@ class UnfinishedCommitTest {
     @Test
     void anotherTablesLongerCommitDoesNotPassForIt() throws IOException {
         writeUpTo(30);
-        LogTail tail = new LogTail(table.open(), new TableIdentity(1, "first-table"));
+        LogTail tail = new LogTail(table.open(), new TableIdentity(1, "first-table"), 0, Long.MAX_VALUE);
         new TestTable(folder)
                 .commit(TestTable.PROTOCOL, TestTable.metadata("second-table"))
                 .commit(TestTable.add("x"));

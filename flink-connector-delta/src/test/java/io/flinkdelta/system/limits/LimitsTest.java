@@ -1,4 +1,10 @@
 package io.flinkdelta.system.limits;
+import org.junit.jupiter.params.provider.ValueSource;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import java.util.ArrayList;
+import org.junit.jupiter.api.Tag;
+import java.util.Collections;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -216,14 +222,37 @@ class LimitsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2000000000, a page has more than 1024 MiB", "1000000000, more than 1/8 of the heap"})
+    @CsvSource({"2000000000, a page has more than 1024 MiB", "1000000000, more than 1/3 of the heap"})
     void aPageThatUnfolds(int claimed, String problem) throws IOException {
         forge("optional int64 x;", dataPage(claimed, new byte[9], 1, Encoding.PLAIN), new byte[9], 1, 1);
 
         assertRefused(0).contains("data file f", "beyond a limit", problem);
     }
 
-    @Test
+    /** The page takes more than an eighth of the heap. Each value is in two rows, so that the writer keeps its dictionary. */
+@ParameterizedTest
+@ValueSource(booleans = {true, false})
+@Tag("slow")
+void aLargePageIsReadAndItsHeapGivenBack(boolean isDictionary) throws IOException {
+    MessageType schema = MessageTypeParser.parseMessageType("message m { optional binary x; }");
+    int values = 270;
+    List<Group> rows = IntStream.range(0, values).mapToObj(n -> ByteBuffer.allocate(1 << 20).putInt(n).array())
+            .map(bytes -> new SimpleGroup(schema).append("x", Binary.fromConstantByteArray(bytes)))
+            .flatMap(row -> Collections.nCopies(isDictionary ? 2 : 1, row).stream()).toList();
+    String file = add(write(schema, rows, builder -> builder.withCompressionCodec(CompressionCodecName.SNAPPY).withStatisticsEnabled(false)
+            .withDictionaryEncoding(isDictionary).withDictionaryPageSize(1 << 30).withPageSize(1 << 30).withRowGroupSize(1L << 31)));
+    new TestTable(folder).commit(TestTable.PROTOCOL, TestTable.metadataWith("t", TestTable.fields("x:binary"), "", ""), file);
+    ScanSpec spec = Scans.spec(Tables.open(folder), 0, Long.MAX_VALUE);
+
+    // Six such pages at once would be refused.
+    for (int scan = 0; scan < 6; scan++) {
+        List<Integer> found = new ArrayList<>();
+        Scans.read(spec, Scans.files(spec).get(0), 0, row -> found.add(ByteBuffer.wrap(row.getBinary(1)).getInt()));
+        assertThat(found).isEqualTo(IntStream.range(0, rows.size()).mapToObj(n -> isDictionary ? n / 2 : n).toList());
+    }
+}
+
+@Test
     void aRowOfBillionsOfElementsInAFewBytes() throws IOException {
         String longRunOfOnes = "feffffff0f01";
         // Levels, and then differences that take no bits: one block of 2^30 values.

@@ -46,16 +46,17 @@ public final class UnfinishedCommit {
      */
     public static FileInfo awaitOrRethrow(Exception failure, DeltaTable table, long version, FileInfo seen)
             throws IOException {
-        boolean mayBeUnfinished =
-                failure instanceof DeltaReadException || failure.getCause() instanceof WrongSizeException;
-        FileInfo whole = mayBeUnfinished ? await(table, version, seen) : null;
+        FileInfo whole = mayExplain(failure) ? await(table, version, seen) : null;
         if (whole == null) {
             ExceptionUtils.rethrowIOException(failure);
         }
         return requireNonNull(whole);
     }
 
-    private static @Nullable FileInfo await(DeltaTable table, long version, FileInfo seen) throws IOException {
+    /** Whether reading an unfinished commit can fail in this way. */
+public static boolean mayExplain(Exception failure) { return failure instanceof DeltaReadException || failure.getCause() instanceof WrongSizeException; }
+
+private static @Nullable FileInfo await(DeltaTable table, long version, FileInfo seen) throws IOException {
         FileInfo file = table.commits().findCommit(version);
         while (file != null && table.commits().findCommit(version + 1) == null) {
             boolean isWhole = isComplete(LogFile.commit(table, version, file));

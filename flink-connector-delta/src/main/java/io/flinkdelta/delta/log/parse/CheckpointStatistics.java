@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.log.parse;
+import io.flinkdelta.common.vector.IntVector;
 
 import io.flinkdelta.common.expr.ColumnBounds;
 import io.flinkdelta.common.types.ColumnType;
@@ -62,7 +63,7 @@ final class CheckpointStatistics {
      * with a single field.
      */
     static List<Field> fields(List<StatisticsColumn> columns) {
-        List<Field> parsed = new ArrayList<>(List.of(Field.of("numRecords", TypeKind.LONG)));
+        List<Field> parsed = new ArrayList<>(List.of(Field.of("numRecords", TypeKind.LONG), Field.of("tightBounds", TypeKind.BOOLEAN)));
         for (StatisticsColumn column : columns) {
             ColumnType bound = column.type() instanceof VariantProjection projection
                     ? projection.scalarType() == null
@@ -115,7 +116,7 @@ final class CheckpointStatistics {
     private FileStatistics parsed(StructVector parts, int row) {
         Long rows = count(parts.child(0), row);
         ColumnBounds[] bounds = new ColumnBounds[columns.size()];
-        for (int i = 0, part = 1; i < bounds.length; i++, part += 3) {
+        for (int i = 0, part = 2; i < bounds.length; i++, part += 3) {
             bounds[i] = columns.get(i)
                     .bounds(
                             bound(leaf(parts.child(part)), row, i),
@@ -123,7 +124,8 @@ final class CheckpointStatistics {
                             count(leaf(parts.child(part + 2)), row),
                             rows);
         }
-        return new FileStatistics(rows, Arrays.asList(bounds));
+        IntVector tight = (IntVector) parts.child(1);
+return new FileStatistics(rows, Arrays.asList(bounds), !tight.isNull(row) && tight.get(row) != 0);
     }
 
     private static Vector leaf(Vector nested) {

@@ -33,7 +33,7 @@ public record LogFile(
         long size,
         @Nullable Long commitVersion) {
     /** Up to this size, a JSON file may be held in memory. */
-    static final int MAX_BUFFERED_BYTES = 1 << 20;
+    private static final int MAX_BUFFERED_BYTES = 1 << 20;
 
     private static final String RESTORE = "Restore it, or read an earlier version with 'scan.version'.";
 
@@ -101,7 +101,12 @@ public record LogFile(
         return bytes == null ? null : open(bytes, kinds, columns);
     }
 
-    /** Reads a JSON file from bytes that have already been fetched. */
+    /** The bytes to budget for fetching this file early. It is a guess if the size is unknown, or the file is Parquet. */
+public long prefetchedBytes() {
+    return size == FileIO.UNKNOWN_SIZE ? MAX_BUFFERED_BYTES / 4 : isJson() ? Math.min(size, MAX_BUFFERED_BYTES) : MAX_BUFFERED_BYTES;
+}
+
+/** Reads a JSON file from bytes that have already been fetched. */
     public ActionReader open(byte[] bytes, Set<ActionKind> kinds, List<StatisticsColumn> columns) throws IOException {
         try {
             return new JsonActionReader(this, LogJson.MAPPER.createParser(bytes), kinds, columns);

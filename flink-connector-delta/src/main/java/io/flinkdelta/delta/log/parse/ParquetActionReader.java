@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.log.parse;
+import io.flinkdelta.common.io.ReadAhead;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.io.Location;
@@ -98,7 +99,7 @@ final class ParquetActionReader implements ActionReader {
     /** Begins to fetch the first rows. It closes the file if that fails. */
     ParquetActionReader prefetch() throws IOException {
         try {
-            reader.prefetch();
+            reader.prefetch(ReadAhead.MAX_PREFETCHED);
             return this;
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(this);

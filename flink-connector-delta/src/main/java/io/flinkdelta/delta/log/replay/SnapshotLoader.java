@@ -42,8 +42,7 @@ public final class SnapshotLoader {
     }
 
     /** Returns null if the checksum file is missing or unusable. */
-    public @Nullable Snapshot fromChecksum(long version) {
-        ChecksumFile checksum = ChecksumFile.read(index.table(), version);
+    public @Nullable Snapshot fromChecksum(long version, @Nullable ChecksumFile checksum) {
         try {
             return checksum == null ? null : snapshot(version, checksum.metadata(), checksum.protocol(), checksum);
         } catch (FormatException e) {

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the number of rows, including deleted ones
  * @param columns the bounds of each requested column
+ * @param hasTightBounds whether the writer says that the minimum and the maximum are values of live rows
  */
-@Internal
-public record FileStatistics(@Nullable Long rows, List<ColumnBounds> columns) {
+@Internal public record FileStatistics(@Nullable Long rows, List<ColumnBounds> columns, boolean hasTightBounds) {
     public static FileStatistics unknown(int columns) {
-        return new FileStatistics(null, Collections.nCopies(columns, ColumnBounds.UNKNOWN));
+        return new FileStatistics(null, Collections.nCopies(columns, ColumnBounds.UNKNOWN), false);
     }
 
     /** Returns the number of rows that are not deleted, or null if the log does not have it. */

@@ -34,6 +34,7 @@ public final class JsonStatisticsParser {
     private static final byte[] MINS = "minValues".getBytes(UTF_8);
     private static final byte[] MAXES = "maxValues".getBytes(UTF_8);
     private static final byte[] NULLS = "nullCount".getBytes(UTF_8);
+private static final byte[] TIGHT = "tightBounds".getBytes(UTF_8);
 
     private final List<StatisticsColumn> columns;
     private final Node root = new Node(new byte[0]);
@@ -96,7 +97,7 @@ public final class JsonStatisticsParser {
     }
 
     private FileStatistics parse() {
-        Long rows = null;
+        Long rows = null; boolean isTight = false;
         for (boolean hasField = scanner.firstField(); hasField; hasField = scanner.nextField()) {
             if (scanner.nameIs(MINS)) {
                 walk(root, column -> mins[column] = bound(column, StatsBoundWidener.LOWER));
@@ -104,7 +105,7 @@ public final class JsonStatisticsParser {
                 walk(root, column -> maxes[column] = bound(column, StatsBoundWidener.UPPER));
             } else if (scanner.nameIs(NULLS)) {
                 walk(root, column -> nulls[column] = count());
-            } else {
+            } else if (scanner.nameIs(TIGHT)) { scanner.skipValue(); isTight = Boolean.TRUE.equals(scanner.bool()); } else {
                 boolean isRows = scanner.nameIs(ROWS);
                 scanner.skipValue();
                 rows = isRows ? count() : rows;
@@ -114,7 +115,7 @@ public final class JsonStatisticsParser {
         for (int i = 0; i < bounds.length; i++) {
             bounds[i] = columns.get(i).bounds(mins[i], maxes[i], nulls[i], rows);
         }
-        return new FileStatistics(rows, Arrays.asList(bounds));
+        return new FileStatistics(rows, Arrays.asList(bounds), isTight);
     }
 
     /** Skips a value, and calls {@code leaf} right after skipping the value of each requested column inside it. */

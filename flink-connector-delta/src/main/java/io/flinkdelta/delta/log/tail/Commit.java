@@ -72,16 +72,16 @@ public final class Commit {
      */
     public record PairedAction(@Nullable DeletionVector vector) {}
 
-    private Commit(DeltaTable table, long version, FileInfo stored) throws IOException {
+    private Commit(DeltaTable table, long version, FileInfo stored, byte @Nullable [] bytes) {
         this.version = version;
         file = LogFile.commit(table, version, stored);
         fileTime = stored.modificationTime();
         hasher = new FileHasher(table);
-        bytes = file.fetchIfSmall();
+        this.bytes = bytes;
     }
 
-    static Commit read(DeltaTable table, long version, FileInfo stored) throws IOException {
-        Commit commit = new Commit(table, version, stored);
+    /** The bytes are null if the commit is too large to hold. */
+static Commit read(DeltaTable table, long version, FileInfo stored, byte @Nullable [] bytes) throws IOException { Commit commit = new Commit(table, version, stored, bytes);
         ActionReconciler reconciler = new ActionReconciler(table);
         Set<ActionKind> kinds = EnumSet.complementOf(
                 EnumSet.of(ActionKind.PARTITION_VALUES, ActionKind.STATISTICS, ActionKind.SIDECAR));

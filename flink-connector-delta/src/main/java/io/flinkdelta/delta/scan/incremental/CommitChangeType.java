@@ -30,7 +30,7 @@ enum CommitChangeType {
             for (Action action = files.next(); action != null && !(removes && adds); action = files.next()) {
                 if (action instanceof RemoveFile remove && !removes) {
                     Commit.PairedAction add = commit.addOf(remove);
-                    removes = (add == null || !CommitListing.isSame(add.vector(), remove.deletionVector()))
+                    removes = (add == null || !DeletionVector.isSame(add.vector(), remove.deletionVector()))
                             && scope.includes(remove);
                 } else if (action instanceof AddFile add && !adds) {
                     adds = mayAddRows(commit, add) && scope.includes(add);
@@ -51,7 +51,7 @@ enum CommitChangeType {
         }
         DeletionVector before = remove.vector();
         DeletionVector now = add.deletionVector();
-        if (before == null || CommitListing.isSame(before, now)) {
+        if (before == null || DeletionVector.isSame(before, now)) {
             return false;
         }
         return now == null

@@ -63,16 +63,17 @@ public final class CommitIterator {
      * The files to read for one commit.
      *
      * @param isSkipped whether {@code scan.on-change} skips the commit although it changes rows
-     */
-    public record CommitPlan(long version, ChangeSource source, ListingFactory listingFactory, boolean isSkipped) {
+ * @param mayRewrite whether both removed and added files may be read
+ */
+public record CommitPlan(long version, ChangeSource source, ListingFactory listingFactory, boolean isSkipped, boolean mayRewrite) {
         static CommitPlan of(Commit commit, CommitListing.Sources sources) {
             ChangeSource source = sources.changeFiles() != null ? ChangeSource.CHANGE_FILES : ChangeSource.ACTIONS;
             return new CommitPlan(
-                    commit.version(), source, resumeAfter -> new CommitListing(commit, sources, resumeAfter), false);
+                    commit.version(), source, resumeAfter -> new CommitListing(commit, sources, resumeAfter), false, sources.adds() != null && sources.removes() != null);
         }
 
         CommitPlan skipped() {
-            return new CommitPlan(version, source, listingFactory, true);
+            return new CommitPlan(version, source, listingFactory, true, mayRewrite);
         }
 
         public FileListing list(long resumeAfter) throws IOException {
@@ -288,7 +289,7 @@ public final class CommitIterator {
         SnapshotDiff.SnapshotSide later =
                 new SnapshotDiff.SnapshotSide(metadata.tableId(), group(metadata, commit, time));
         SnapshotDiff diff = new SnapshotDiff(spec.table(), commit, Objects.requireNonNullElse(earlier, later), later);
-        return new CommitPlan(commit.version(), ChangeSource.SNAPSHOTS, diff::list, false);
+        return new CommitPlan(commit.version(), ChangeSource.SNAPSHOTS, diff::list, false, true);
     }
 
     private void checkFeed(long version) {

@@ -78,7 +78,7 @@ final class CommitListing implements FileListing {
         Commit.PairedAction remove = commit.removeOf(add);
         DeletionVector within = null;
         if (remove != null) {
-            if (isSame(remove.vector(), add.deletionVector()) || (remove.vector() == null && !sources.repeatsRows())) {
+            if (DeletionVector.isSame(remove.vector(), add.deletionVector()) || (remove.vector() == null && !sources.repeatsRows())) {
                 return Entry.NOTHING;
             }
             within = sources.repeatsRows() ? null : remove.vector();
@@ -91,7 +91,7 @@ final class CommitListing implements FileListing {
 
     private Entry ofRemove(FileGroup group, RemoveFile remove) throws IOException {
         Commit.PairedAction add = commit.addOf(remove);
-        if (add != null && (add.vector() == null || isSame(add.vector(), remove.deletionVector()))) {
+        if (add != null && (add.vector() == null || DeletionVector.isSame(add.vector(), remove.deletionVector()))) {
             return Entry.NOTHING;
         }
         AddFile file = requireNonNull(sources.removed()).complete(remove);
@@ -126,9 +126,7 @@ final class CommitListing implements FileListing {
                 .plan(group.version(), new FileScanPlanner.Candidate(dated, change, without, within), () -> unknown);
     }
 
-    static boolean isSame(@Nullable DeletionVector one, @Nullable DeletionVector other) {
-        return Objects.equals(one == null ? null : one.uniqueId(), other == null ? null : other.uniqueId());
-    }
+    
 
     @Override
     public ListingProgress progress() {

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the commits of a scan as they appear in the log. Owned by one thread at a time. */
 @Internal
-public final class IncrementalPlanner {
-    private static final int COMMITS_SCANNED_PER_STEP = 256;
+public final class IncrementalPlanner implements AutoCloseable {
 
     private final ScanSpec spec;
     private final IncrementalScanSpec incremental;
@@ -32,14 +31,13 @@ public final class IncrementalPlanner {
             ScanSpec spec,
             IncrementalScanSpec incremental,
             ScanEvaluators evaluators,
-            TableIdentity identity,
-            long lastVersion)
+            TableIdentity identity, long firstVersion, long lastVersion)
             throws IOException {
         this.spec = spec;
         this.incremental = incremental;
         this.evaluators = evaluators;
         this.lastVersion = lastVersion;
-        tail = new LogTail(spec.table(), identity);
+        tail = new LogTail(spec.table(), identity, firstVersion, lastVersion);
     }
 
     public LogTail tail() {
@@ -72,6 +70,7 @@ public final class IncrementalPlanner {
         }
 
         CommitIterator.CommitPlan plan = commits.planNext();
+tail.release(version);
         if (plan == null) {
             lastVersion = version - 1;
         }
@@ -83,8 +82,8 @@ public final class IncrementalPlanner {
         return requireNonNull(commits).notBefore();
     }
 
-    /** Scans a bounded number of commits ahead of the position for their event times. */
-    public void scanEventTimes(ScanPosition at) throws IOException {
+    /** Scans up to {@code maxCommits} more commits ahead of the position for their event times. */
+public void scanEventTimes(ScanPosition at, int maxCommits) throws IOException {
         if (at.nextCommit() > lastReadableVersion()) {
             return;
         }
@@ -92,7 +91,7 @@ public final class IncrementalPlanner {
             timeScanner =
                     new BacklogEventTimeScanner(new CommitIterator(spec, incremental, evaluators, tail, at, null));
         }
-        for (int i = 0; i < COMMITS_SCANNED_PER_STEP && !timeScanner.hasScanned(lastReadableVersion()); i++) {
+        for (int i = 0; i < maxCommits && !timeScanner.hasScanned(lastReadableVersion()); i++) {
             timeScanner.scanNext();
         }
     }
@@ -110,4 +109,7 @@ public final class IncrementalPlanner {
                 ? EventTimeSpec.UNKNOWN
                 : timeScanner.minEventTimeFrom(version);
     }
+
+@Override
+public void close() { tail.close(); }
 }

@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.scan.plan;
+import io.flinkdelta.delta.scan.plan.EventTimeSorter.Ranked;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -17,24 +18,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Returns another listing's files in order of their minimum event time, so that the watermark can advance while they
- * are read. To bound its memory, it makes repeated passes over the listing, and keeps only the next files in order each
- * time.
+ * are read. It reads that listing once, and once more after each restore.
  */
 @Internal
 public final class EventTimeOrderedListing implements FileListing {
-    public static final int FILES_PER_PASS = 65_536;
+    public static final int FILES_IN_HEAP = 65_536;
 
-    private static final Comparator<Ranked> ORDER =
-            Comparator.comparingLong(Ranked::time).thenComparingLong(Ranked::ordinal);
+private final Source source;
+private final EventTimeSorter sorter;
+private ListingProgress.@Nullable ByEventTime lastReturned;
+private @Nullable FileListing unordered;
+private boolean isSorted;
+private long ordinal;
 
-    private final Source source;
-    private final int filesPerPass;
-    private final Deque<Ranked> ready = new ArrayDeque<>();
-
-    private ListingProgress.@Nullable ByEventTime lastReturned;
-
-    private @Nullable Pass pass;
-    private boolean isLastPassDone;
+/** The fingerprint of the files that were returned before a restore, as the log has them now. */
+private long passedFingerprint;
 
     /**
      * The listing to order.
@@ -48,76 +46,51 @@ public final class EventTimeOrderedListing implements FileListing {
         FileListing open() throws IOException;
     }
 
-    private record Ranked(long time, long ordinal, Entry entry) {}
+    public EventTimeOrderedListing(Source source, ListingProgress.@Nullable ByEventTime resumeAt, int filesInHeap) {
+    this.source = source;
+    sorter = new EventTimeSorter(filesInHeap);
+    lastReturned = resumeAt;
+}
 
-    private static final class Pass {
-        final FileListing files;
-        final PriorityQueue<Ranked> latestFirst = new PriorityQueue<>(ORDER.reversed());
-        long ordinal;
-        long fingerprint;
-        boolean leftSomeOut;
+@Override
+public @Nullable Entry next() throws IOException {
+    if (!isSorted) { return collectNext(); }
+    Ranked next = sorter.poll();
+    if (next == null) { return null; }
+    long fingerprint = (lastReturned == null ? 0 : lastReturned.fingerprint()) + fingerprintOf(next.entry());
+    lastReturned = new ListingProgress.ByEventTime(source.segment(), next.time(), next.ordinal(), fingerprint);
+    return next.entry();
+}
 
-        Pass(FileListing files) {
-            this.files = files;
-        }
-    }
-
-    public EventTimeOrderedListing(Source source, ListingProgress.@Nullable ByEventTime resumeAt, int filesPerPass) {
-        this.source = source;
-        this.filesPerPass = filesPerPass;
-        lastReturned = resumeAt;
-    }
-
-    @Override
-    public @Nullable Entry next() throws IOException {
-        Ranked next = ready.poll();
-        if (next != null) {
-            long fingerprint = (lastReturned == null ? 0 : lastReturned.fingerprint()) + fingerprintOf(next.entry());
-            lastReturned = new ListingProgress.ByEventTime(source.segment(), next.time(), next.ordinal(), fingerprint);
-            return next.entry();
-        } else if (isLastPassDone) {
-            return null;
-        }
-        pass = pass != null ? pass : new Pass(source.opener().open());
-        Entry entry = pass.files.next();
-        if (entry == null) {
-            finish(pass);
-            return Entry.NOTHING;
-        } else if (entry.planned() == null) {
-            return lastReturned == null ? entry : Entry.NOTHING;
-        }
-        consider(pass, new Ranked(entry.planned().slice().file().minEventTime(), pass.ordinal++, entry));
+/** Takes one file at a time, so that a step of planning stays short. */
+private Entry collectNext() throws IOException {
+    unordered = unordered != null ? unordered : source.opener().open();
+    Entry entry = unordered.next();
+    if (entry == null) {
+        closeUnordered();
+        checkPassedFiles();
+        isSorted = true;
         return Entry.NOTHING;
+    } else if (entry.planned() == null) {
+        return lastReturned == null ? entry : Entry.NOTHING;
     }
+    Ranked file = new Ranked(entry.planned().slice().file().minEventTime(), ordinal++, entry);
+    if (lastReturned != null && EventTimeSorter.ORDER.compare(file, new Ranked(lastReturned.time(), lastReturned.ordinal(), Entry.NOTHING)) <= 0) {
+        passedFingerprint += fingerprintOf(entry);
+    } else {
+        sorter.add(file);
+    }
+    return Entry.NOTHING;
+}
 
-    private void consider(Pass current, Ranked file) {
-        if (lastReturned != null
-                && ORDER.compare(file, new Ranked(lastReturned.time(), lastReturned.ordinal(), Entry.NOTHING)) <= 0) {
-            current.fingerprint += fingerprintOf(file.entry());
-            return;
-        }
-        current.latestFirst.add(file);
-        if (current.latestFirst.size() > filesPerPass) {
-            current.latestFirst.remove();
-            current.leftSomeOut = true;
-        }
+private void checkPassedFiles() {
+    if (lastReturned != null && passedFingerprint != lastReturned.fingerprint()) {
+        throw source.table().error(
+            ("The files of version %d were being read in the order of their event time, and that order has"
+            + " changed, so the scan cannot tell which it has read. Restore the job with its"
+            + " earlier filter, watermark and options, or start it without its state, into an emptied sink.").formatted(source.version()));
     }
-
-    private void finish(Pass done) throws IOException {
-        close();
-        if (lastReturned != null && done.fingerprint != lastReturned.fingerprint()) {
-            throw source.table()
-                    .error(
-                            ("The files of version %d were being read in the order of their event time, and that order has"
-                                            + " changed, so the scan cannot tell which it has read. Restore the job with its"
-                                            + " earlier filter, watermark and options, or start it without its state, into an emptied sink.")
-                                    .formatted(source.version()));
-        }
-        while (!done.latestFirst.isEmpty()) {
-            ready.addFirst(done.latestFirst.remove());
-        }
-        isLastPassDone = !done.leftSomeOut;
-    }
+}
 
     /** The sum of these hashes identifies a set of files in any order. Stored state holds that sum. */
     private static long fingerprintOf(Entry entry) {
@@ -132,10 +105,8 @@ public final class EventTimeOrderedListing implements FileListing {
 
     @Override
     public void close() throws IOException {
-        Pass open = pass;
-        pass = null;
-        if (open != null) {
-            open.files.close();
-        }
-    }
+        try (sorter) { closeUnordered(); } }
+
+private void closeUnordered() throws IOException {
+FileListing open = unordered; unordered = null; if (open != null) { open.close(); } }
 }

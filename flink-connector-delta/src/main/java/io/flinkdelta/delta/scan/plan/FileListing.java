@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.scan.plan;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,4 +1,6 @@
 package io.flinkdelta.delta.scan.plan;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.FileSummary;
 
 import static java.util.Objects.requireNonNull;
 
@@ -41,7 +43,9 @@ public final class FileScanPlanner {
     private final FileFilter partitionFilter;
     private final boolean countsRows;
 
-    /** The filter's columns, followed by the event time's column if it has statistics. */
+    private final FileSummarizer summarizer;
+
+/** The columns of the filter and of the aggregates, followed by the event time's column if it has statistics. */
     private final List<StatisticsColumn> statisticsColumns;
 
     private final EventTimeSpec eventTime;
@@ -59,7 +63,7 @@ public final class FileScanPlanner {
             FileChange change,
             @Nullable DeletionVector deletedRows,
             @Nullable DeletionVector onlyRowsIn) {
-        static Candidate liveRows(AddFile file, FileChange change) {
+        public static Candidate liveRows(AddFile file, FileChange change) {
             return new Candidate(file, change, file.deletionVector(), null);
         }
     }
@@ -87,7 +91,8 @@ public final class FileScanPlanner {
         time = eventTime.outputIn(binding);
         StatisticsColumn ofTime = time == null ? null : FileFilter.statisticsColumn(spec, binding, time);
         timeHasStatistics = ofTime != null;
-        statisticsColumns = Stream.concat(filter.statisticsColumns().stream(), Stream.ofNullable(ofTime))
+        summarizer = new FileSummarizer(spec, binding, filter.statisticsColumns().size());
+statisticsColumns = Stream.of(filter.statisticsColumns().stream(), summarizer.statisticsColumns().stream(), Stream.ofNullable(ofTime)).flatMap(columns -> columns)
                 .toList();
     }
 
@@ -170,7 +175,7 @@ public final class FileScanPlanner {
         boolean isCountable = countsRows && pruning.match() == FilterMatch.ALL && candidate.onlyRowsIn() == null;
         statistics = statistics == null && (isCountable || timeHasStatistics) ? source.get() : statistics;
         Long rows = isCountable && statistics != null ? statistics.liveRows(add) : null;
-        Long counted = spec.pushdowns().isAggregated() ? rows : null;
+        FileSummary counted = rows != null && spec.pushdowns().isAggregated() ? summarizer.summarize(add, rows, partition, requireNonNull(statistics)) : null;
         ScanFile file = new ScanFile(
                 add.path(),
                 add.size(),

@@ -1,4 +1,7 @@
 package io.flinkdelta.delta.scan.read;
+import org.apache.flink.annotation.Internal;
+import io.flinkdelta.delta.actions.Z85;
+import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.io.Location;
@@ -16,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The row indexes that a deletion vector removes from a file. */
-final class DeletionBitmap {
+/** The row indexes in a deletion vector. */
+@Internal
+public final class DeletionBitmap {
     private static final int PORTABLE_MAGIC = 1681511377;
 
     /** The magic number of an older layout. The protocol's own inline example has it, in big-endian order. */
@@ -26,14 +30,15 @@ final class DeletionBitmap {
     /** Maps the high 32 bits of the row indexes to a bitmap of the low 32 bits. */
     private final NavigableMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
 
-    private final FileErrors errors;
+    /** Null unless the bitmap was loaded. */
+private final @Nullable FileErrors errors;
 
-    private DeletionBitmap(FileErrors errors) {
-        this.errors = errors;
-    }
+private DeletionBitmap(@Nullable FileErrors errors) { this.errors = errors; }
+
+public static DeletionBitmap empty() { return new DeletionBitmap(null); }
 
     /** Loads one of a file's vectors, and checks it against the log. */
-    static DeletionBitmap load(DeltaTable table, ScanFile file, DeletionVector vector) throws IOException {
+    public static DeletionBitmap load(DeltaTable table, ScanFile file, DeletionVector vector) throws IOException {
         Location location = null;
         try {
             location = DeletionVectorLoader.locate(table, vector);
@@ -88,9 +93,7 @@ final class DeletionBitmap {
     }
 
     private void checkCardinality(long cardinality) {
-        long count = bitmaps.values().stream()
-                .mapToLong(RoaringBitmap::getLongCardinality)
-                .sum();
+        long count = cardinality();
         if (count != cardinality) {
             throw new FormatException("it deletes %d rows where the log says %d".formatted(count, cardinality));
         }
@@ -104,13 +107,35 @@ final class DeletionBitmap {
                                         bitmaps.lastKey(),
                                         bitmaps.lastEntry().getValue().last())
                                 >= rowCount)) {
-            throw errors.classify(new FormatException("it deletes a row that the file does not have"));
+            throw requireNonNull(errors).classify(new FormatException("it deletes a row that the file does not have"));
         }
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return bitmaps.isEmpty();
     }
+
+public long cardinality() { return bitmaps.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum(); }
+
+public void add(long row) { bitmaps.computeIfAbsent((int) (row >>> 32), unused -> new RoaringBitmap()).add((int) row); }
+
+public boolean contains(long row) {
+    RoaringBitmap bitmap = bitmaps.get((int) (row >>> 32));
+    return bitmap != null && bitmap.contains((int) row);
+}
+
+public boolean containsAll(DeletionBitmap other) {
+    return other.bitmaps.entrySet().stream().allMatch(theirs -> bitmaps.getOrDefault(theirs.getKey(), new RoaringBitmap()).contains(theirs.getValue()));
+}
+
+/** Encodes the rows in the protocol's portable layout. */
+public DeletionVector toInlineVector() {
+    bitmaps.values().forEach(RoaringBitmap::runOptimize);
+    int size = Integer.BYTES + Long.BYTES + bitmaps.values().stream().mapToInt(bitmap -> Integer.BYTES + bitmap.serializedSizeInBytes()).sum();
+    ByteBuffer bytes = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN).putInt(PORTABLE_MAGIC).putLong(bitmaps.size());
+    bitmaps.forEach((high, bitmap) -> bitmap.serialize(bytes.putInt(high)));
+    return new DeletionVector("i", Z85.encode(bytes.array()), null, size, cardinality());
+}
 
     /** Removes the rows that are also in the other bitmap. */
     void subtract(DeletionBitmap other) {

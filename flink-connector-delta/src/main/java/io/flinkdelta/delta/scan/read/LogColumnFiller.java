@@ -31,16 +31,7 @@ record LogColumnFiller(DeltaTable table, VersionBinding snapshot, ScanFile file)
         }
     }
 
-    /** Turns the batch into a single row that holds a row count. The last row index is where a restore resumes. */
-    void fillCounts(RowBatch batch, long rows, long lastRowIndex) {
-        List<Output> outputs = snapshot.binding().outputs();
-        batch.moveTo(lastRowIndex, rows == 0 ? 0 : 1);
-        for (int i = 0; i < outputs.size(); i++) {
-            if (outputs.get(i) instanceof ColumnBinding.RowCount) {
-                ((ValueVector) batch.outputs[i]).setConstant(new Constant.OfLong(rows));
-            }
-        }
-    }
+    
 
     /** Fills the metadata columns. Call it after the file's columns have been read. */
     void fillMetadata(RowBatch batch) {

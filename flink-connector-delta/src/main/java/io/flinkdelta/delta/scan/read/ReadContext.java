@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.scan.read;
+import io.flinkdelta.common.io.FetchWindow;
 
 import io.flinkdelta.common.expr.BoundsEvaluator;
 import io.flinkdelta.common.expr.RowFilter;
@@ -15,15 +16,16 @@ public final class ReadContext implements AutoCloseable {
     final ReadCounters counters;
     final BoundsEvaluator evaluator;
     final PartialRowEvaluator partialRowEvaluator;
-    final PageBuffers buffers = new PageBuffers();
-    final Prefetcher prefetcher = Prefetcher.forDataFiles();
+    final BatchAggregator aggregator;
+final PageBuffers buffers = new PageBuffers();
+    final FetchWindow window = new FetchWindow();
 
     /** Null if every row passes. */
     final @Nullable RowFilter filter;
 
     public ReadContext(ScanSpec spec, ReadCounters counters) {
         this.spec = spec;
-        this.counters = counters;
+        this.counters = counters; aggregator = new BatchAggregator(spec.pushdowns().aggregates());
         evaluator = spec.pushdowns().newSkippingEvaluator();
         partialRowEvaluator = new PartialRowEvaluator(spec.pushdowns().filter());
         filter = spec.pushdowns().filter().appliesToRows()
@@ -34,8 +36,7 @@ public final class ReadContext implements AutoCloseable {
     @Override
     public void close() {
         try (evaluator;
-                partialRowEvaluator;
-                prefetcher) {
+                partialRowEvaluator) {
             if (filter != null) {
                 filter.close();
             }

@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.scan.read;
+import java.util.List;
 
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.vector.LongVector;
@@ -27,6 +28,10 @@ public final class RowBatch {
     private final RowView view;
     final StructVector fileColumns;
     final Vector[] outputs;
+
+/** The fields of the produced row. They are the first outputs, unless aggregates have replaced them. */
+final Vector[] emitted;
+
     final Vector[] filterInputs;
     final RetractionFlags changes = new RetractionFlags();
 
@@ -51,11 +56,12 @@ public final class RowBatch {
         this.binding = binding;
         fileColumns = new StructVector(binding.fileColumns());
         outputs = binding.outputs().stream().map(this::vectorOf).toArray(Vector[]::new);
-        int emitted = outputs.length - filter.inputs();
-        view = new RowView(Arrays.copyOf(outputs, emitted));
-        filterInputs = Arrays.copyOfRange(outputs, emitted, outputs.length);
-        isEmitted = columnsOf(0, emitted);
-        isFiltered = columnsOf(emitted, emitted + filter.rowInputs());
+        int width = outputs.length - filter.inputs();
+emitted = Arrays.copyOf(outputs, width);
+view = new RowView(emitted);
+filterInputs = Arrays.copyOfRange(outputs, width, outputs.length);
+isEmitted = columnsOf(0, width);
+isFiltered = columnsOf(width, width + filter.rowInputs());
         notNullChecks = new NotNullCheck[isEmitted.length];
         NotNullCheck.below("", binding.fileColumns()).forEach(check -> notNullChecks[check.position()] = check);
     }
@@ -104,7 +110,10 @@ public final class RowBatch {
         return view;
     }
 
-    public boolean isRetraction(int n) {
+    /** Returns the vector of each field of the produced row. */
+public List<Vector> columns() { return List.of(emitted); }
+
+public boolean isRetraction(int n) {
         return changes.isRetraction(n);
     }
 

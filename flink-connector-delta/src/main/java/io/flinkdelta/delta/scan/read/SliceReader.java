@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.scan.read;
+import io.flinkdelta.delta.scan.spec.FileSummary;
 
 import static java.util.Objects.requireNonNull;
 
@@ -77,30 +78,30 @@ public final class SliceReader implements Closeable {
      */
     void startOpening() {
         ScanFile file = slice.file();
-        if (file.countedRows() != null || table.root().isLocal()) {
-            return;
-        }
-        mask = context.prefetcher.submit(this::loadMask);
-        if (file.onlyRowsIn() == null) {
-            opening = context.prefetcher.submit(this::openFile);
-        }
-    }
+        if (file.summary() != null) { return; }
+if (file.deletionVector() != null || file.onlyRowsIn() != null) { mask = Prefetcher.FOR_DATA_FILES.submit(this::loadMask); }
+// A vector that has grown restores no rows, as a rule, and the file is then not opened at all.
+if (file.onlyRowsIn() == null || file.deletionVector() == null || file.onlyRowsIn().cardinality() > file.deletionVector().cardinality()) {
+    opening = Prefetcher.FOR_DATA_FILES.submit(this::openFile);
+} }
 
-    /** Starts fetching the first rows, if the footer has arrived. */
-    void prefetch() {
-        if (parquet == null && opening != null && opening.isDone() && earlyFailure == null) {
-            try {
-                open(true);
-            } catch (IOException | RuntimeException e) {
-                earlyFailure = e;
-            }
-        }
-    }
+/** Whether reading would not have to wait for the footer. */
+boolean hasFooter() { return opening == null || opening.isDone(); }
 
-    /** Whether there is nothing left to fetch ahead in this slice. */
-    boolean isAtLastRowGroup() {
-        return parquet == null || parquet.isAtLastRowGroup();
-    }
+/** Waits for the footer, if it is being fetched. */
+void awaitFooter() throws IOException { if (opening != null && parquet == null && earlyFailure == null) { open(); } }
+
+/** Starts fetching the next rows, up to a number of bytes. Returns how many of them are left for later slices. */
+long prefetch(long maxBytes) {
+    if (!hasFooter() || earlyFailure != null) { return 0; } else if (opening == null) { return maxBytes; }
+    try {
+        return prefetch(parquet != null ? parquet : open(), maxBytes);
+    } catch (IOException | RuntimeException e) { earlyFailure = e; return 0; }
+}
+
+private long prefetch(ParquetReader reader, long maxBytes) throws IOException {
+    try { return reader.prefetch(maxBytes); } catch (IOException | RuntimeException e) { throw classify(e); }
+}
 
     /** Fills the batch with the next rows, which may all be deleted or filtered out. Returns false at the end. */
     public boolean read(RowBatch batch) throws IOException {
@@ -108,18 +109,17 @@ public final class SliceReader implements Closeable {
             ExceptionUtils.rethrowIOException(earlyFailure);
         }
         logColumns.fillPartitions(batch);
-        Long counted = slice.file().countedRows();
-        if (counted != null) {
+        FileSummary summary = slice.file().summary(); if (summary != null) {
             boolean isDue = !isCounted && firstRow == 0;
             isCounted = true;
-            logColumns.fillCounts(batch, counted, 0);
+            context.aggregator.fill(batch, summary, 0);
             return isDue;
         }
         // If a commit only adds rows to a deletion vector, it restores no rows, and the file need not be opened.
         if (slice.file().onlyRowsIn() != null && requireNonNull(mask()).isEmpty()) {
             return false;
         }
-        ParquetReader reader = parquet != null ? parquet : open(false);
+        ParquetReader reader = parquet != null ? parquet : open();
         reader.borrowBuffers(context.buffers);
         boolean hasRows = advance(reader, batch);
         if (hasRows) {
@@ -136,9 +136,7 @@ public final class SliceReader implements Closeable {
         if (filter != null && batch.size() > 0) {
             filter(reader, batch, filter);
         }
-        if (batch.size() > 0 && context.spec.pushdowns().isAggregated()) {
-            logColumns.fillCounts(batch, batch.size(), batch.rowIndex(batch.size() - 1));
-        } else if (batch.size() > 0) {
+        if (batch.size() > 0) {
             for (int column = 0; column < batch.isEmitted.length; column++) {
                 if (batch.isEmitted[column] && (filter == null || !batch.isFiltered[column])) {
                     decode(reader, batch, column);
@@ -146,7 +144,7 @@ public final class SliceReader implements Closeable {
             }
             logColumns.fillMetadata(batch);
             readChanges(reader, batch);
-        }
+if (context.spec.pushdowns().isAggregated()) { context.aggregator.fill(batch, context.aggregator.summarize(batch), batch.rowIndex(batch.size() - 1)); } }
     }
 
     private void readChanges(ParquetReader reader, RowBatch batch) throws IOException {
@@ -263,10 +261,10 @@ public final class SliceReader implements Closeable {
                 snapshot.binding().fileColumns(),
                 context.spec.writerZone(),
                 variantErrors,
-                context.prefetcher);
+                Prefetcher.FOR_DATA_FILES);
     }
 
-    private ParquetReader open(boolean warmsUp) throws IOException {
+    private ParquetReader open() throws IOException {
         try {
             ParquetReader reader = opening != null ? opening.await() : openFile();
             parquet = reader;
@@ -280,9 +278,7 @@ public final class SliceReader implements Closeable {
                     boundsSources,
                     context.counters.skippedRowGroups(),
                     context.counters.skippedRows()));
-            if (warmsUp) {
-                reader.prefetch();
-            }
+            
             return reader;
         } catch (IOException | RuntimeException e) {
             throw classify(e);

@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param path as the log spells it
  * @param partitionValues in the order of {@link ColumnBinding#partitionColumns}
  * @param deletionVector the rows to leave out
- * @param countedRows the number of live rows, if they all pass the filter and the query only counts them. The file is
- *     then not opened
+ * @param summary set if all live rows pass the filter, and the log has their aggregates. The file is then not opened
  * @param onlyRowsIn if set, only the rows in this vector are read. When a commit replaces a file's vector, the deleted
  *     rows are those in the new vector but not the old, and the restored rows are those in the old but not the new
  * @param minEventTime a lower bound of the rows' event time: see {@link EventTimeSpec}
@@ -27,7 +26,7 @@ public record ScanFile(
         @Nullable DeletionVector deletionVector,
         @Nullable Long baseRowId,
         @Nullable Long defaultRowCommitVersion,
-        @Nullable Long countedRows,
+        @Nullable FileSummary summary,
         FileChange change,
         @Nullable DeletionVector onlyRowsIn,
         long minEventTime) {
@@ -35,4 +34,8 @@ public record ScanFile(
     public ScanFile {
         partitionValues = List.copyOf(partitionValues);
     }
+
+/** Returns this file with another selection of its rows. */
+public ScanFile withVectors(@Nullable DeletionVector deleted, @Nullable DeletionVector onlyIn) {
+return new ScanFile(path, size, modificationTime, partitionValues, deleted, baseRowId, defaultRowCommitVersion, summary, change, onlyIn, minEventTime); }
 }

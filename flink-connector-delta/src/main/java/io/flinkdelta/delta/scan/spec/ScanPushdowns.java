@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.scan.spec;
+import java.util.List;
 
 import io.flinkdelta.common.expr.BoundsEvaluator;
 import io.flinkdelta.common.expr.Predicate;
@@ -10,18 +11,19 @@ import org.apache.flink.annotation.Internal;
  * The filter, limit and aggregation that the planner has pushed into a scan.
  *
  * @param limit the number of rows after which the scan may stop
- * @param isAggregated whether rows of one file may be emitted as a single row with their count
+ * @param aggregates one for each output, if rows of one file are emitted as a single row. Otherwise it is empty
  */
 @Internal
 public record ScanPushdowns(
-        ScanFilter filter, SkippingMode skipping, long limit, boolean isAggregated, FilterFingerprint fingerprint)
+        ScanFilter filter, SkippingMode skipping, long limit, List<FileAggregate> aggregates, FilterFingerprint fingerprint)
         implements Serializable {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /** Creates the pushdowns of a scan that has no state to restore. */
-    public ScanPushdowns(ScanFilter filter, SkippingMode skipping, long limit, boolean isAggregated) {
-        this(filter, skipping, limit, isAggregated, FilterFingerprint.NONE);
-    }
+    public ScanPushdowns(ScanFilter filter, SkippingMode skipping, long limit, List<FileAggregate> aggregates) {
+        this(filter, skipping, limit, aggregates, FilterFingerprint.NONE); }
+
+public boolean isAggregated() { return !aggregates.isEmpty(); }
 
     /** With skipping off, the evaluator always answers that the rows must be read. */
     public BoundsEvaluator newSkippingEvaluator() {

@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.catalog.metastore;
+import java.util.stream.IntStream;
 
 import io.flinkdelta.common.error.Secrets;
 import io.flinkdelta.common.io.FileIO;
@@ -175,22 +176,9 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) im
      * Returns the names of the subfolders that are tables, or of those that are not. Each subfolder takes one request.
      */
     private List<String> folders(Location parent, boolean areTables) throws IOException {
-        try (Prefetcher prefetcher = Prefetcher.forDataFiles()) {
-            Map<String, IoFuture<Boolean>> probes = new TreeMap<>();
-            for (String name : io.listFolders(parent)) {
-                if (isVisible(name)) {
-                    probes.put(name, prefetcher.submit(() -> isTable(parent.child(name))));
-                }
-            }
-            List<String> names = new ArrayList<>();
-            for (Map.Entry<String, IoFuture<Boolean>> probe : probes.entrySet()) {
-                if (probe.getValue().await() == areTables) {
-                    names.add(probe.getKey());
-                }
-            }
-            return names;
-        }
-    }
+        List<String> names = io.listFolders(parent).stream().filter(Warehouse::isVisible).sorted().distinct().toList();
+List<Boolean> isTable = Prefetcher.forLog(parent).invokeAll(names, name -> () -> isTable(parent.child(name)));
+return IntStream.range(0, names.size()).filter(i -> isTable.get(i) == areTables).mapToObj(names::get).toList(); }
 
     private boolean isTable(Location folder) throws IOException {
         return DeltaTable.existsAt(folder, io);

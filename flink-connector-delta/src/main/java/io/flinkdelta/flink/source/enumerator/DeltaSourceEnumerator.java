@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.source.enumerator;
+import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.scan.PlanningResult;
@@ -80,7 +81,7 @@ public final class DeltaSourceEnumerator
         stored = state;
         restored = StateCompatibility.adapt(state, spec);
         planner = new AsyncPlanner(context, spec, restored, metrics, this::onPlanned);
-        queue = new SplitQueue(spec.splitSize(), restored.nextSplitId());
+        queue = new SplitQueue(spec.splitSize(), spec.isChangelog(), restored.nextSplitId());
         queue.addPlanned(restored.planned());
         queue.addReturned(restored.returned());
         acks = new SplitAckTracker(restored.unconfirmed());
@@ -116,7 +117,7 @@ public final class DeltaSourceEnumerator
     @Override
     public void handleSourceEvent(int subtask, SourceEvent event) {
         if (event instanceof SplitAckEvent) {
-            acks.onAck(subtask);
+            acks.onAck(subtask); readers.onAck(subtask); } else if (event instanceof EarlySplitRequestEvent) { handleEarlyRequest(subtask);
         } else if (event instanceof RestoredSplitsEvent reader) {
             queue.addReturned(acks.onReaderRestored(subtask, reader.ids(), context.currentParallelism()));
             assignSplits();
@@ -155,31 +156,41 @@ public final class DeltaSourceEnumerator
         assignSplits();
     }
 
-    private void assignSplits() {
-        BacklogStats queued = queue.backlog();
-        BacklogStats unfinished = queued.plus(readers.backlog());
-        long firstOpen = firstOpenVersion(unfinished);
-        metrics.update(firstOpen - 1, planner.status().newestVersion(), queued, unfinished);
-        if (config.needsGlobalProgress()) {
-            sendProgress(currentProgress(firstOpen - 1, unfinished));
-        }
-        long lastVersion = spec.isChangelog() ? firstOpen + MAX_VERSION_LEAD : Long.MAX_VALUE;
-        Integer reader;
-        do {
-            reader = readers.longestWaiting();
-        } while (reader != null && assignSplit(reader, lastVersion));
-        planAhead();
+    private void handleEarlyRequest(int reader) {
+    boolean mayServe = readers.onEarlyRequest(reader) && isRegistered(reader) && queue.hasSurplus(context.currentParallelism());
+    long lastVersion = publishProgress(List.of(reader));
+    DeltaSourceSplit split = mayServe ? nextSplit(lastVersion) : null;
+    if (split != null) {
+        assign(reader, split);
+        if (config.isStreaming()) { readers.onServedEarly(reader); }
     }
+    // The reader's earlier split is finished, which may be news for the waiting readers.
+    assignSplits();
+}
 
-    private void sendProgress(GlobalProgressEvent progress) {
-        for (int reader : readers.waiting()) {
-            if (isRegistered(reader) && readers.recordSent(reader, progress)) {
-                context.sendEventToSourceReader(reader, progress);
-            }
+private void assignSplits() {
+    long lastVersion = publishProgress(config.needsGlobalProgress() ? readers.waiting() : List.of());
+    Integer reader;
+    do { reader = readers.longestWaiting(); } while (reader != null && assignSplit(reader, lastVersion));
+    planAhead();
+}
+
+/** Updates the metrics, and sends the progress to some readers. Returns the last version that may be assigned. */
+private long publishProgress(List<Integer> receivers) {
+    BacklogStats queued = queue.backlog();
+    BacklogStats unfinished = queued.plus(readers.backlog());
+    long firstOpen = firstOpenVersion(unfinished);
+    metrics.update(firstOpen - 1, planner.status().newestVersion(), queued, unfinished);
+    if (config.needsGlobalProgress()) {
+        GlobalProgressEvent progress = currentProgress(firstOpen - 1, unfinished);
+        for (int reader : receivers) {
+            if (isRegistered(reader) && readers.recordSent(reader, progress)) { context.sendEventToSourceReader(reader, progress); }
         }
     }
+    return spec.isChangelog() ? firstOpen + MAX_VERSION_LEAD : Long.MAX_VALUE;
+}
 
-    /** This avoids {@code registeredReaders}, which copies the map of all readers. */
+/** This avoids {@code registeredReaders}, which copies the map of all readers. */
     private boolean isRegistered(int reader) {
         return !context.registeredReadersOfAttempts()
                 .getOrDefault(reader, Map.of())
@@ -192,17 +203,7 @@ public final class DeltaSourceEnumerator
             readers.onFailure(reader);
             return true;
         }
-        DeltaSourceSplit split = queue.firstVersion() > lastVersion || !planner.isLogChecked()
-                ? null
-                : queue.poll(context.currentParallelism());
-        if (split != null) {
-            readers.onAssigned(reader, split);
-            if (config.isStreaming()) {
-                acks.onAssigned(reader, split);
-            }
-            watermarks.onAssigned(split);
-            context.assignSplit(split, reader);
-        } else if (queue.isEmpty() && planner.status().remaining() == PlanningStatus.Remaining.END) {
+        DeltaSourceSplit split = nextSplit(lastVersion); if (split != null) { assign(reader, split); } else if (queue.isEmpty() && planner.status().remaining() == PlanningStatus.Remaining.END) {
             readers.onNoMoreSplits(reader);
             context.signalNoMoreSplits(reader);
         } else {
@@ -211,7 +212,22 @@ public final class DeltaSourceEnumerator
         return true;
     }
 
-    private GlobalProgressEvent currentProgress(long completeVersion, BacklogStats unfinished) {
+    private @Nullable DeltaSourceSplit nextSplit(long lastVersion) {
+    if (queue.isEmpty() || queue.firstVersion() > lastVersion || !planner.isLogChecked()) { return null; }
+    int parallelism = context.currentParallelism();
+    // A changelog's split leaves enough of the lead for two splits of every reader.
+    long lastInSplit = spec.isChangelog() ? Math.min(lastVersion, queue.firstVersion() + MAX_VERSION_LEAD / (2L * parallelism)) : lastVersion;
+    return queue.poll(parallelism, lastInSplit);
+}
+
+private void assign(int reader, DeltaSourceSplit split) {
+    readers.onAssigned(reader, split);
+    if (config.isStreaming()) { acks.onAssigned(reader, split); }
+    watermarks.onAssigned(split);
+    context.assignSplit(split, reader);
+}
+
+private GlobalProgressEvent currentProgress(long completeVersion, BacklogStats unfinished) {
         if (!readers.haveAllRequested(context.currentParallelism())) {
             return GlobalProgressEvent.START;
         }

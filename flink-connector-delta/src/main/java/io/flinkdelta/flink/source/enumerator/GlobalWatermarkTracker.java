@@ -28,7 +28,7 @@ final class GlobalWatermarkTracker {
 
     void onAssigned(DeltaSourceSplit split) {
         if (isChangelog && !split.isOfSnapshot()) {
-            bufferedMinTimes.merge(split.snapshot().version(), split.minEventTime(), Math::min);
+            split.slices().forEach(file -> bufferedMinTimes.merge(file.version().version(), file.slice().file().minEventTime(), Math::min));
         }
     }
 

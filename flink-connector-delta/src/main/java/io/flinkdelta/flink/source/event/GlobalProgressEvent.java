@@ -5,7 +5,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceEvent;
 
 /**
- * The progress of all readers together. The enumerator sends it to the readers that are waiting for a split.
+ * The progress of all readers together. The enumerator sends it to the readers that are asking for a split.
  *
  * @param completeVersion every row up to this version has been emitted
  * @param watermark every known row that is not yet emitted is later than this time

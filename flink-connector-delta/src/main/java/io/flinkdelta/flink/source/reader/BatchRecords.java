@@ -1,5 +1,5 @@
 package io.flinkdelta.flink.source.reader;
-
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import io.flinkdelta.delta.scan.read.RowBatch;
 import java.util.Set;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
@@ -8,21 +8,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries a batch to the task thread. It also acts as the current record, so that no object is created for a row. */
 final class BatchRecords implements RecordsWithSplitIds<BatchRecords> {
-    private final int slice;
+    private final Origin origin;
     private final RowBatch batch;
     private final BatchPool pool;
-    private @Nullable String splitId;
+    private boolean hasGivenSplit;
     private int current = -1;
 
-    BatchRecords(String splitId, int slice, RowBatch batch, BatchPool pool) {
-        this.splitId = splitId;
-        this.slice = slice;
+    /**
+     * Where a batch comes from.
+     *
+     * @param split the split as it is being read, which is without the rows that its commits only copied
+     * @param wantsNextSplit whether the fetching thread could fetch ahead in another split
+     */
+    record Origin(DeltaSourceSplit split, int slice, boolean wantsNextSplit) {}
+
+    BatchRecords(Origin origin, RowBatch batch, BatchPool pool) {
+        this.origin = origin;
         this.batch = batch;
         this.pool = pool;
     }
 
-    int slice() {
-        return slice;
+    Origin origin() {
+        return origin;
+    }
+
+    boolean isAtFirstRow() {
+        return current == 0;
     }
 
     RowData row() {
@@ -37,16 +48,25 @@ final class BatchRecords implements RecordsWithSplitIds<BatchRecords> {
         return batch.rowIndex(current);
     }
 
+    /** Moves to the next row, unless this is the last. */
+    boolean advance() {
+        if (current + 1 == batch.size()) {
+            return false;
+        }
+        current++;
+        return true;
+    }
+
     @Override
     public @Nullable String nextSplit() {
-        String next = splitId;
-        splitId = null;
-        return next;
+        boolean isFirstCall = !hasGivenSplit;
+        hasGivenSplit = true;
+        return isFirstCall ? origin.split().splitId() : null;
     }
 
     @Override
     public @Nullable BatchRecords nextRecordFromSplit() {
-        return ++current < batch.size() ? this : null;
+        return advance() ? this : null;
     }
 
     @Override

@@ -1,4 +1,9 @@
 package io.flinkdelta.flink.source.reader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import org.apache.flink.metrics.Counter;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,17 +20,23 @@ import org.jspecify.annotations.Nullable;
 final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, DeltaRecordEmitter.SplitState> {
     private final @Nullable ReaderWatermarkGenerator watermarks;
     private final @Nullable RowTagger rowTagger;
-    private long emitted;
+    private final SplitRequester requester;
+private final Counter recordsIn;
+
+/** A batch job takes no checkpoints, so it need not return to Flink's mailbox after each row. That is a tenth of a narrow scan. */
+private final boolean emitsWholeBatches;
+
+private final long limit;
+private long emitted;
 
     /** The mutable state of a split: the slice and row at which it would resume. */
     static final class SplitState {
-        private final DeltaSourceSplit split;
-        private final long version;
+        private final long splitBytes; private DeltaSourceSplit split; private long version;
 
         /**
          * The record timestamp. For a commit's rows it is the commit time, from which Flink computes the source's lag.
          */
-        private final long timestamp;
+        private long timestamp;
 
         private int slice;
         private long nextRow;
@@ -33,27 +44,36 @@ final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, D
         SplitState(DeltaSourceSplit split) {
             this.split = split;
             nextRow = split.firstRow();
-            version = split.isOfSnapshot()
-                    ? ChangelogLayout.SNAPSHOT
-                    : split.snapshot().version();
-            timestamp = split.isOfSnapshot()
-                    ? TimestampAssigner.NO_TIMESTAMP
-                    : requireNonNull(split.snapshot().commitTime());
-        }
+            splitBytes = split.bytes(); }
+
+/** A row of the batch must be emitted before the state is next stored. */
+private void beginBatch(BatchRecords.Origin origin) {
+    split = origin.split();
+    slice = origin.slice();
+    PlannedSlice file = split.slices().get(slice);
+    version = file.isOfSnapshot() ? ChangelogLayout.SNAPSHOT : file.version().version();
+    timestamp = file.isOfSnapshot() ? TimestampAssigner.NO_TIMESTAMP : requireNonNull(file.version().commitTime());
+}
 
         DeltaSourceSplit remainingSplit() {
             return split.from(slice, nextRow);
         }
 
         long splitBytes() {
-            return split.bytes();
+            return splitBytes;
         }
     }
 
-    DeltaRecordEmitter(@Nullable ReaderWatermarkGenerator watermarks, @Nullable ChangelogLayout changelog) {
-        this.watermarks = watermarks;
-        rowTagger = changelog == null ? null : new RowTagger(changelog);
-    }
+    DeltaRecordEmitter(SourceReaderContext context, ScanSpec spec, SourceRuntimeConfig config) {
+    watermarks = config.watermarks() == null ? null : new ReaderWatermarkGenerator(config.watermarks(), context.metricGroup());
+    rowTagger = config.changelog() == null ? null : new RowTagger(config.changelog());
+    requester = new SplitRequester(context, spec);
+    recordsIn = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter();
+    emitsWholeBatches = !config.isStreaming() && config.rowsPerSecond() == null;
+    limit = spec.pushdowns().limit();
+}
+
+SplitRequester requester() { return requester; }
 
     long emitted() {
         return emitted;
@@ -65,15 +85,25 @@ final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, D
 
     @Override
     public void emitRecord(BatchRecords rows, SourceOutput<RowData> output, SplitState position) {
-        RowData row = rows.row();
-        if (watermarks != null) {
+        if (rows.isAtFirstRow()) {
+    position.beginBatch(rows.origin());
+    if (rows.origin().wantsNextSplit()) { requester.requestEarly(); }
+}
+emitRow(rows, output, position);
+if (emitsWholeBatches) {
+    long before = emitted;
+    while (emitted < limit && rows.advance()) { emitRow(rows, output, position); }
+    // Flink has counted the first row.
+    recordsIn.inc(emitted - before);
+}
+position.nextRow = rows.rowIndex() + 1; }
+
+private void emitRow(BatchRecords rows, SourceOutput<RowData> output, SplitState position) { RowData row = rows.row(); if (watermarks != null) {
             watermarks.onRow(row, position.timestamp);
         }
         output.collect(
                 rowTagger == null ? row : rowTagger.tag(row, rows.isRetraction(), position.version),
                 position.timestamp);
         emitted++;
-        position.slice = rows.slice();
-        position.nextRow = rows.rowIndex() + 1;
     }
 }

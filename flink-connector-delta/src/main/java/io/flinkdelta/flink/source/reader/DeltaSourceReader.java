@@ -27,7 +27,7 @@ import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Requests one split at a time, and emits the rows that a {@link DeltaSplitReader} decodes. The task thread owns it.
+ * Requests splits, and emits the rows that a {@link DeltaSplitReader} decodes. The task thread owns it.
  */
 @Internal
 public final class DeltaSourceReader
@@ -46,7 +46,7 @@ public final class DeltaSourceReader
     private boolean hasStarted;
     private CompletableFuture<Void> wakeUp = new CompletableFuture<>();
 
-    /** The age in milliseconds that the latest commit had when its split arrived. */
+    /** The age in milliseconds that the first commit of the latest split had when that split arrived. */
     private volatile long fetchLag = -1;
 
     public DeltaSourceReader(SourceReaderContext context, ScanSpec spec, SourceRuntimeConfig config) {
@@ -55,11 +55,7 @@ public final class DeltaSourceReader
                 spec,
                 config,
                 new SingleFetcherThread(spec, ReadCounters.register(context.metricGroup()), context.getConfiguration()),
-                new DeltaRecordEmitter(
-                        config.watermarks() == null
-                                ? null
-                                : new ReaderWatermarkGenerator(config.watermarks(), context.metricGroup()),
-                        config.changelog()));
+                new DeltaRecordEmitter(context, spec, config));
     }
 
     private DeltaSourceReader(
@@ -72,7 +68,7 @@ public final class DeltaSourceReader
         this.spec = spec;
         this.emitter = emitter;
         this.fetchingThread = fetchingThread;
-        acks = config.isStreaming() ? new SplitAckSender(context, spec.snapshot()) : null;
+        acks = config.isStreaming() ? new SplitAckSender(context) : null;
         ReaderWatermarkGenerator watermarks = emitter.watermarks();
         watermarkEmitter = config.needsGlobalProgress()
                 ? new WatermarkEmitter(
@@ -91,9 +87,7 @@ public final class DeltaSourceReader
         context.metricGroup().setPendingBytesGauge(pendingBytes::get);
         context.metricGroup().gauge("currentFetchEventTimeLag", () -> fetchLag);
         if (acks != null) {
-            acks.reportRestored();
-        }
-        requestSplitIfIdle();
+            acks.reportRestored(); } emitter.requester().requestIfIdle();
     }
 
     @Override
@@ -148,7 +142,7 @@ public final class DeltaSourceReader
             context.sendSourceEventToCoordinator(
                     new ReaderWatermarkEvent(emitter.watermarks().highest()));
         }
-        requestSplitIfIdle();
+        emitter.requester().onFinished(finished.size());
     }
 
     @Override
@@ -157,11 +151,7 @@ public final class DeltaSourceReader
         super.notifyNoMoreSplits();
     }
 
-    private void requestSplitIfIdle() {
-        if (getNumberOfCurrentlyAssignedSplits() == 0) {
-            context.sendSplitRequest();
-        }
-    }
+    
 
     /**
      * Restored splits arrive before {@link #start}. A rescale can bring several, so they are sorted to keep the commits
@@ -180,7 +170,7 @@ public final class DeltaSourceReader
             unread.forEach(split -> StateCompatibility.check(split, spec));
         }
         if (!unread.isEmpty()) {
-            super.addSplits(unread);
+            emitter.requester().onAdded(unread.size()); super.addSplits(unread);
         }
     }
 
@@ -195,7 +185,7 @@ public final class DeltaSourceReader
         pendingBytes.addAndGet(split.bytes());
         if (!split.isOfSnapshot()) {
             fetchLag =
-                    System.currentTimeMillis() - requireNonNull(split.snapshot().commitTime());
+                    System.currentTimeMillis() - requireNonNull(split.firstVersion().commitTime());
         }
         return new DeltaRecordEmitter.SplitState(split);
     }

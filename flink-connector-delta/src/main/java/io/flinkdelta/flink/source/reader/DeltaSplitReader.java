@@ -1,4 +1,9 @@
 package io.flinkdelta.flink.source.reader;
+import java.util.List;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.scan.rewrite.CopyCanceller;
+import org.apache.flink.util.IOUtils;
+import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.scan.read.MultiSliceReader;
@@ -27,12 +32,15 @@ final class DeltaSplitReader implements SplitReader<BatchRecords, DeltaSourceSpl
     private final ReadContext context;
     private final BatchPool pool;
     private final InterruptibleWork work;
-    private final Deque<DeltaSourceSplit> splits = new ArrayDeque<>();
+    private final boolean isChangelog;
+private final Deque<AssignedSplit> splits = new ArrayDeque<>();
     private final AtomicBoolean isWoken = new AtomicBoolean();
-    private @Nullable MultiSliceReader reader;
+    
+/** A split, and its reader. The reader is null while the split may still have copied rows. */
+private record AssignedSplit(DeltaSourceSplit split, @Nullable MultiSliceReader reader) {}
 
     DeltaSplitReader(ScanSpec spec, ReadCounters counters, InterruptibleWork work) {
-        this.work = work;
+        this.work = work; isChangelog = spec.isChangelog();
         context = new ReadContext(spec, counters);
         pool = new BatchPool(spec.pushdowns().filter());
     }
@@ -43,33 +51,47 @@ final class DeltaSplitReader implements SplitReader<BatchRecords, DeltaSourceSpl
     }
 
     private RecordsWithSplitIds<BatchRecords> nextRows() throws IOException {
-        DeltaSourceSplit split = splits.getFirst();
-        RowBatch batch = pool.take(split.snapshot().binding());
-        reader = reader != null
-                ? reader
-                : new MultiSliceReader(context, split.snapshot(), split.slices(), split.firstRow());
-        try {
-            while (reader.read(batch)) {
-                if (batch.size() > 0) {
-                    return new BatchRecords(split.splitId(), reader.slice(), batch, pool);
-                } else if (isWoken.getAndSet(false)) {
-                    pool.release(batch);
-                    return new RecordsBySplits<>(Map.of(), Set.of());
-                }
-            }
-        } catch (DeltaReadException | IOException e) {
-            throw JobFailures.toJobFailure(e);
+        RowBatch batch = pool.take(splits.getFirst().split().firstVersion().binding());
+try {
+    AssignedSplit first = prepareFirst(batch);
+    MultiSliceReader reader = requireNonNull(first.reader());
+    while (reader.read(batch)) {
+        if (batch.size() > 0) {
+            return new BatchRecords(new BatchRecords.Origin(first.split(), reader.slice(), reader.hasSpareCapacity()), batch, pool);
+        } else if (isWoken.getAndSet(false)) {
+            pool.release(batch);
+            return new RecordsBySplits<>(Map.of(), Set.of());
         }
-        pool.release(batch);
-        splits.removeFirst();
-        reader = null;
-        return new RecordsBySplits<>(Map.of(), Set.of(split.splitId()));
     }
+} catch (DeltaReadException | IOException e) { throw JobFailures.toJobFailure(e); }
+pool.release(batch);
+return new RecordsBySplits<>(Map.of(), Set.of(splits.removeFirst().split().splitId())); }
 
-    @Override
-    public void handleSplitsChanges(SplitsChange<DeltaSourceSplit> change) {
-        splits.addAll(change.splits());
+private AssignedSplit prepareFirst(RowBatch batch) throws IOException {
+    if (splits.getFirst().reader() == null) {
+        DeltaSourceSplit whole = splits.getFirst().split();
+        List<PlannedSlice> changed = CopyCanceller.cancel(context, whole.slices(), batch);
+        splits.removeFirst();
+        splits.addFirst(open(new DeltaSourceSplit(whole.id(), changed, 0)));
     }
+    return splits.getFirst();
+}
+
+private AssignedSplit open(DeltaSourceSplit split) {
+    return new AssignedSplit(split, new MultiSliceReader(context, split.slices(), split.firstRow()));
+}
+
+@Override
+public void handleSplitsChanges(SplitsChange<DeltaSourceSplit> change) {
+    for (DeltaSourceSplit split : change.splits()) {
+        // A restored split that has been begun is already without its copied rows.
+        boolean hasCopies = isChangelog && split.firstRow() == 0 && CopyCanceller.hasRewrite(split.slices());
+        AssignedSplit next = hasCopies ? new AssignedSplit(split, null) : open(split);
+        MultiSliceReader last = splits.isEmpty() ? null : splits.getLast().reader();
+        if (last != null && next.reader() != null) { last.followWith(next.reader()); }
+        splits.add(next);
+    }
+}
 
     /** Ends a fetch that would otherwise continue while the filter rejects every row. Another thread calls it. */
     @Override
@@ -85,9 +107,7 @@ final class DeltaSplitReader implements SplitReader<BatchRecords, DeltaSourceSpl
     @Override
     public void close() throws IOException {
         try (context) {
-            if (reader != null) {
-                reader.close();
-            }
+            splits.forEach(split -> IOUtils.closeQuietly(split.reader()));
         }
     }
 }

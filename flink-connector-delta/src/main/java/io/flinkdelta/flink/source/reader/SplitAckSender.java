@@ -19,16 +19,11 @@ final class SplitAckSender {
     private static final long NO_SPLIT = -1;
 
     private final SourceReaderContext context;
-    private final VersionBinding snapshot;
+    
     private final List<Long> restored = new ArrayList<>();
     private long last = NO_SPLIT;
 
-    /** The snapshot can be any version. It is needed only because a receipt is a split, which must have one. */
-    SplitAckSender(SourceReaderContext context, VersionBinding snapshot) {
-        this.context = context;
-        this.snapshot = new VersionBinding(
-                snapshot.tableId(), snapshot.version(), null, new ColumnBinding(Struct.of(), List.of(), List.of()));
-    }
+    SplitAckSender(SourceReaderContext context) { this.context = context; }
 
     void restore(List<DeltaSourceSplit> splits) {
         splits.forEach(split -> restored.add(split.id()));
@@ -50,7 +45,7 @@ final class SplitAckSender {
     List<DeltaSourceSplit> addReceipt(List<DeltaSourceSplit> unfinished) {
         return unfinished.stream().anyMatch(split -> split.id() == last)
                 ? unfinished
-                : Stream.concat(unfinished.stream(), Stream.of(DeltaSourceSplit.receipt(last, snapshot)))
+                : Stream.concat(unfinished.stream(), Stream.of(DeltaSourceSplit.receipt(last)))
                         .toList();
     }
 }

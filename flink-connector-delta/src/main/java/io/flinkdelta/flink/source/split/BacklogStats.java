@@ -1,6 +1,6 @@
 package io.flinkdelta.flink.source.split;
 
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import org.apache.flink.annotation.Internal;
 
@@ -16,7 +16,7 @@ public record BacklogStats(long files, long bytes, long firstVersion, long minEv
 
     public static BacklogStats of(DeltaSourceSplit split) {
         return new BacklogStats(
-                split.slices().size(), split.bytes(), split.snapshot().version(), split.minEventTime());
+                split.slices().size(), split.bytes(), split.firstVersion().version(), split.minEventTime());
     }
 
     static BacklogStats of(PlannedSlice file) {

@@ -1,5 +1,5 @@
 package io.flinkdelta.flink.source.split;
-
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.common.error.Secrets;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.FileChange;
@@ -10,16 +10,13 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
- * File slices of one version, to be read in order. A split without slices is a receipt, which occurs only in a reader's
- * state.
+ * File slices of one binding, to be read in order. They are of one snapshot, or of commits in version order. A split without
+ * slices is a receipt, which occurs only in a reader's state.
  *
- * @param firstRow the index in its file of the row at which the first slice resumes. It counts deleted and filtered
- *     rows too
+ * @param firstRow the index in its file of the row at which the first slice resumes. It counts deleted and filtered rows too
  */
 @Internal
-public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice> slices, long firstRow)
-        implements SourceSplit {
-
+public record DeltaSourceSplit(long id, List<PlannedSlice> slices, long firstRow) implements SourceSplit {
     public DeltaSourceSplit {
         slices = List.copyOf(slices);
         if (firstRow < 0) {
@@ -28,8 +25,8 @@ public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice>
     }
 
     /** Creates a receipt, which records that the split with this id reached its reader and has been finished. */
-    public static DeltaSourceSplit receipt(long id, VersionBinding snapshot) {
-        return new DeltaSourceSplit(id, snapshot, List.of(), 0);
+    public static DeltaSourceSplit receipt(long id) {
+        return new DeltaSourceSplit(id, List.of(), 0);
     }
 
     public boolean isReceipt() {
@@ -38,23 +35,24 @@ public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice>
 
     /** Returns the rest of this split, starting at a row of one of its slices. */
     public DeltaSourceSplit from(int slice, long row) {
-        return new DeltaSourceSplit(id, snapshot, slices.subList(slice, slices.size()), row);
+        return new DeltaSourceSplit(id, slices.subList(slice, slices.size()), row);
+    }
+
+    public VersionBinding firstVersion() {
+        return slices.get(0).version();
     }
 
     public boolean isOfSnapshot() {
-        return slices.get(0).file().change() == FileChange.NONE;
+        return slices.get(0).isOfSnapshot();
     }
 
     public long bytes() {
-        return slices.stream().mapToLong(FileSlice::length).sum();
+        return slices.stream().mapToLong(file -> file.slice().length()).sum();
     }
 
     /** Returns a lower bound of the rows' event time: see {@link EventTimeSpec}. */
     public long minEventTime() {
-        return slices.stream()
-                .mapToLong(slice -> slice.file().minEventTime())
-                .min()
-                .orElseThrow();
+        return slices.stream().mapToLong(file -> file.slice().file().minEventTime()).min().orElseThrow();
     }
 
     @Override
@@ -65,14 +63,7 @@ public record DeltaSourceSplit(long id, VersionBinding snapshot, List<FileSlice>
     /** The text is short, because Flink logs every split. */
     @Override
     public String toString() {
-        return "split %d of version %d: %d slices from row %d of %s"
-                .formatted(
-                        id,
-                        snapshot.version(),
-                        slices.size(),
-                        firstRow,
-                        isReceipt()
-                                ? "no file"
-                                : Secrets.redact(slices.get(0).file().path()));
+        return isReceipt() ? "receipt of split " + id : "split %d from version %d: %d slices from row %d of %s"
+                .formatted(id, firstVersion().version(), slices.size(), firstRow, Secrets.redact(slices.get(0).slice().file().path()));
     }
 }

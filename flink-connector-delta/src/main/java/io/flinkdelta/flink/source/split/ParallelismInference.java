@@ -4,7 +4,7 @@ import io.flinkdelta.delta.scan.PlanningResult;
 import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import java.io.IOException;

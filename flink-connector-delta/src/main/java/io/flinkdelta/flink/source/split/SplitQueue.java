@@ -1,6 +1,7 @@
 package io.flinkdelta.flink.source.split;
+import io.flinkdelta.delta.scan.rewrite.Rewrites;
 
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.util.ArrayDeque;
@@ -34,26 +35,28 @@ public final class SplitQueue {
     private static final long MAX_COST = 1L << 40;
 
     private final long targetSize;
-    private final Deque<PlannedSlice> planned = new ArrayDeque<>();
+    private final boolean groupsRewrites;
+
+/** Each group is a single file, or the files of a rewrite, which must reach one reader whole. */
+private final Deque<List<PlannedSlice>> planned = new ArrayDeque<>();
     private final NavigableMap<Long, DeltaSourceSplit> returned = new TreeMap<>();
     private final BacklogTracker waiting = new BacklogTracker();
-    private long plannedCost;
+    private int plannedCount;
+private long plannedCost;
     private long nextId;
 
-    public SplitQueue(long targetSize, long nextId) {
+    /** With {@code groupsRewrites}, the files of each {@linkplain Rewrites rewrite} that are added together go into one split. */
+public SplitQueue(long targetSize, boolean groupsRewrites, long nextId) { this.groupsRewrites = groupsRewrites;
         this.targetSize = targetSize;
         this.nextId = nextId;
     }
 
     /** Adds files, which must come in version order. */
     public void addPlanned(List<PlannedSlice> files) {
-        for (PlannedSlice file : files) {
-            planned.add(file);
-            count(file);
-        }
-    }
+        planned.addAll(groupsRewrites ? Rewrites.group(files) : files.stream().map(List::of).toList());
+files.forEach(this::count); }
 
-    private void count(PlannedSlice file) {
+    private void count(PlannedSlice file) { plannedCount++;
         plannedCost += cost(file.slice());
         waiting.add(BacklogStats.of(file));
     }
@@ -70,11 +73,11 @@ public final class SplitQueue {
     }
 
     public int plannedCount() {
-        return planned.size();
+        return plannedCount;
     }
 
     public List<PlannedSlice> planned() {
-        return List.copyOf(planned);
+        return planned.stream().flatMap(List::stream).toList();
     }
 
     public List<DeltaSourceSplit> returned() {
@@ -92,18 +95,20 @@ public final class SplitQueue {
     /** The version of the next split, which is the lowest; {@link Long#MAX_VALUE} if there is none. */
     public long firstVersion() {
         if (!returned.isEmpty()) {
-            return returned.firstEntry().getValue().snapshot().version();
+            return returned.firstEntry().getValue().firstVersion().version();
         }
-        return planned.isEmpty() ? Long.MAX_VALUE : planned.getFirst().version().version();
-    }
+        return planned.isEmpty() ? Long.MAX_VALUE : planned.getFirst().get(0).version().version(); }
+
+/** Whether a full split would remain for each of the other readers, so that one of them may take a split early. */
+public boolean hasSurplus(int readers) { return plannedCost / targetSize >= readers - 1; }
 
     /** Returns the total of everything in the queue. */
     public BacklogStats backlog() {
         return waiting.sum();
     }
 
-    /** Returns the next split, sized for the given number of readers, or null if the queue is empty. */
-    public @Nullable DeltaSourceSplit poll(int readers) {
+    /** Returns the next split, sized for the given number of readers, or null if the queue is empty. A new split bundles no files after {@code lastVersion}. */
+public @Nullable DeltaSourceSplit poll(int readers, long lastVersion) {
         if (!returned.isEmpty()) {
             DeltaSourceSplit split = returned.pollFirstEntry().getValue();
             waiting.remove(BacklogStats.of(split));
@@ -113,34 +118,40 @@ public final class SplitQueue {
             return null;
         }
         long budget = Math.min(targetSize, plannedCost / readers);
-        VersionBinding version = planned.getFirst().version();
-        List<FileSlice> slices = new ArrayList<>();
-        do {
-            FileSlice slice = takeFirst();
-            slices.add(slice);
-            budget -= cost(slice);
-        } while (!planned.isEmpty()
-                && cost(planned.getFirst().slice()) <= budget
-                && planned.getFirst().version().equals(version));
-        return new DeltaSourceSplit(nextId++, version, slices, 0);
-    }
+        List<PlannedSlice> slices = new ArrayList<>();
+do {
+    List<PlannedSlice> group = takeFirst();
+    slices.addAll(group);
+    budget -= cost(group);
+} while (!planned.isEmpty() && cost(planned.getFirst()) <= budget && mayFollow(slices.get(0), planned.getFirst().get(0), lastVersion));
+return new DeltaSourceSplit(nextId++, slices, 0); }
 
-    /** Takes the first slice. If it is well over the target size, takes the first of several equal pieces. */
-    private FileSlice takeFirst() {
-        PlannedSlice first = planned.removeFirst();
-        FileSlice slice = first.slice();
-        plannedCost -= cost(slice);
-        waiting.remove(BacklogStats.of(first));
-        long pieces = pieces(slice, targetSize);
-        if (pieces <= 1) {
-            return slice;
-        }
-        long cut = slice.start() + slice.length() / pieces;
-        PlannedSlice rest = new PlannedSlice(first.version(), new FileSlice(slice.file(), cut, slice.end()));
-        planned.addFirst(rest);
-        count(rest);
-        return new FileSlice(slice.file(), slice.start(), cut);
-    }
+private static boolean mayFollow(PlannedSlice first, PlannedSlice next, long lastVersion) {
+    return next.version().version() <= lastVersion && next.isOfSnapshot() == first.isOfSnapshot() && next.version().binding().equals(first.version().binding());
+}
+
+/** Takes the first group. If that is a single slice well over the target size, takes the first of several equal pieces. */
+private List<PlannedSlice> takeFirst() {
+    List<PlannedSlice> group = planned.removeFirst();
+    plannedCount -= group.size();
+    plannedCost -= cost(group);
+    group.forEach(file -> waiting.remove(BacklogStats.of(file)));
+    VersionBinding version = group.get(0).version();
+    FileSlice slice = group.get(0).slice();
+    long pieces = pieces(slice, targetSize);
+    if (group.size() > 1 || pieces <= 1) { return group; }
+    long cut = slice.start() + slice.length() / pieces;
+    PlannedSlice rest = new PlannedSlice(version, new FileSlice(slice.file(), cut, slice.end()));
+    planned.addFirst(List.of(rest));
+    count(rest);
+    return List.of(new PlannedSlice(version, new FileSlice(slice.file(), slice.start(), cut)));
+}
+
+private static long cost(List<PlannedSlice> group) {
+    long cost = 0;
+    for (PlannedSlice file : group) { cost += cost(file.slice()); }
+    return cost;
+}
 
     static long pieces(FileSlice slice, long targetSize) {
         return Math.round(
@@ -148,6 +159,6 @@ public final class SplitQueue {
     }
 
     static long cost(FileSlice slice) {
-        return slice.file().countedRows() != null ? COUNTED_COST : Math.min(slice.length(), MAX_COST) + OPEN_COST;
+        return slice.file().summary() != null ? COUNTED_COST : Math.min(slice.length(), MAX_COST) + OPEN_COST;
     }
 }

@@ -1,4 +1,8 @@
 package io.flinkdelta.flink.source.state;
+import io.flinkdelta.delta.scan.serde.BindingFormat;
+import io.flinkdelta.delta.scan.serde.StateReader;
+import io.flinkdelta.delta.scan.serde.StateWriter;
+import io.flinkdelta.delta.scan.serde.SliceFormat;
 
 import io.flinkdelta.delta.log.discovery.LogSegment;
 import io.flinkdelta.delta.log.discovery.LogSegment.Checkpoint;
@@ -7,7 +11,7 @@ import io.flinkdelta.delta.log.discovery.LogSegment.Part;
 import io.flinkdelta.delta.log.discovery.ReplayPosition;
 import io.flinkdelta.delta.scan.plan.ChangeSource;
 import io.flinkdelta.delta.scan.plan.ListingProgress;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
 import io.flinkdelta.delta.scan.spec.FilterFingerprint;
 import io.flinkdelta.delta.scan.spec.OnChange;
@@ -24,7 +28,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 /** Serializes the enumerator's state. The state embeds splits, so a new split format needs a new version here too. */
 @Internal
 public final class EnumeratorStateSerializer implements SimpleVersionedSerializer<EnumeratorState> {
-    private static final int VERSION = 4;
+    private static final int VERSION = StateWriter.VERSION;
 
     @Override
     public int getVersion() {
@@ -41,7 +45,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
         out.writeBoolean(state.position().isSnapshot());
         writeProgress(out, state.position().progress());
         out.writeOptional(state.position().notBefore(), StateWriter::writeLong);
-        writePlanned(out, state.planned());
+        SliceFormat.writeAll(out, state.planned());
         out.writeList(state.returned(), SplitSerializer::write);
         out.writeList(state.unconfirmed(), SplitSerializer::write);
         out.writeLong(state.nextSplitId());
@@ -64,7 +68,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
         TableIdentity identity = new TableIdentity(in.readLong(), in.readText());
         ScanPosition position = new ScanPosition(
                 in.readLong(), in.readBoolean(), readProgress(in), in.readOptional(StateReader::readLong));
-        List<PlannedSlice> planned = readPlanned(in);
+        List<PlannedSlice> planned = SliceFormat.readAll(in);
         List<DeltaSourceSplit> returned = in.readList(SplitSerializer::read);
         List<DeltaSourceSplit> unconfirmed = in.readList(SplitSerializer::read);
         long nextSplitId = in.readLong();
@@ -110,26 +114,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
                 in.readOptional(from -> ZoneId.of(from.readText())));
     }
 
-    /** Writes a file's version only if it differs from the previous file's. */
-    private static void writePlanned(StateWriter out, List<PlannedSlice> files) throws IOException {
-        out.writeInt(files.size());
-        VersionBinding previous = null;
-        for (PlannedSlice file : files) {
-            out.writeOptional(file.version().equals(previous) ? null : file.version(), BindingFormat::write);
-            SliceFormat.write(out, file.slice());
-            previous = file.version();
-        }
-    }
-
-    private static List<PlannedSlice> readPlanned(StateReader in) throws IOException {
-        List<PlannedSlice> files = new ArrayList<>();
-        for (int left = in.readSize(); left > 0; left--) {
-            VersionBinding version = in.readOptional(BindingFormat::read);
-            files.add(new PlannedSlice(
-                    version != null ? version : files.get(files.size() - 1).version(), SliceFormat.read(in)));
-        }
-        return files;
-    }
+    
 
     private static void writeProgress(StateWriter out, ListingProgress progress) throws IOException {
         if (progress instanceof ListingProgress.Replaying replaying) {

@@ -1,4 +1,11 @@
 package io.flinkdelta.flink.source.state;
+import java.util.List;
+import io.flinkdelta.delta.scan.serde.BindingFormat;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.scan.serde.StateReader;
+import io.flinkdelta.delta.scan.serde.StateWriter;
+import io.flinkdelta.delta.scan.serde.SliceFormat;
 
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import java.io.IOException;
@@ -8,7 +15,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 /** Serializes a split, for a reader's state and for the transfer to a reader. */
 @Internal
 public final class SplitSerializer implements SimpleVersionedSerializer<DeltaSourceSplit> {
-    private static final int VERSION = 4;
+    private static final int VERSION = StateWriter.VERSION;
 
     @Override
     public int getVersion() {
@@ -29,13 +36,16 @@ public final class SplitSerializer implements SimpleVersionedSerializer<DeltaSou
 
     static void write(StateWriter out, DeltaSourceSplit split) throws IOException {
         out.writeLong(split.id());
-        BindingFormat.write(out, split.snapshot());
-        out.writeList(split.slices(), SliceFormat::write);
+        SliceFormat.writeAll(out, split.slices());
         out.writeLong(split.firstRow());
     }
 
     static DeltaSourceSplit read(StateReader in) throws IOException {
         return new DeltaSourceSplit(
-                in.readLong(), BindingFormat.read(in), in.readList(SliceFormat::read), in.readLong());
-    }
+                in.readLong(), in.isAtLeast4() ? SliceFormat.readAll(in) : readSlicesOfOneVersion(in), in.readLong()); }
+
+private static List<PlannedSlice> readSlicesOfOneVersion(StateReader in) throws IOException {
+    VersionBinding version = BindingFormat.read(in);
+    return in.readList(from -> new PlannedSlice(version, SliceFormat.read(from)));
+}
 }

@@ -150,8 +150,8 @@ public final class StateCompatibility {
 
     /** Fails unless a reader's restored split fits the job. */
     public static void check(DeltaSourceSplit split, ScanSpec job) {
-        checkTable(job, split.snapshot());
-        String problem = columnConflict(split.snapshot(), job, true);
+        checkTable(job, split.firstVersion());
+        String problem = columnConflict(split.firstVersion(), job, true);
         if (problem != null) {
             throw refusal(job, problem + " Undo the change, and stop the job when it has caught up.");
         }

@@ -1,137 +1,131 @@
 package io.flinkdelta.flink.table.lookup;
-
-import io.flinkdelta.common.error.DeltaReadException;
-import io.flinkdelta.delta.scan.PlanningResult;
-import io.flinkdelta.delta.scan.PlanningStatus;
-import io.flinkdelta.delta.scan.ScanPlanner;
-import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
-import io.flinkdelta.delta.scan.read.MultiSliceReader;
-import io.flinkdelta.delta.scan.read.ReadContext;
+import java.util.Map;
+import java.util.Set;
 import io.flinkdelta.delta.scan.read.ReadCounters;
-import io.flinkdelta.delta.scan.read.RowBatch;
-import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
-import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.io.Serializable;
-import java.util.ArrayDeque;
+import io.flinkdelta.delta.table.DeltaTable;
 import java.util.List;
-import java.util.Queue;
-import org.apache.flink.configuration.MemorySize;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.LookupScan;
+import java.util.LinkedHashMap;
+import io.flinkdelta.delta.scan.read.MultiSliceReader;
 import org.apache.flink.table.data.RowData;
+import java.io.IOException;
+import java.util.Optional;
+import io.flinkdelta.delta.scan.read.DeletionBitmap;
+import java.util.HashMap;
+import io.flinkdelta.common.io.IoFuture;
+import org.slf4j.Logger;
+import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.read.ReadContext;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
+import io.flinkdelta.common.io.Prefetcher;
+import org.apache.flink.configuration.MemorySize;
+import org.slf4j.LoggerFactory;
+import static java.util.Objects.requireNonNull;
 
-/**
- * Reads all the rows of a version into memory, for a lookup cache.
- *
- * @param type the type of the rows
- * @param maxSize the heap that the rows may take in the cache, or null to use the {@link CacheMemoryBudget}
- * @param zeroKeys the floating-point keys that Flink may have made from a filter on zero. Such a filter matches -0.0,
- *     but the cache would not find that row
- */
-record CacheLoader(RowType type, @Nullable Long maxSize, List<Integer> zeroKeys) implements Serializable {
-    /** The heap that Flink's cache needs for a row beyond its bytes: the row's objects, a key and a map entry. */
-    private static final int ROW_OVERHEAD = 380;
+/** Brings a lookup's rows to a version. It reads only the files that the cache lacks. Owned by one thread at a time. */
+final class CacheLoader {
+    private static final Logger LOG = LoggerFactory.getLogger(CacheLoader.class);
 
-    private static final int RESERVE_AHEAD = 64 << 10;
+    private final LookupScan scan;
+    private final LookupKey key;
+    private final @Nullable Long maxSize;
+    private final CachedRows rows;
+    private final Map<String, CachedFile> files = new HashMap<>();
+    private LookupScan.@Nullable Listed loaded;
 
-    /** A version's rows, and the heap that they take in the cache. */
-    record Loaded(Queue<RowData> rows, long size) {}
-
-    Loaded read(ScanSpec spec, CacheMemoryBudget budget) throws IOException {
-        Rows rows = new Rows(spec, budget);
-        RowBatch batch =
-                new RowBatch(spec.snapshot().binding(), spec.pushdowns().filter());
-        try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY);
-                ReadContext context = new ReadContext(spec, ReadCounters.unreported())) {
-            PlanningResult result;
-            do {
-                result = planner.next(false, true);
-                if (result.failure() != null) {
-                    throw result.failure();
-                }
-                List<FileSlice> slices =
-                        result.files().stream().map(PlannedSlice::slice).toList();
-                try (MultiSliceReader files = new MultiSliceReader(context, spec.snapshot(), slices, 0)) {
-                    while (files.read(batch)) {
-                        rows.add(batch);
-                    }
-                }
-            } while (result.status().remaining() != PlanningStatus.Remaining.END);
-        }
-        return new Loaded(rows.copies, rows.size);
+    /** {@code maxSize} limits the bytes of a version's rows, unless it is null. */
+    CacheLoader(LookupScan scan, LookupKey key, @Nullable Long maxSize, CachedRows rows) {
+        this.scan = scan;
+        this.key = key;
+        this.maxSize = maxSize;
+        this.rows = rows;
     }
 
-    private final class Rows {
-        private final ScanSpec spec;
-        private final RowDataSerializer serializer = new RowDataSerializer(type);
-        private final CacheMemoryBudget budget;
-        private final Queue<RowData> copies = new ArrayDeque<>();
-        private long size;
-        private long granted;
-
-        Rows(ScanSpec spec, CacheMemoryBudget budget) {
-            this.budget = budget;
-            this.spec = spec;
+    /** Returns whether there was a new version. After a failure, the cache still has one whole version, and the call can be repeated. */
+    boolean loadNewest() throws IOException {
+        LookupScan.Listed next = loaded == null ? scan.listFirst() : scan.listAfter(loaded);
+        if (next == null) {
+            return false;
         }
-
-        void add(RowBatch batch) throws InterruptedIOException {
-            if (Thread.currentThread().isInterrupted()) {
-                throw new InterruptedIOException("The lookup has been closed");
+        Map<String, CachedFile> kept = loaded != null && next.readsFilesLike(loaded) ? new HashMap<>(files) : new HashMap<>();
+        kept.keySet().retainAll(next.files().keySet());
+        Map<String, DeletionBitmap> deletions = findDeletions(next, kept);
+        Map<String, CachedFile> added = new LinkedHashMap<>();
+        next.files().forEach((path, file) -> {
+            if (!kept.containsKey(path)) {
+                added.put(path, new CachedFile(file));
             }
-            for (int n = 0; n < batch.size(); n++) {
-                BinaryRowData row = serializer.toBinaryRow(batch.row(n)).copy();
-                size += row.getSizeInBytes() + ROW_OVERHEAD;
-                if (maxSize != null ? size > maxSize : !reserve()) {
-                    throw tooLarge();
+        });
+        rows.switchVersion(read(next.spec(), List.copyOf(added.values()), kept), () -> {
+            files.forEach((path, file) -> {
+                if (!kept.containsKey(path)) {
+                    file.remove();
                 }
-                zeroKeys.forEach(key -> checkZero(row, key));
-                copies.add(row);
-            }
-        }
+            });
+            deletions.forEach((path, deleted) -> requireNonNull(kept.get(path)).deleteRows(requireNonNull(next.files().get(path)), deleted));
+        });
+        files.keySet().retainAll(kept.keySet());
+        files.putAll(added);
+        loaded = next;
+        LOG.info("Loaded version {} of the Delta table at {} for a lookup. {} of its {} files were read", next.spec().snapshot().version(), next.spec().table(), added.size(), files.size());
+        rows.compact();
+        return true;
+    }
 
-        private void checkZero(BinaryRowData row, int key) {
-            double value = type.getTypeAt(key).is(LogicalTypeRoot.FLOAT) ? row.getFloat(key) : row.getDouble(key);
-            if (Double.compare(value, -0.0) == 0) {
-                throw spec.table()
-                        .error(
-                                ("Version %d has -0.0 in a floating-point key of the lookup, where a filter on zero would miss it."
-                                                + " Use an ordinary join, or write such a filter as ABS(x) = 0.")
-                                        .formatted(spec.snapshot().version()));
-            }
+    /** Returns the deleted rows of the kept files that have only lost rows. Files that have changed in another way are no longer kept. */
+    private static Map<String, DeletionBitmap> findDeletions(LookupScan.Listed next, Map<String, CachedFile> kept) throws IOException {
+        DeltaTable table = next.spec().table();
+        List<String> changed = kept.entrySet().stream().filter(held -> !held.getValue().file().equals(next.files().get(held.getKey()))).map(Map.Entry::getKey).toList();
+        List<Optional<DeletionBitmap>> found = (table.root().isLocal() ? Prefetcher.NONE : Prefetcher.FOR_DATA_FILES).invokeAll(changed, path -> {
+            CachedFile held = requireNonNull(kept.get(path));
+            return () -> Optional.ofNullable(held.findDeletions(table, requireNonNull(next.files().get(path))));
+        });
+        Map<String, DeletionBitmap> deletions = new HashMap<>();
+        for (int i = 0; i < changed.size(); i++) {
+            String path = changed.get(i);
+            found.get(i).ifPresentOrElse(deleted -> deletions.put(path, deleted), () -> kept.remove(path));
         }
+        return deletions;
+    }
 
-        /**
-         * Reserves a little more than is needed while there is room, so that few rows have to take the budget's lock.
-         */
-        private boolean reserve() {
-            if (size > granted) {
-                granted = budget.growTo(size + RESERVE_AHEAD)
-                        ? size + RESERVE_AHEAD
-                        : budget.growTo(size) ? size : granted;
+    private List<RowSegment> read(ScanSpec spec, List<CachedFile> added, Map<String, CachedFile> kept) throws IOException {
+        List<PlannedSlice> slices = added.stream().map(file -> new PlannedSlice(spec.snapshot(), FileSlice.whole(file.file()))).toList();
+        RowBatch batch = new RowBatch(spec.snapshot().binding(), spec.pushdowns().filter());
+        RowDataSerializer serializer = new RowDataSerializer(key.rowType());
+        Set<CachedFile> staying = Set.copyOf(kept.values());
+        long size = rows.segments().stream().mapToLong(segment -> segment.liveBytesOf(staying::contains)).sum();
+        try (ReadContext context = new ReadContext(spec, ReadCounters.unreported());
+                MultiSliceReader reader = new MultiSliceReader(context, slices, 0);
+                SegmentWriter writer = rows.newWriter()) {
+            while (reader.read(batch)) {
+                CachedFile file = added.get(reader.slice());
+                for (int n = 0; n < batch.size(); n++) {
+                    BinaryRowData row = serializer.toBinaryRow(batch.row(n));
+                    size += RowSegment.HEADER_BYTES + row.getSizeInBytes();
+                    check(spec, row, size);
+                    writer.add(key.hashOfRow(row), file, batch.rowIndex(n), row.getSegments()[0].getArray(), row.getSizeInBytes());
+                    file.onRowsRead(batch.rowIndex(n));
+                }
+                if (Thread.currentThread().isInterrupted()) {
+                    throw IoFuture.interrupted();
+                }
             }
-            return size <= granted;
-        }
-
-        private DeltaReadException tooLarge() {
-            String limit = maxSize != null
-                    ? "'lookup.full-cache.max-size' is %s. Raise it".formatted(readable(maxSize))
-                    : ("The caches of a TaskManager share %s, a quarter of its heap, and others hold %s of that. Give it"
-                                    + " more heap, give this cache its own 'lookup.full-cache.max-size'")
-                            .formatted(readable(CacheMemoryBudget.BUDGET), readable(budget.ofOthers()));
-            return spec.table()
-                    .error(
-                            "Version %d does not fit the lookup cache, which is full after %d rows. %s, look up fewer columns or rows, or use a temporal join."
-                                    .formatted(spec.snapshot().version(), copies.size(), limit));
+            return writer.finish();
         }
     }
 
-    private static String readable(long bytes) {
-        return new MemorySize(bytes).toHumanReadableString();
+    private void check(ScanSpec spec, RowData row, long size) {
+        if (maxSize != null && size > maxSize) {
+            throw spec.table().error("Version %d does not fit the lookup cache, whose 'lookup.full-cache.max-size' is %s. Raise or remove that option, look up fewer columns or rows, or use a temporal join."
+                    .formatted(spec.snapshot().version(), new MemorySize(maxSize).toHumanReadableString()));
+        } else if (key.hasHiddenZero(row)) {
+            throw spec.table().error(("Version %d has -0.0 in a floating-point key of the lookup, where a filter on zero would miss it."
+                    + " Use an ordinary join, or write such a filter as ABS(x) = 0.").formatted(spec.snapshot().version()));
+        }
     }
 }

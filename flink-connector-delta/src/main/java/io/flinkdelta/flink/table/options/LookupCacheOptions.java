@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.table.options;
+import java.io.Serializable;
 
 import io.flinkdelta.common.io.RetryPolicy;
 import java.time.Duration;
@@ -20,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * The {@code lookup.*} options. Flink defines all of them except the size.
  *
  * @param retries for a whole load of the cache, after its requests have used up their own retries
- * @param maxSize the heap that the cache may take, or null to share the default budget
+ * @param maxSize the bytes that a version's rows may take, or null for no limit
  */
 @Internal
 public record LookupCacheOptions(
         CacheReloadTrigger schedule,
         RetryPolicy retries,
-        @Nullable Long maxSize) {
+        @Nullable Long maxSize) implements Serializable {
     private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(1);
     private static final Duration FIRST_RETRY_DELAY = Duration.ofMillis(200);
 

@@ -94,7 +94,8 @@ public final class ParquetFile implements Closeable {
         footerChecksum = checksum.getValue();
     }
 
-    private static int tailLength(long size, boolean isRemote) {
+    /** Returns how many bytes are fetched to open a file. */
+public static int tailLength(long size, boolean isRemote) {
         if (size <= (isRemote ? SMALL_REMOTE_FILE : SMALL_FILE)) {
             return (int) size;
         }

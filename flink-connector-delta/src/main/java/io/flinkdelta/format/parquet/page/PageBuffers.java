@@ -1,4 +1,6 @@
 package io.flinkdelta.format.parquet.page;
+import io.flinkdelta.common.error.LimitException;
+import java.util.concurrent.atomic.AtomicLong;
 
 import io.flinkdelta.common.error.Limits;
 import io.flinkdelta.format.parquet.encoding.ByteCursor;
@@ -11,13 +13,21 @@ import org.apache.flink.annotation.Internal;
  * The buffers and decompressors for the pages of one file. They can be handed on to the next file. Owned by one thread.
  */
 @Internal
-public final class PageBuffers {
+public final class PageBuffers implements AutoCloseable {
     /** A larger buffer, from an unusually large page, is not handed on. */
     private static final int MAX_KEPT_BYTES = 2 << 20;
 
     private static final byte[] NONE = new byte[0];
 
-    private final List<Buffer> buffers = new ArrayList<>();
+    /** A page above this size is held only as long as it is needed, and is never copied whole. */
+private static final long LARGE_PAGE = Runtime.getRuntime().maxMemory() / 16;
+
+/** The bytes of the large pages of all readers. A few readers with such pages would otherwise exhaust the heap together. */
+private static final AtomicLong LARGE_BYTES = new AtomicLong();
+
+private static final long MAX_LARGE_BYTES = Runtime.getRuntime().maxMemory() / 3 * 2;
+
+private final List<Buffer> buffers = new ArrayList<>();
     private PageDecompressor codecs = new PageDecompressor();
 
     /** The bytes that have been reserved for the current file. */
@@ -46,21 +56,41 @@ public final class PageBuffers {
     /** A reusable byte array that grows as needed. */
     final class Buffer {
         private final Reservation share = new Reservation("a page");
-        private byte[] bytes = NONE;
+        private byte[] bytes = NONE; private int largeBytes;
 
         /**
          * Returns an array with room for {@code size} bytes and a cursor's padding. The old contents are lost if it has
          * to grow.
          */
         byte[] withRoomFor(int size) {
-            if (bytes.length - ByteCursor.PADDING < size) {
-                Limits.checkSize("a page", size, Limits.PAGE_BYTES);
-                share.growTo(size);
-                // The pages of a column have similar sizes, so a little slack avoids growing for each page.
-                bytes = new byte[Math.addExact(size, size / 8 + ByteCursor.PADDING)];
-            }
-            return bytes;
-        }
+            if (isLarge() || bytes.length - ByteCursor.PADDING < size) {
+    Limits.checkSize("a page", size, Limits.PAGE_BYTES);
+    dropIfLarge();
+    bytes = PageBuffers.isLarge(size) ? allocateLarge(size) : allocate(size);
+}
+return bytes; }
+
+private byte[] allocate(int size) {
+    share.growTo(size);
+    // The pages of a column have similar sizes, so a little slack avoids growing for each page.
+    return new byte[size + size / 8 + ByteCursor.PADDING];
+}
+
+private byte[] allocateLarge(int size) {
+    Limits.checkHeap("a page", size, 3); largeBytes = size;
+    long total = LARGE_BYTES.addAndGet(size);
+if (total > MAX_LARGE_BYTES) {
+    throw new LimitException("a page of %d MiB would bring the large pages of all readers to %d MiB, which is more than 2/3 of the heap".formatted(size >> 20, total >> 20));
+}
+    return new byte[size + ByteCursor.PADDING];
+}
+
+/** A large array is never written again, so values may point into it. */
+boolean isLarge() { return largeBytes > 0; }
+
+void dropIfLarge() {
+    if (isLarge()) { LARGE_BYTES.addAndGet(-largeBytes); largeBytes = 0; bytes = NONE; }
+}
     }
 
     /** The subject names the allocation in errors, such as "a dictionary". */
@@ -68,7 +98,9 @@ public final class PageBuffers {
         return new Reservation(subject);
     }
 
-    Buffer newBuffer() {
+    static boolean isLarge(int pageBytes) { return pageBytes > LARGE_PAGE; }
+
+Buffer newBuffer() {
         Buffer buffer = new Buffer();
         buffers.add(buffer);
         return buffer;
@@ -78,7 +110,11 @@ public final class PageBuffers {
         return codecs;
     }
 
-    /**
+    /** Frees the large pages. The other buffers can still be handed on. */
+@Override
+public void close() { buffers.forEach(Buffer::dropIfLarge); }
+
+/**
      * Swaps the buffers, so that no buffer ever has two owners. The files of a table are similar, so the sizes usually
      * fit.
      */

@@ -1,4 +1,5 @@
 package io.flinkdelta.format.parquet.page;
+import org.apache.parquet.format.Type;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.format.parquet.encoding.ByteCursor;
@@ -38,6 +39,10 @@ public final class PageReader {
     private final PageBuffers.Buffer decompressed;
     private final PageBuffers.Reservation dictionaryShare;
 
+/** A large dictionary stays in the array that it was decompressed into. */
+private final PageBuffers.Buffer largeDictionary;
+
+
     private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
     private long largestPage;
     private long entriesLeft;
@@ -60,7 +65,8 @@ public final class PageReader {
         this.input = new ChunkInput(file, buffers.newBuffer());
         this.buffers = buffers;
         decompressed = buffers.newBuffer();
-        dictionaryShare = buffers.newReservation("a dictionary");
+        largeDictionary = buffers.newBuffer();
+dictionaryShare = buffers.newReservation("a dictionary");
     }
 
     public void moveTo(RowGroup group, int windowSize) {
@@ -72,8 +78,7 @@ public final class PageReader {
         codec = chunk.getCodec();
         largestPage = Math.max(PLAUSIBLE_PAGE, chunk.getTotal_uncompressed_size());
         entriesLeft = chunk.getNum_values();
-        dictionary = null;
-        pending = null;
+        dictionary = null; largeDictionary.dropIfLarge(); decompressed.dropIfLarge(); pending = null;
         nextDataPage = 0;
         unindexed = group;
         offsets = null;
@@ -91,12 +96,8 @@ public final class PageReader {
     public DataPage next() {
         PageHeader header = nextDataHeader();
         int entries = consume(header);
-        ByteCursor stored = takeBody(header);
-        int size = header.getUncompressed_page_size();
-        return header.getType() == PageType.DATA_PAGE
-                ? version1(header.getData_page_header(), entries, decompress(stored, size))
-                : version2(header.getData_page_header_v2(), entries, stored, size);
-    }
+        if (header.getType() == PageType.DATA_PAGE) { return version1(header.getData_page_header(), entries, readBody(header, decompressed)); }
+return version2(header.getData_page_header_v2(), entries, takeBody(header), header.getUncompressed_page_size()); }
 
     /** Skips whole pages that have at most {@code most} entries in total, and returns how many entries it skipped. */
     public long skipPages(long most) {
@@ -166,14 +167,22 @@ public final class PageReader {
         if (isData(header)) {
             throw PageOffsets.mismatch();
         }
-        ByteCursor stored = takeBody(header);
-        if (header.getType() == PageType.DICTIONARY_PAGE) {
-            int entries = header.getDictionary_page_header().getNum_values();
-            ByteCursor page = decompress(stored, header.getUncompressed_page_size());
-            dictionaryShare.growTo(Dictionary.bytesFor(physical, page, entries));
-            dictionary = new Dictionary(physical, page, entries);
-        }
-    }
+        if (header.getType() != PageType.DICTIONARY_PAGE) { takeBody(header); return; }
+int entries = header.getDictionary_page_header().getNum_values();
+boolean isLarge = PageBuffers.isLarge(header.getUncompressed_page_size());
+ByteCursor page = readBody(header, isLarge ? largeDictionary : decompressed);
+boolean isInPlace = largeDictionary.isLarge() && physical.type() == Type.BYTE_ARRAY;
+dictionaryShare.growTo(Dictionary.bytesFor(physical, page, entries) - (isInPlace ? page.remaining() : 0));
+dictionary = isInPlace ? Dictionary.inPlace(page, entries) : new Dictionary(physical, page, entries); }
+
+/** Returns a page's body, decompressed. A large body is always in the given buffer, and its stored form has been freed. */
+private ByteCursor readBody(PageHeader header, PageBuffers.Buffer into) {
+    ByteCursor stored = takeBody(header);
+    if (codec == CompressionCodec.UNCOMPRESSED && !PageBuffers.isLarge(stored.remaining())) { return stored; }
+    ByteCursor body = decompress(stored, codec == CompressionCodec.UNCOMPRESSED ? stored.remaining() : header.getUncompressed_page_size(), into);
+    input.dropLargePage();
+    return body;
+}
 
     private PageHeader readHeader() {
         PageHeader header = ThriftParser.read(new PageHeader(), input, input.left(MAX_HEADER_BYTES), "a page header");
@@ -222,7 +231,7 @@ public final class PageReader {
                 LevelDecoder.of(repetitions, leaf.repetition()),
                 LevelDecoder.of(definitions, leaf.definition()),
                 () -> {
-                    ByteCursor values = header.isIs_compressed() ? decompress(page, valuesSize) : page;
+                    ByteCursor values = header.isIs_compressed() && codec != CompressionCodec.UNCOMPRESSED ? decompress(page, valuesSize, decompressed) : page;
                     return ValueDecoder.of(header.getEncoding(), physical, values, dictionary);
                 });
     }
@@ -248,14 +257,11 @@ public final class PageReader {
         return entries;
     }
 
-    private ByteCursor decompress(ByteCursor stored, int size) {
-        if (codec == CompressionCodec.UNCOMPRESSED) {
-            return stored;
-        }
+    private ByteCursor decompress(ByteCursor stored, int size, PageBuffers.Buffer into) {
         if (size < 0 || size > largestPage) {
             throw new FormatException("a page claims a size of " + size + " bytes");
         }
-        byte[] bytes = decompressed.withRoomFor(size);
+        byte[] bytes = into.withRoomFor(size);
         if (size > 0) {
             buffers.codecs().decompress(codec, stored, bytes, size);
         }

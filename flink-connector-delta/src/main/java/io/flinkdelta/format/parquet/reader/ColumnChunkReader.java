@@ -109,7 +109,7 @@ final class ColumnChunkReader {
         }
     }
 
-    private void leavePage() {
+    private void leavePage() { page = null;
         leftInPage = 0;
         aheadStart = 0;
         aheadEnd = 0;
@@ -173,7 +173,9 @@ final class ColumnChunkReader {
             if (!pages.hasNext()) {
                 return null;
             }
-            page = pages.next();
+            // A large page must be freed before the next is read.
+page = null;
+page = pages.next();
             leftInPage = page.entries();
         }
         return page;

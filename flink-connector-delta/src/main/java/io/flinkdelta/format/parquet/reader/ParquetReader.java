@@ -193,19 +193,14 @@ public final class ParquetReader implements Closeable {
         }
     }
 
-    /** Starts fetching the first rows in the background. */
-    public void prefetch() throws IOException {
-        try {
-            rowGroups.prefetch();
+    /** Starts fetching the next row groups in the background, up to a number of bytes. Returns how many of them are left for other files. */
+public long prefetch(long maxBytes) throws IOException { try { return rowGroups.prefetch(maxBytes);
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
     }
 
-    /** Whether no row group follows the one that is being read. */
-    public boolean isAtLastRowGroup() {
-        return rowGroups.isAtLast();
-    }
+    
 
     /** Returns the source of bounds for the field at a path of positions in the wanted type. */
     public BoundsSource boundsSource(List<Integer> path) {
@@ -309,8 +304,7 @@ public final class ParquetReader implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        if (lender != null) {
+    public void close() throws IOException { buffers.close(); if (lender != null) {
             buffers.swapWith(lender);
             lender = null;
         }

@@ -1,4 +1,6 @@
 package io.flinkdelta.format.parquet.reader;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.expr.FilterMatch;
@@ -18,11 +20,12 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the row groups to read, and the rows to read in each. In a remote file it looks one row group ahead, so that
- * the next is fetched while the current one is decoded. Owned by one thread.
+ * Finds the row groups to read, and the rows to read in each. In a remote file it looks ahead, so that the next row groups are fetched while the current one is decoded. Owned by one thread.
  */
 final class RowGroupIterator {
-    private final ParquetFile file;
+    private static final int MAX_GROUPS_AHEAD = 16;
+
+private final ParquetFile file;
     private final long leafCount;
     private final Iterator<RowGroup> groups;
     private final Map<Integer, Boolean> columns;
@@ -33,7 +36,7 @@ final class RowGroupIterator {
     private long firstWantedRow;
     private @Nullable RowGroupPruner pruner;
     private long rowsPassed;
-    private @Nullable SelectedGroup upcoming;
+    private final Deque<SelectedGroup> upcoming = new ArrayDeque<>();
 
     /**
      * A row group that has rows to read.
@@ -45,7 +48,7 @@ final class RowGroupIterator {
             RowGroup group,
             long firstRow,
             List<RowGroupPruner.Range> ranges,
-            @Nullable ReadAhead bytes) {}
+            @Nullable ReadAhead bytes) { long prefetch(long maxBytes) { return bytes == null ? maxBytes : bytes.prefetch(maxBytes); } }
 
     /** The map has each leaf column that may be read, and whether it is always read. */
     RowGroupIterator(ParquetFile file, long leafCount, Map<Integer, Boolean> columns, Prefetcher prefetcher) {
@@ -71,26 +74,18 @@ final class RowGroupIterator {
 
     /** Returns null at the end. */
     @Nullable SelectedGroup next() {
-        SelectedGroup next = upcoming != null ? upcoming : find();
-        upcoming = null;
-        if (next != null && next.bytes() != null) {
-            file.startReadAhead(next.bytes());
-            prefetch();
-        }
-        return next;
-    }
+        SelectedGroup next = upcoming.isEmpty() ? find() : upcoming.removeFirst();
+if (next != null && next.bytes() != null) { file.startReadAhead(next.bytes()); prefetch(ReadAhead.MAX_PREFETCHED); }
+return next; }
 
-    /** Begins to fetch the row group that comes next. */
-    void prefetch() {
-        upcoming = upcoming != null ? upcoming : find();
-        if (upcoming != null && upcoming.bytes() != null) {
-            upcoming.bytes().prefetch();
-        }
-    }
-
-    boolean isAtLast() {
-        return upcoming == null && !groups.hasNext();
-    }
+/** Begins to fetch the next row groups, up to a number of bytes. Returns how many of them are left for other files. A call looks at most one more row group ahead, because pruning it may take requests. */
+long prefetch(long maxBytes) {
+    long left = maxBytes;
+    for (SelectedGroup group : upcoming) { left = group.prefetch(left); }
+    SelectedGroup further = left > 0 && upcoming.size() < MAX_GROUPS_AHEAD ? find() : null;
+    if (further != null) { upcoming.add(further); left = further.prefetch(left); }
+    return groups.hasNext() ? 0 : left;
+}
 
     private @Nullable SelectedGroup find() {
         while (groups.hasNext()) {

@@ -80,7 +80,7 @@ class CommitTimesTest {
     @Test
     void aCommitThatComesAfterTheListingFollowsItsPredecessor() throws IOException {
         CommitClock clock = new CommitClock(table.open());
-        LogTail tail = new LogTail(table.open(), new TableIdentity(5, "first-table"));
+        LogTail tail = new LogTail(table.open(), new TableIdentity(5, "first-table"), 0, Long.MAX_VALUE);
         assertThat(clock.timeOf(tail.read(5))).isEqualTo(9000);
 
         table.commit(TestTable.add("late"));

@@ -82,7 +82,7 @@ class EndOfLogTest {
     @Test
     void aLocalErrorIsNotAMissingCommit() throws IOException {
         DeltaTable location = Tables.open(folder, 0, Duration.ofMinutes(1));
-        LogTail tail = new LogTail(location, new TableIdentity(40, "first-table"));
+        LogTail tail = new LogTail(location, new TableIdentity(40, "first-table"), 0, Long.MAX_VALUE);
         Path broken = Tables.logFile(folder, 41, "json");
         Files.createSymbolicLink(broken, broken);
 

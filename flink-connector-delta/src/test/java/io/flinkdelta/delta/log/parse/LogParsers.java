@@ -78,7 +78,7 @@ public final class LogParsers {
                     files.statistics();
                 }
             }
-            Commit commit = new LogTail(table, new TableIdentity(0, "first-table")).read(1);
+            Commit commit = new LogTail(table, new TableIdentity(0, "first-table"), 0, Long.MAX_VALUE).read(1);
             try (CommitActionReader files = commit.files(List.of())) {
                 while (files.next() != null) {
                     files.statistics();

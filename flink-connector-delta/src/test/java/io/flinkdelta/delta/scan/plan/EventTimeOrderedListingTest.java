@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.scan.plan;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -68,14 +69,14 @@ class EventTimeOrderedListingTest {
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3})
-    void manyPassesAndResumptionsGiveEachFileOnceInOrder(long seed) throws IOException {
+    void manyRunsAndResumptionsGiveEachFileOnceInOrder(long seed) throws IOException {
         Random random = new Random(seed);
         List<Integer> times = random.ints(300, -3, 20).boxed().toList();
         List<ScanFile> files = new ArrayList<>();
 
         FileListing listing = listing(times, null);
         while (files.addAll(take(listing, 1 + random.nextInt(20)))) {
-            listing = listing(times, (ListingProgress.ByEventTime) listing.progress());
+            listing.close(); listing = listing(times, (ListingProgress.ByEventTime) listing.progress());
         }
 
         assertThat(files).extracting(ScanFile::minEventTime).isSorted();
@@ -92,3 +93,4 @@ class EventTimeOrderedListingTest {
                 .hasMessageContainingAll("version 3", "that order has changed");
     }
 }
+

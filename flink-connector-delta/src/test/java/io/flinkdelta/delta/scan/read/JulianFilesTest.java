@@ -75,7 +75,7 @@ class JulianFilesTest {
         ColumnBinding binding = new ColumnBinder(table, new DeltaLog(table).snapshot(0), ddl, Map.of())
                 .bind(List.of(List.of(0)), List.of(), List.of(List.of(0)));
         ScanPushdowns pushdowns = new ScanPushdowns(
-                new ScanFilter(1, filter, 1, filter, null), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, false);
+                new ScanFilter(1, filter, 1, filter, null), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, List.of());
         ScanSpec spec = new ScanSpec(
                 table,
                 new VersionBinding("t", 0, null, binding),

@@ -5,7 +5,7 @@ import static io.flinkdelta.testing.DeletionVectors.inline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
@@ -105,18 +105,18 @@ class SliceReaderTest {
                 .collect(Collectors.toSet());
         create(3500, inline(deleted.stream().mapToLong(row -> row).toArray()));
         ScanSpec spec = Scans.spec(Tables.open(folder), 1, 5000, MetadataColumn.ROW_INDEX);
-        SplitQueue queue = new SplitQueue(spec.splitSize(), 0);
+        SplitQueue queue = new SplitQueue(spec.splitSize(), false, 0);
         queue.addPlanned(Scans.files(spec).stream()
                 .map(slice -> new PlannedSlice(spec.snapshot(), slice))
                 .toList());
         List<DeltaSourceSplit> pieces =
-                Stream.generate(() -> queue.poll(1)).takeWhile(Objects::nonNull).toList();
+                Stream.generate(() -> queue.poll(1, Long.MAX_VALUE)).takeWhile(Objects::nonNull).toList();
         assertThat(pieces).hasSizeGreaterThan(3);
 
         for (long first : new long[] {0, 1, 299, 300, 999, 1000, 1500, 2001, 3499, 3500}) {
             List<Long> ids = new ArrayList<>();
             for (DeltaSourceSplit piece : pieces) {
-                Scans.read(spec, piece.slices().get(0), first, row -> {
+                Scans.read(spec, piece.slices().get(0).slice(), first, row -> {
                     assertThat(row.getLong(1)).isEqualTo(row.getLong(0));
                     ids.add(row.getLong(0));
                 });

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.common.error.DeltaReadException;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.table.DeltaTable;
@@ -41,13 +41,13 @@ class WrongSizeTest {
 
     private static List<Long> read(DeltaTable table, long splitSize) throws IOException {
         ScanSpec spec = Scans.spec(table, 1, splitSize);
-        SplitQueue queue = new SplitQueue(splitSize, 0);
+        SplitQueue queue = new SplitQueue(splitSize, false, 0);
         queue.addPlanned(Scans.files(spec).stream()
                 .map(slice -> new PlannedSlice(spec.snapshot(), slice))
                 .toList());
         List<Long> ids = new ArrayList<>();
-        for (DeltaSourceSplit split = queue.poll(1); split != null; split = queue.poll(1)) {
-            for (FileSlice slice : split.slices()) {
+        for (DeltaSourceSplit split = queue.poll(1, Long.MAX_VALUE); split != null; split = queue.poll(1, Long.MAX_VALUE)) {
+            for (FileSlice slice : Scans.slices(split)) {
                 Scans.read(spec, slice, 0, row -> ids.add(row.getLong(0)));
             }
         }

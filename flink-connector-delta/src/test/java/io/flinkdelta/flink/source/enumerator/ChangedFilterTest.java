@@ -95,8 +95,7 @@ class ChangedFilterTest {
                 new ScanPushdowns(
                         new ScanFilter(1, below, 1, below, null),
                         SkippingMode.FULL,
-                        ScanPushdowns.NO_LIMIT,
-                        false,
+                        ScanPushdowns.NO_LIMIT, List.of(),
                         new FilterFingerprint(bound, "below " + bound)),
                 new IncrementalScanSpec(
                         all.incremental().start(),
@@ -142,10 +141,10 @@ class ChangedFilterTest {
     }
 
     private void read(ScanSpec spec, DeltaSourceSplit split) throws IOException {
-        for (FileSlice slice : split.slices()) {
+        for (FileSlice slice : Scans.slices(split)) {
             long change = slice.file().change() == FileChange.DELETE ? -1 : 1;
             Scans.read(
-                    spec.ofSnapshot(split.snapshot()),
+                    spec.ofSnapshot(split.firstVersion()),
                     slice,
                     0,
                     row -> sink.merge(

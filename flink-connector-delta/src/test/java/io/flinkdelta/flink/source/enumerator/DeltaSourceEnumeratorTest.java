@@ -91,7 +91,7 @@ class DeltaSourceEnumeratorTest {
     private static void assertEachFileOnce(List<DeltaSourceSplit> splits) {
         assertThat(splits.stream()
                         .flatMap(split -> split.slices().stream())
-                        .map(slice -> slice.file().path())
+                        .map(planned -> planned.slice().file().path())
                         .sorted())
                 .isEqualTo(IntStream.range(0, FILES)
                         .mapToObj(DeltaSourceEnumeratorTest::path)
@@ -119,7 +119,7 @@ class DeltaSourceEnumeratorTest {
         runUntilIdle();
 
         assertThat(context.assigned).hasSize(1);
-        assertThat(context.assigned.get(0).slices().get(0).file().partitionValues())
+        assertThat(context.assigned.get(0).slices().get(0).slice().file().partitionValues())
                 .containsExactly(new Constant.OfInt(19_723));
     }
 
@@ -182,7 +182,7 @@ class DeltaSourceEnumeratorTest {
         requestAll();
 
         assertEachFileOnce(context.assigned);
-        assertThat(context.assigned).allMatch(split -> split.snapshot().version() == 4);
+        assertThat(context.assigned).allMatch(split -> split.firstVersion().version() == 4);
     }
 
     @Test

@@ -1,4 +1,6 @@
 package io.flinkdelta.flink.source.enumerator;
+import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -110,7 +112,7 @@ class StreamEnumeratorTest {
     private void assertEachFileOnce(List<DeltaSourceSplit> splits) {
         assertThat(splits.stream()
                         .flatMap(split -> split.slices().stream())
-                        .map(slice -> slice.file().path())
+                        .map(planned -> planned.slice().file().path())
                         .sorted())
                 .isEqualTo(IntStream.range(0, files)
                         .mapToObj(file -> "file-" + file)
@@ -137,7 +139,7 @@ class StreamEnumeratorTest {
         }
         assertEachFileOnce(context.assigned);
         assertThat(context.assigned)
-                .extracting(split -> split.snapshot().version())
+                .extracting(split -> split.firstVersion().version())
                 .isSorted();
     }
 
@@ -152,11 +154,74 @@ class StreamEnumeratorTest {
         runUntilIdle();
         request(1);
 
-        for (int turn = 0; turn < 4900; turn++) {
-            DeltaSourceSplit split = request(turn % 2);
-            assertThat(context.progress.get(turn % 2).watermark()).isEqualTo(split.minEventTime() - 1001);
-        }
+        int turn = 0;
+for (DeltaSourceSplit split = request(0); split != null; split = request(++turn % 2)) {
+    DeltaSourceSplit other = context.assigned.get(context.assigned.size() - 2);
+    assertThat(context.progress.get(turn % 2).watermark()).isBetween(other.minEventTime() - 2001, other.minEventTime() - 1);
+}
+assertEachFileOnce(context.assigned); }
+
+@Test
+void smallCommitsShareSplits() throws IOException {
+    for (int version = 1; version <= 400; version++) { commit(IntStream.of(version)); }
+    start(new ScanStart.AtCommit(1, null), ScanEnd.atVersion(400), OnChange.FAIL, false);
+    runUntilIdle();
+    while (request(0) != null) {
+        // The reader catches up.
     }
+
+    assertEachFileOnce(context.assigned);
+    assertThat(context.assigned).hasSizeLessThan(20);
+}
+
+/** A step of planning ends after a thousand files, but not between the added and the removed files of a commit. */
+@Test
+void aRewriteReachesOneReaderWhole() throws IOException {
+    commit(IntStream.range(0, 1500));
+    table.commit(Stream.concat(
+            IntStream.range(0, 1500).mapToObj(file -> TestTable.add("new-" + file)),
+            IntStream.range(0, 1500).mapToObj(file -> TestTable.remove("file-" + file))).toArray(String[]::new));
+    start(new ScanStart.AtCommit(2, null), ScanEnd.atVersion(2), OnChange.CHANGELOG, false);
+    runUntilIdle();
+    restore(enumerator.snapshotState(1));
+
+    assertThat(request(0).slices()).hasSize(3000);
+}
+
+/** Commits files of a split each. Reader 0 gets the first, and reader 1 the second. */
+private void startWithLargeFiles(int count) throws IOException {
+    for (int file = 0; file < count; file++) { table.commit(TestTable.add("file-" + files++, 128 << 20, "'partitionValues':{}")); }
+    start(new ScanStart.AtCommit(1, null), ScanEnd.atVersion(count), OnChange.CHANGELOG, false);
+    request(0);
+    request(1);
+    enumerator.handleSourceEvent(0, new SplitAckEvent());
+}
+
+@Test
+void anEarlyRequestFinishesAllButTheLastSplitAndNeverEndsTheReader() throws IOException { startWithLargeFiles(3);
+    enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
+    assertThat(context.assigned).hasSize(3);
+
+    enumerator.handleSourceEvent(0, new SplitAckEvent());
+    enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
+    assertThat(context.assigned).hasSize(3);
+    assertThat(context.toldNoMore).isEmpty();
+    assertThat(context.progress.get(0).completeVersion()).as("only its first split is finished").isEqualTo(1);
+}
+
+@Test
+void aRequestThatCrossesAnEarlySplitDoesNotFinishIt() throws IOException {
+    startWithLargeFiles(10);
+    enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
+    assertThat(context.assigned.get(2).firstVersion().version()).isEqualTo(3);
+
+    enumerator.handleSplitRequest(0, null);
+    assertThat(context.assigned).hasSize(3);
+    request(1);
+    request(1);
+
+    assertThat(context.progress.get(1).completeVersion()).isEqualTo(2);
+}
 
     /** Restores at random moments, in a snapshot and in commits that take several steps. */
     @ParameterizedTest(name = "seed {0}")
@@ -210,11 +275,11 @@ class StreamEnumeratorTest {
         }
         start(new ScanStart.AtCommit(1, null), ScanEnd.NEVER, OnChange.CHANGELOG, false);
 
-        assertThat(request(0).snapshot().version()).isEqualTo(1);
+        assertThat(request(0).firstVersion().version()).isEqualTo(1);
         while (request(1) != null) {
             assertThat(context.progress.get(1).completeVersion()).isZero();
         }
-        assertThat(context.assigned).hasSize(33);
+        assertThat(context.assigned.stream().flatMap(split -> split.slices().stream())).hasSize(33);
 
         request(0);
         assertThat(context.progress.get(1).completeVersion()).isEqualTo(33);

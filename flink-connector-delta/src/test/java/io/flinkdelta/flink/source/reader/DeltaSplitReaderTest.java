@@ -37,14 +37,14 @@ class DeltaSplitReaderTest {
         ScanSpec all = Scans.spec(folder, ddl, Map.of(), List.of(List.of(0), List.of(0)));
         Predicate isLast = new Predicate.In(0, List.of(new Constant.OfLong(2999)));
         ScanPushdowns lastRow = new ScanPushdowns(
-                new ScanFilter(1, isLast, 1, isLast, null), SkippingMode.OFF, ScanPushdowns.NO_LIMIT, false);
+                new ScanFilter(1, isLast, 1, isLast, null), SkippingMode.OFF, ScanPushdowns.NO_LIMIT, List.of());
         DeltaSplitReader fetcher = new DeltaSplitReader(
                 new ScanSpec(
                         all.table(), all.snapshot(), ZoneOffset.UTC, all.splitSize(), false, lastRow, null, null, null),
                 ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()),
                 new InterruptibleWork());
         fetcher.handleSplitsChanges(
-                new SplitsAddition<>(List.of(new DeltaSourceSplit(7, all.snapshot(), Scans.files(all), 0))));
+                new SplitsAddition<>(List.of(Scans.split(7, all.snapshot(), Scans.files(all), 0))));
 
         fetcher.wakeUp();
         var woken = fetcher.fetch();

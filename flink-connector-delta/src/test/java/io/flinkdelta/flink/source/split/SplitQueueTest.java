@@ -1,9 +1,10 @@
 package io.flinkdelta.flink.source.split;
+import io.flinkdelta.testing.Scans;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.common.types.ColumnType.Struct;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.FileChange;
@@ -24,7 +25,7 @@ class SplitQueueTest {
             new VersionBinding("t", 0, null, new ColumnBinding(Struct.of(), List.of(), List.of()));
 
     private static SplitQueue queueOf(long targetSize, LongStream sizes) {
-        SplitQueue queue = new SplitQueue(targetSize, 0);
+        SplitQueue queue = new SplitQueue(targetSize, false, 0);
         queue.addPlanned(sizes.mapToObj(size -> FileSlice.whole(new ScanFile(
                         "f", size, 0, List.of(), null, null, null, null, FileChange.NONE, null, EventTimeSpec.UNKNOWN)))
                 .map(slice -> new PlannedSlice(SNAPSHOT, slice))
@@ -33,7 +34,7 @@ class SplitQueueTest {
     }
 
     private static List<DeltaSourceSplit> drain(SplitQueue queue, int readers) {
-        return Stream.generate(() -> queue.poll(readers))
+        return Stream.generate(() -> queue.poll(readers, Long.MAX_VALUE))
                 .takeWhile(Objects::nonNull)
                 .toList();
     }
@@ -43,7 +44,7 @@ class SplitQueueTest {
         List<DeltaSourceSplit> splits = drain(queueOf(128 * MB, LongStream.of(400 * MB + 1)), 1);
 
         List<FileSlice> slices =
-                splits.stream().flatMap(split -> split.slices().stream()).toList();
+                splits.stream().flatMap(split -> Scans.slices(split).stream()).toList();
         assertThat(splits).hasSize(3);
         assertThat(slices).extracting(slice -> slice.length() / MB).containsExactly(133L, 133L, 133L);
         assertThat(slices)
@@ -71,8 +72,8 @@ class SplitQueueTest {
     @Test
     void returnedSplitsComeFirstAndInTheirOrder() {
         SplitQueue queue = queueOf(1, LongStream.of(1, 1, 1));
-        DeltaSourceSplit first = queue.poll(1);
-        DeltaSourceSplit second = queue.poll(1);
+        DeltaSourceSplit first = queue.poll(1, Long.MAX_VALUE);
+        DeltaSourceSplit second = queue.poll(1, Long.MAX_VALUE);
 
         queue.addReturned(List.of(second));
         queue.addReturned(List.of(first));
@@ -83,7 +84,7 @@ class SplitQueueTest {
     @Test
     void theLoadIsAlwaysThatOfWhatWaits() {
         Random random = new Random(1);
-        SplitQueue queue = new SplitQueue(4 * MB, 0);
+        SplitQueue queue = new SplitQueue(4 * MB, false, 0);
         List<DeltaSourceSplit> given = new ArrayList<>();
         for (int step = 0; step < 2000; step++) {
             ScanFile file = new ScanFile(
@@ -104,7 +105,7 @@ class SplitQueueTest {
                             new VersionBinding("t", step / 50, null, SNAPSHOT.binding()), FileSlice.whole(file))));
                 case 1 ->
                     queue.addReturned(given.isEmpty() ? List.of() : List.of(given.get(random.nextInt(given.size()))));
-                default -> Stream.ofNullable(queue.poll(2)).forEach(given::add);
+                default -> Stream.ofNullable(queue.poll(2, Long.MAX_VALUE)).forEach(given::add);
             }
             assertThat(queue.backlog())
                     .isEqualTo(Stream.concat(

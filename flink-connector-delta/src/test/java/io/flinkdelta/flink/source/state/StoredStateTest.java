@@ -1,4 +1,6 @@
 package io.flinkdelta.flink.source.state;
+import io.flinkdelta.delta.scan.spec.FileSummary;
+import io.flinkdelta.testing.Scans;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,7 +19,7 @@ import io.flinkdelta.delta.log.discovery.LogSegment;
 import io.flinkdelta.delta.log.discovery.ReplayPosition;
 import io.flinkdelta.delta.scan.plan.ChangeSource;
 import io.flinkdelta.delta.scan.plan.ListingProgress;
-import io.flinkdelta.delta.scan.plan.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromFile;
@@ -126,7 +128,7 @@ class StoredStateTest {
                     -12)))
             .toList();
 
-    private static final DeltaSourceSplit SPLIT = new DeltaSourceSplit(7, SNAPSHOT, SLICES, 12_345);
+    private static final DeltaSourceSplit SPLIT = Scans.split(7, SNAPSHOT, SLICES, 12_345);
 
     private static final ListingProgress REPLAYING = new ListingProgress.Replaying(
             new LogSegment(
@@ -165,7 +167,7 @@ class StoredStateTest {
                 new TableIdentity(21, "replaced"),
                 position,
                 planned,
-                List.of(new DeltaSourceSplit(3, FEED, CHANGES, 9)),
+                List.of(Scans.split(3, FEED, CHANGES, 9)),
                 List.of(SPLIT),
                 4,
                 onChange,
@@ -251,7 +253,7 @@ class StoredStateTest {
             throws IOException {
         byte[] stored = null;
         for (int version = since; version <= serializer.getVersion(); version++) {
-            stored = Files.readAllBytes(STORED.resolve(name + "-v" + version + ".bin"));
+             stored = Files.readAllBytes(STORED.resolve(name + "-v" + version + ".bin"));
             assertThat(serializer.deserialize(version, stored)).isEqualTo(value);
         }
         assertThat(serializer.serialize(value))
@@ -277,7 +279,7 @@ class StoredStateTest {
         assertStored(
                 "split-of-view",
                 SPLITS,
-                new DeltaSourceSplit(1, new VersionBinding("id", 2, null, binding), SLICES, 0));
+                Scans.split(1, new VersionBinding("id", 2, null, binding), SLICES, 0));
     }
 
     @Test
@@ -290,16 +292,14 @@ class StoredStateTest {
                 List.of(),
                 null,
                 null,
-                null,
-                5_000_000_000L,
-                FileChange.NONE,
+                null, new FileSummary(5_000_000_000L, List.of()), FileChange.NONE,
                 null,
                 EventTimeSpec.UNKNOWN);
 
         assertStored(
                 "split-of-count",
                 SPLITS,
-                new DeltaSourceSplit(
+                Scans.split(
                         1, new VersionBinding("id", 2, null, binding), List.of(new FileSlice(file, 0, 0)), 0));
     }
 
@@ -311,11 +311,19 @@ class StoredStateTest {
 
     @Test
     void everyStoredSplitOfChangesOpens() throws IOException {
-        assertStored("split-of-changes", SPLITS, new DeltaSourceSplit(3, FEED, CHANGES, 9));
-        assertStored("receipt", SPLITS, DeltaSourceSplit.receipt(-1, FEED));
+        assertStored("split-of-changes", SPLITS, Scans.split(3, FEED, CHANGES, 9));
+        assertStored("receipt", SPLITS, DeltaSourceSplit.receipt(-1));
     }
 
     @Test
+void everyStoredSplitOfSeveralCommitsOrOfAggregatesOpens() throws IOException {
+    ScanFile summarized = new ScanFile("f", 9, 4, List.of(), null, null, null, new FileSummary(7, List.of(new Constant.OfLong(-1), Constant.NULL)), FileChange.INSERT, null, 0);
+    List<PlannedSlice> slices = List.of(new PlannedSlice(FEED, CHANGES.get(0)), new PlannedSlice(new VersionBinding("table-id", 22, 7L, FEED.binding()), new FileSlice(summarized, 0, 0)));
+
+    assertStored("split-of-commits", SPLITS, new DeltaSourceSplit(3, slices, 9), 4);
+}
+
+@Test
     void theStoredNamesOfModesAndChangesStay() {
         assertThat(OnChange.values())
                 .extracting(Enum::name)
@@ -327,7 +335,7 @@ class StoredStateTest {
     @Test
     void aLongInlineVectorSurvives() throws IOException {
         DeletionVector vector = new DeletionVector("i", "0".repeat(100_000), null, 80_000, 1);
-        DeltaSourceSplit split = new DeltaSourceSplit(
+        DeltaSourceSplit split = Scans.split(
                 0,
                 SNAPSHOT,
                 List.of(FileSlice.whole(new ScanFile(

@@ -181,46 +181,38 @@ class LookupJoinTest {
                 .contains(folder.toString(), "Version 2 does not fit", "'lookup.full-cache.max-size' is 50.000kb");
     }
 
-    /** Each cache takes 8 MB, and only 12 MB of the TaskManager's budget are free. */
     @Test
-    void cachesShareOneBudgetAndGiveItBack() throws Exception {
-        TestTable table = TestTable.create(folder);
-        table.commit(table.addIds("f", 0, 20_000));
-        Sql sql = withKeys(Sql.batch(), 1).declare(folder, "id BIGINT");
-        String two =
-                "SELECT k FROM keys JOIN t FOR SYSTEM_TIME AS OF now a ON k = a.id JOIN t %s FOR SYSTEM_TIME AS OF now b ON k + 1 = b.id";
-        CacheMemoryBudget rest = new CacheMemoryBudget();
-        Await.until(() -> rest.ofOthers() == 0);
-        try {
-            assertThat(rest.growTo(CacheMemoryBudget.BUDGET - 12_000_000)).isTrue();
+void cachesSpillOnceTheirHeapIsTakenAndGiveItBack() throws Exception {
+    TestTable table = TestTable.create(folder);
+    table.commit(table.addIds("f", 0, 20_000));
+    Sql sql = withKeys(Sql.batch(), 20_000).declare(folder, "id BIGINT");
+    Await.until(() -> CacheBlock.reservedHeap() == 0);
+    long taken = CacheBlock.HEAP_BUDGET - 200_000;
 
-            sql.assertFails(two.formatted("")).contains("does not fit", "The caches of a TaskManager share");
-            Await.until(() -> rest.ofOthers() == 0);
-            assertThat(sql.query(two.formatted("/*+ OPTIONS('lookup.full-cache.max-size' = '10 mb') */")))
-                    .containsExactlyInAnyOrder("0", "1");
-            Await.until(() -> rest.ofOthers() == 0);
-        } finally {
-            rest.close();
-        }
+    assertThat(CacheBlock.reserve(taken)).isTrue();
+    try {
+        assertThat(sql.query("SELECT COUNT(*) FROM keys JOIN t FOR SYSTEM_TIME AS OF now a ON k = a.id JOIN t FOR SYSTEM_TIME AS OF now b ON k + 1 = b.id")).containsExactly("19999");
+        Await.until(() -> CacheBlock.reservedHeap() == taken);
+    } finally {
+        CacheBlock.reserve(-taken);
     }
+}
 
-    @Test
-    void aSmallerVersionGivesBackTheDifference() throws Exception {
-        TestTable table = TestTable.create(folder.resolve("dimension"));
-        table.commit(table.addIds("large", 0, 20_000));
-        Sql sql = Sql.streaming().declare(table.root(), "id BIGINT", RELOAD);
-        probe(probes(sql), 1);
-        CacheMemoryBudget observer = new CacheMemoryBudget();
+@Test
+void aSmallerVersionGivesBackTheDifference() throws Exception {
+    TestTable table = TestTable.create(folder.resolve("dimension"));
+    table.commit(table.addIds("large", 0, 20_000));
+    Sql sql = Sql.streaming().declare(table.root(), "id BIGINT", RELOAD);
+    probe(probes(sql), 1);
 
-        try (RunningQuery query =
-                sql.start("SELECT t.id FROM probes JOIN t FOR SYSTEM_TIME AS OF now ON probes.id = t.id")) {
-            assertThat(query.take(1)).containsExactly("1");
-            assertThat(observer.ofOthers()).isGreaterThan(7_000_000);
+    try (RunningQuery query = sql.start("SELECT t.id FROM probes JOIN t FOR SYSTEM_TIME AS OF now ON probes.id = t.id")) {
+        assertThat(query.take(1)).containsExactly("1");
+        assertThat(CacheBlock.reservedHeap()).isGreaterThan(700_000);
 
-            table.commit(TestTable.remove("large"), table.addIds("small", 0, 1));
-            Await.until(() -> observer.ofOthers() < 1000);
-        }
+        table.commit(TestTable.remove("large"), table.addIds("small", 0, 1));
+        Await.until(() -> CacheBlock.reservedHeap() < 1000);
     }
+}
 
     @Test
     void zerosAndNaNMatchAsInAnOrdinaryJoin() throws IOException {

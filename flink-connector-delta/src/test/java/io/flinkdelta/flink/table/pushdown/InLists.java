@@ -53,7 +53,7 @@ public final class InLists {
                 .withSchema(new DeclaredSchema(ddl, false), false)
                 .buildScan(
                         new ScanColumns(id, List.of(), filters.inputs()),
-                        new ScanPushdowns(filters.filter(), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, false),
+                        new ScanPushdowns(filters.filter(), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, List.of()),
                         null);
         AtomicInteger rows = new AtomicInteger();
         for (FileSlice slice : Scans.files(spec)) {

@@ -40,7 +40,8 @@ final class ParquetFiles {
                 IntStream.range(0, type.fields().size()).mapToObj(batch::child).toArray(Vector[]::new));
         RowType rowType = Scans.rowType(type);
         List<Object> rows = new ArrayList<>();
-        try (Prefetcher threads = Prefetcher.forDataFiles();
+        Prefetcher threads = Prefetcher.FOR_DATA_FILES;
+try (
                 ParquetReader reader =
                         ParquetReader.open(Tables.IO, file, size, type, VariantErrorHandler.FATAL, threads)) {
             setUp.accept(reader);
@@ -71,7 +72,8 @@ final class ParquetFiles {
         RowView view =
                 new RowView(IntStream.range(0, columns).mapToObj(batch::child).toArray(Vector[]::new));
         Map<Integer, Object> rows = new HashMap<>();
-        try (Prefetcher threads = Prefetcher.forDataFiles();
+        Prefetcher threads = Prefetcher.FOR_DATA_FILES;
+try (
                 ParquetReader reader =
                         ParquetReader.open(Tables.IO, file, size, type, VariantErrorHandler.FATAL, threads)) {
             for (int count = reader.next(); count > 0; count = reader.next()) {

@@ -123,7 +123,8 @@ class RemoteReadTest {
     void theNextRangesLoadWhileThisOneIsDecoded() throws Exception {
         Struct type = Struct.of(BLOB);
         long size = Files.size(file);
-        try (Prefetcher threads = Prefetcher.forDataFiles();
+        Prefetcher threads = Prefetcher.FOR_DATA_FILES;
+try (
                 ParquetReader reader =
                         ParquetReader.open(Tables.IO, remote(), size, type, VariantErrorHandler.FATAL, threads)) {
             reader.next();
@@ -178,7 +179,8 @@ class RemoteReadTest {
 
     @Test
     void aFailureInTheBackgroundIsTheReadersOwn() throws Exception {
-        try (Prefetcher threads = Prefetcher.forDataFiles();
+        Prefetcher threads = Prefetcher.FOR_DATA_FILES;
+try (
                 ParquetReader reader = ParquetReader.open(
                         Tables.IO, remote(), Files.size(file), longs("id"), VariantErrorHandler.FATAL, threads)) {
             RecordingFileSystem.fail("read big");

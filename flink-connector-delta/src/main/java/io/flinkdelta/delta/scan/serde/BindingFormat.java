@@ -1,4 +1,5 @@
-package io.flinkdelta.flink.source.state;
+package io.flinkdelta.delta.scan.serde;
+import org.apache.flink.annotation.Internal;
 
 import io.flinkdelta.common.types.ColumnType;
 import io.flinkdelta.common.types.ColumnType.ArrayOf;
@@ -21,13 +22,14 @@ import java.io.IOException;
 import java.util.Locale;
 
 /** The stored form of a {@link VersionBinding}. Enums are stored by name, never by ordinal. */
-final class BindingFormat {
+@Internal
+public final class BindingFormat {
     private BindingFormat() {}
 
     /**
      * The many versions of a backlog share a few bindings, so each is written once and then referred to by its number.
      */
-    static void write(StateWriter out, VersionBinding snapshot) throws IOException {
+    public static void write(StateWriter out, VersionBinding snapshot) throws IOException {
         out.writeText(snapshot.tableId());
         out.writeLong(snapshot.version());
         out.writeOptional(snapshot.commitTime(), StateWriter::writeLong);
@@ -39,7 +41,7 @@ final class BindingFormat {
         }
     }
 
-    static VersionBinding read(StateReader in) throws IOException {
+    public static VersionBinding read(StateReader in) throws IOException {
         String tableId = in.readText();
         long version = in.readLong();
         Long commitTime = in.readOptional(StateReader::readLong);

@@ -1,4 +1,5 @@
-package io.flinkdelta.flink.source.state;
+package io.flinkdelta.delta.scan.serde;
+import org.apache.flink.annotation.Internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,11 +13,12 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link StateWriter} wrote. */
-final class StateReader extends DataInputDeserializer {
+@Internal
+public final class StateReader extends DataInputDeserializer {
     /** No release has written an earlier format. */
     private static final int OLDEST_VERSION = 3;
 
-    interface Part<T> {
+    public interface Part<T> {
         T read(StateReader in) throws IOException;
     }
 
@@ -34,7 +36,7 @@ final class StateReader extends DataInputDeserializer {
     }
 
     /** Reads one whole value, of a format version from {@link #OLDEST_VERSION} to {@code newestVersion}. */
-    static <T> T readAll(String what, int version, int newestVersion, byte[] bytes, Part<T> part) throws IOException {
+    public static <T> T readAll(String what, int version, int newestVersion, byte[] bytes, Part<T> part) throws IOException {
         if (version < OLDEST_VERSION || version > newestVersion) {
             throw new IOException(("The Delta source's %s has format version %d, and this connector reads %d to %d."
                             + " Restore it with the connector that wrote it, or a later one.")
@@ -53,21 +55,21 @@ final class StateReader extends DataInputDeserializer {
     }
 
     /** Whether the format has the parts that version 4 added. */
-    boolean isAtLeast4() {
+    public boolean isAtLeast4() {
         return version >= 4;
     }
 
-    byte[] readBlob() throws IOException {
+    public byte[] readBlob() throws IOException {
         byte[] bytes = new byte[readSize()];
         readFully(bytes);
         return bytes;
     }
 
-    String readText() throws IOException {
+    public String readText() throws IOException {
         return new String(readBlob(), UTF_8);
     }
 
-    <T> List<T> readList(Part<T> part) throws IOException {
+    public <T> List<T> readList(Part<T> part) throws IOException {
         int size = readSize();
         List<T> values = new ArrayList<>();
         for (int i = 0; i < size; i++) {
@@ -76,12 +78,12 @@ final class StateReader extends DataInputDeserializer {
         return values;
     }
 
-    <T> @Nullable T readOptional(Part<T> part) throws IOException {
+    public <T> @Nullable T readOptional(Part<T> part) throws IOException {
         return readBoolean() ? part.read(this) : null;
     }
 
     /** Reads a recursive part, and limits its depth. */
-    <T> T readNested(Part<T> part) throws IOException {
+    public <T> T readNested(Part<T> part) throws IOException {
         if (++depth > Limits.PARQUET_DEPTH) {
             throw new IOException("It is nested deeper than any that is written");
         }
@@ -90,7 +92,7 @@ final class StateReader extends DataInputDeserializer {
         return value;
     }
 
-    int readSize() throws IOException {
+    public int readSize() throws IOException {
         int size = readInt();
         if (size < 0 || size > available()) {
             throw new EOFException("A length of " + size + " reaches past the end");

@@ -1,4 +1,10 @@
-package io.flinkdelta.flink.source.state;
+package io.flinkdelta.delta.scan.serde;
+import org.apache.flink.annotation.Internal;
+import java.util.List;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import java.util.ArrayList;
+import io.flinkdelta.delta.scan.spec.FileSummary;
 
 import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.delta.actions.DeletionVector;
@@ -8,11 +14,32 @@ import io.flinkdelta.delta.scan.spec.ScanFile;
 import java.io.IOException;
 
 /** The stored form of a {@link FileSlice}. */
-final class SliceFormat {
+@Internal
+public final class SliceFormat {
 
     private SliceFormat() {}
 
-    static void write(StateWriter out, FileSlice slice) throws IOException {
+    /** Writes a slice's version only if it differs from the previous slice's. */
+public static void writeAll(StateWriter out, List<PlannedSlice> files) throws IOException {
+    out.writeInt(files.size());
+    VersionBinding previous = null;
+    for (PlannedSlice file : files) {
+        out.writeOptional(file.version().equals(previous) ? null : file.version(), BindingFormat::write);
+        write(out, file.slice());
+        previous = file.version();
+    }
+}
+
+public static List<PlannedSlice> readAll(StateReader in) throws IOException {
+    List<PlannedSlice> files = new ArrayList<>();
+    for (int left = in.readSize(); left > 0; left--) {
+        VersionBinding version = in.readOptional(BindingFormat::read);
+        files.add(new PlannedSlice(version != null ? version : files.get(files.size() - 1).version(), read(in)));
+    }
+    return files;
+}
+
+public static void write(StateWriter out, FileSlice slice) throws IOException {
         ScanFile file = slice.file();
         out.writeText(file.path());
         out.writeLong(file.size());
@@ -21,7 +48,7 @@ final class SliceFormat {
         out.writeOptional(file.deletionVector(), SliceFormat::writeDeletionVector);
         out.writeOptional(file.baseRowId(), StateWriter::writeLong);
         out.writeOptional(file.defaultRowCommitVersion(), StateWriter::writeLong);
-        out.writeOptional(file.countedRows(), StateWriter::writeLong);
+        out.writeOptional(file.summary(), (to, summary) -> { to.writeLong(summary.rows()); to.writeList(summary.values(), SliceFormat::writeConstant); });
         out.writeText(file.change().name());
         out.writeOptional(file.onlyRowsIn(), SliceFormat::writeDeletionVector);
         out.writeLong(file.minEventTime());
@@ -29,7 +56,7 @@ final class SliceFormat {
         out.writeLong(slice.end());
     }
 
-    static FileSlice read(StateReader in) throws IOException {
+    public static FileSlice read(StateReader in) throws IOException {
         ScanFile file = new ScanFile(
                 in.readText(),
                 in.readLong(),
@@ -38,8 +65,7 @@ final class SliceFormat {
                 in.readOptional(SliceFormat::readDeletionVector),
                 in.readOptional(StateReader::readLong),
                 in.readOptional(StateReader::readLong),
-                in.readOptional(StateReader::readLong),
-                FileChange.valueOf(in.readText()),
+                in.readOptional(from -> new FileSummary(from.readLong(), from.isAtLeast4() ? from.readList(SliceFormat::readConstant) : List.of())), FileChange.valueOf(in.readText()),
                 in.readOptional(SliceFormat::readDeletionVector),
                 in.readLong());
         return new FileSlice(file, in.readLong(), in.readLong());
