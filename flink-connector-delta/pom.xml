@@ -55,14 +55,6 @@
       <scope>provided</scope>
     </dependency>
 
-    <!-- A part of flink-runtime. The reader does without it where it does not load. -->
-    <dependency>
-      <groupId>org.xerial.snappy</groupId>
-      <artifactId>snappy-java</artifactId>
-      <version>1.1.10.7</version>
-      <scope>provided</scope>
-    </dependency>
-
     <!-- Bundled and relocated. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -41,6 +41,13 @@
           <artifactId>delta-spark_4.2_2.13</artifactId>
           <version>${kernel.version}</version>
         </dependency>
+        <!-- It has empty stand-ins for Spark's own classes. -->
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-connect-shims_2.13</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+        </dependency>
         <!-- The modules below replace the bundle of the whole AWS SDK. -->
         <dependency>
           <groupId>org.apache.hadoop</groupId>

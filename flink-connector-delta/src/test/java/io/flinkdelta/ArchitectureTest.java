@@ -16,7 +16,8 @@ class ArchitectureTest {
     private static final List<String> ORDER = List.of(
             "common.error",
             "common.types",
-            "common.io", "common.spill",
+            "common.io",
+            "common.spill",
             "common.vector",
             "common.expr",
             "format.variant.binary",
@@ -37,7 +38,10 @@ class ArchitectureTest {
             "delta.log",
             "delta.log.tail",
             "delta.scan.spec",
-            "delta.scan.serde", "delta.scan.read", "delta.scan.rewrite", "delta.scan.bind",
+            "delta.scan.serde",
+            "delta.scan.read",
+            "delta.scan.rewrite",
+            "delta.scan.bind",
             "delta.scan.plan",
             "delta.scan.incremental",
             "delta.scan",
@@ -117,7 +121,9 @@ class ArchitectureTest {
     @Test
     void filesAreReadOnlyThroughFileIO() {
         onlyThesePackages(
-                packages("flink.filesystem", "flink.internals", "common.spill"), "org.apache.flink.core.fs..", "java.nio.file..");
+                packages("flink.filesystem", "flink.internals", "common.spill"),
+                "org.apache.flink.core.fs..",
+                "java.nio.file..");
     }
 
     @Test

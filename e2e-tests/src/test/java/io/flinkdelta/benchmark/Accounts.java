@@ -1,13 +1,14 @@
 package io.flinkdelta.benchmark;
-import org.apache.flink.table.data.GenericRowData;
-import org.apache.flink.table.api.TableEnvironment;
+
 import java.io.IOException;
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.table.types.logical.RowType;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.types.logical.RowType;
 
 /** A table of short rows, in files of a million. Version 1 adds them. Its first three columns are those of {@link Query#THREE}. */
 record Accounts(Path root, int files) {
@@ -31,7 +32,9 @@ record Accounts(Path root, int files) {
     }
 
     long sum(long version) {
-        return LongStream.range(0, rows()).map(id -> Query.THREE.sum(row(id, version))).sum();
+        return LongStream.range(0, rows())
+                .map(id -> Query.THREE.sum(row(id, version)))
+                .sum();
     }
 
     /** Version 2 rewrites every file, and keeps the order of the rows. Version 3 also moves them to other files, as the join of a MERGE does. */
@@ -41,7 +44,10 @@ record Accounts(Path root, int files) {
             for (int file = 0; file < files; file++) {
                 long current = version;
                 long step = version < 3 ? 1 : 1_000_003;
-                writer.add(name(version, file), LongStream.range((long) file * ROWS_PER_FILE, (file + 1L) * ROWS_PER_FILE).mapToObj(n -> row(n * step % rows(), current)));
+                writer.add(
+                        name(version, file),
+                        LongStream.range((long) file * ROWS_PER_FILE, (file + 1L) * ROWS_PER_FILE)
+                                .mapToObj(n -> row(n * step % rows(), current)));
             }
             for (int file = 0; version > 1 && file < files; file++) {
                 writer.remove(name(version - 1, file));
@@ -56,7 +62,9 @@ record Accounts(Path root, int files) {
 
     TableEnvironment declare(RuntimeExecutionMode mode, String options) {
         TableEnvironment session = LocalJobs.session(mode, 1);
-        session.executeSql("CREATE TABLE t (%s, PRIMARY KEY (id) NOT ENFORCED) WITH ('connector' = 'delta', 'path' = '%s', %s)".formatted(RowFiles.columns(TYPE), root, options));
+        session.executeSql(
+                "CREATE TABLE t (%s, PRIMARY KEY (id) NOT ENFORCED) WITH ('connector' = 'delta', 'path' = '%s', %s)"
+                        .formatted(RowFiles.columns(TYPE), root, options));
         return session;
     }
 }

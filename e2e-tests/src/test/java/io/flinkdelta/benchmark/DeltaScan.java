@@ -1,5 +1,4 @@
 package io.flinkdelta.benchmark;
-import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.delta.log.DeltaLog;
@@ -8,12 +7,13 @@ import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.read.MultiSliceReader;
 import io.flinkdelta.delta.scan.read.ReadContext;
 import io.flinkdelta.delta.scan.read.ReadCounters;
 import io.flinkdelta.delta.scan.read.RowBatch;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanPushdowns;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.SkippingMode;
@@ -56,10 +56,20 @@ record DeltaScan(ScanSpec spec) {
     }
 
     /** Returns the scan with a watermark on its first column, which counts milliseconds. */
-DeltaScan byEventTime() {
-return new DeltaScan(new ScanSpec(spec.table(), spec.snapshot(), spec.writerZone(), spec.splitSize(), true, spec.pushdowns(), null, new EventTimeSpec(0, List.of(), 1), null)); }
+    DeltaScan byEventTime() {
+        return new DeltaScan(new ScanSpec(
+                spec.table(),
+                spec.snapshot(),
+                spec.writerZone(),
+                spec.splitSize(),
+                true,
+                spec.pushdowns(),
+                null,
+                new EventTimeSpec(0, List.of(), 1),
+                null));
+    }
 
-/** Passes on the planned files a step at a time, until the predicate returns false. */
+    /** Passes on the planned files a step at a time, until the predicate returns false. */
     void plan(Predicate<List<PlannedSlice>> taker) throws IOException {
         try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
             PlanningResult result;
@@ -78,8 +88,7 @@ return new DeltaScan(new ScanSpec(spec.table(), spec.snapshot(), spec.writerZone
         long sum = 0;
         try (ReadContext context = new ReadContext(
                         spec, ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()));
-                MultiSliceReader slices = new MultiSliceReader(
-                        context, files, 0)) {
+                MultiSliceReader slices = new MultiSliceReader(context, files, 0)) {
             while (slices.read(batch)) {
                 sum += function.applyAsLong(batch);
             }

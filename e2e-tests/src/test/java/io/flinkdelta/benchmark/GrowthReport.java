@@ -1,29 +1,30 @@
 package io.flinkdelta.benchmark;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
-import org.apache.flink.table.api.TableEnvironment;
-import org.apache.parquet.io.LocalOutputFile;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.flink.api.common.RuntimeExecutionMode;
+import java.util.Random;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.example.data.simple.SimpleGroup;
-import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.table.data.GenericRowData;
-import org.apache.parquet.example.data.Group;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.io.IOException;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.core.execution.JobClient;
-import java.util.Base64;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.functions.ScalarFunction;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.ParquetWriter;
-import java.util.Random;
-import java.nio.file.Path;
-import org.apache.parquet.io.api.Binary;
-import java.util.concurrent.BlockingQueue;
-import java.nio.file.Files;
-import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 
 /** Runs large inputs in small heaps. Each heap is a JVM of its own, which holds the client and the whole cluster. */
 public final class GrowthReport {
@@ -66,23 +67,55 @@ public final class GrowthReport {
 
     private static void fork(Path folder, String part, String heap) throws Exception {
         System.out.println("\nIn a heap of " + heap + ":");
-        Harness.check(Harness.java(List.of("-Xmx" + heap, "-XX:+UseSerialGC"), System.getProperty("java.class.path"), GrowthReport.class.getName(), folder.toString(), part).inheritIO().start().waitFor(), 0);
+        Harness.check(
+                Harness.java(
+                                List.of("-Xmx" + heap, "-XX:+UseSerialGC"),
+                                System.getProperty("java.class.path"),
+                                GrowthReport.class.getName(),
+                                folder.toString(),
+                                part)
+                        .inheritIO()
+                        .start()
+                        .waitFor(),
+                0);
     }
 
     private static void printRewrites(Path folder) throws Exception {
-        System.out.println("| rows | changed | order | reading the files, ms | changelog, ms | ratio |\n|--:|--:|---|--:|--:|--:|");
+        System.out.println(
+                "| rows | changed | order | reading the files, ms | changelog, ms | ratio |\n|--:|--:|---|--:|--:|--:|");
         for (Accounts table : List.of(Accounts.of(folder, 2), Accounts.of(folder, 20))) {
             for (long version = 2; version <= 3; version++) {
                 long before = table.sum(version - 1);
                 long after = table.sum(version);
-                TableEnvironment changelog = table.declare(RuntimeExecutionMode.STREAMING, "'scan.on-change' = 'changelog', 'scan.starting-version' = '%d', 'scan.ending-version' = '%1$d'".formatted(version));
-                changelog.getConfig().set("execution.checkpointing.interval", "1 s");
-                TableEnvironment removed = table.declare(RuntimeExecutionMode.BATCH, "'scan.version' = '%d'".formatted(version - 1));
-                TableEnvironment added = table.declare(RuntimeExecutionMode.BATCH, "'scan.version' = '%d'".formatted(version));
-                double[] millis = Harness.inTurns(table.files() < 10 ? 7 : 1,
-                        () -> run(removed, "t", before, table.rows()).millis() + run(added, "t", after, table.rows()).millis(),
-                        () -> run(changelog, "t", after - before, 2 * table.rows() / Accounts.CHANGED).millis());
-                Harness.printRow("| %,d | %,d | %s | %,.0f | %,.0f | %.1f |", table.rows(), table.rows() / Accounts.CHANGED, version == 2 ? "kept" : "shuffled", millis[0], millis[1], millis[1] / millis[0]);
+                TableEnvironment changelog = table.declare(
+                        RuntimeExecutionMode.STREAMING,
+                        "'scan.on-change' = 'changelog', 'scan.starting-version' = '%d', 'scan.ending-version' = '%1$d'"
+                                .formatted(version));
+                changelog
+                        .getConfig()
+                        .set("execution.checkpointing.interval", "1 s")
+                        .set(
+                                "execution.checkpointing.dir",
+                                folder.resolve("checkpoints").toUri().toString())
+                        .set("restart-strategy.type", "none");
+                TableEnvironment removed =
+                        table.declare(RuntimeExecutionMode.BATCH, "'scan.version' = '%d'".formatted(version - 1));
+                TableEnvironment added =
+                        table.declare(RuntimeExecutionMode.BATCH, "'scan.version' = '%d'".formatted(version));
+                double[] millis = Harness.inTurns(
+                        table.files() < 10 ? 7 : 1,
+                        () -> run(removed, "t", before, table.rows()).millis()
+                                + run(added, "t", after, table.rows()).millis(),
+                        () -> run(changelog, "t", after - before, 2 * table.rows() / Accounts.CHANGED)
+                                .millis());
+                Harness.printRow(
+                        "| %,d | %,d | %s | %,.0f | %,.0f | %.1f |",
+                        table.rows(),
+                        table.rows() / Accounts.CHANGED,
+                        version == 2 ? "kept" : "shuffled",
+                        millis[0],
+                        millis[1],
+                        millis[1] / millis[0]);
             }
         }
     }
@@ -101,20 +134,34 @@ public final class GrowthReport {
             writer.add(Accounts.name(1, file), "");
         }
         writer.commit();
-        TableEnvironment session = new Accounts(root, source.files()).declare(RuntimeExecutionMode.STREAMING, "'lookup.full-cache.periodic-reload.interval' = '10 ms'");
-        session.executeSql("CREATE TABLE keys (k BIGINT, now AS PROCTIME()) WITH ('connector' = 'datagen', 'rows-per-second' = '1000000000', 'fields.k.min' = '0')");
-        session.executeSql("CREATE TABLE ids (id BIGINT, now AS PROCTIME()) WITH ('connector' = 'delta', 'path' = '%s', 'scan.version' = '3')".formatted(source.root()));
-        session.executeSql("CREATE VIEW joined AS SELECT t.* FROM ids JOIN t FOR SYSTEM_TIME AS OF now ON ids.id = t.id");
+        TableEnvironment session = new Accounts(root, source.files())
+                .declare(RuntimeExecutionMode.STREAMING, "'lookup.full-cache.periodic-reload.interval' = '10 ms'");
+        session.executeSql(
+                "CREATE TABLE keys (k BIGINT, now AS PROCTIME()) WITH ('connector' = 'datagen', 'rows-per-second' = '1000000000', 'fields.k.min' = '0')");
+        session.executeSql(
+                "CREATE TABLE ids (id BIGINT, now AS PROCTIME()) WITH ('connector' = 'delta', 'path' = '%s', 'scan.version' = '3')"
+                        .formatted(source.root()));
+        session.executeSql(
+                "CREATE VIEW joined AS SELECT t.* FROM ids JOIN t FOR SYSTEM_TIME AS OF now ON ids.id = t.id");
         SumSink.Result all = run(session, "joined", source.sum(1), source.rows());
-        System.out.println("| rows | first load, ms | probes a second | refresh of 10,000 rows, ms |\n|--:|--:|--:|--:|");
-        Harness.printRow("| %,d | %,.0f | %,.0f | %,.0f |", source.rows(), (all.firstRow() - all.start()) / 1e6, 1e9 * all.rows() / (all.end() - all.firstRow()), refreshMillis(session, writer));
+        System.out.println(
+                "| rows | first load, ms | probes a second | refresh of 10,000 rows, ms |\n|--:|--:|--:|--:|");
+        Harness.printRow(
+                "| %,d | %,.0f | %,.0f | %,.0f |",
+                source.rows(),
+                (all.firstRow() - all.start()) / 1e6,
+                1e9 * all.rows() / (all.end() - all.firstRow()),
+                refreshMillis(session, writer));
     }
 
     /** Each commit deletes 10,000 rows of another file by a deletion vector, and adds as many. The time is from the commit to its first probe. */
     private static double refreshMillis(TableEnvironment session, TableWriter writer) throws Exception {
         session.createTemporaryFunction("watch", Watch.class);
         session.executeSql("CREATE TABLE nowhere (x BOOLEAN) WITH ('connector' = 'blackhole')");
-        JobClient job = session.executeSql("INSERT INTO nowhere SELECT watch(COALESCE(name, 'none')) FROM keys LEFT JOIN t FOR SYSTEM_TIME AS OF now ON LEAST(k, -1) = id").getJobClient().orElseThrow();
+        JobClient job = session.executeSql(
+                        "INSERT INTO nowhere SELECT watch(COALESCE(name, 'none')) FROM keys LEFT JOIN t FOR SYSTEM_TIME AS OF now ON LEAST(k, -1) = id")
+                .getJobClient()
+                .orElseThrow();
         CHANGES.take();
         double[] millis = new double[9];
         for (int file = 0; file < millis.length; file++) {
@@ -141,12 +188,20 @@ public final class GrowthReport {
         MessageType schema = MessageTypeParser.parseMessageType("message m { optional binary text (STRING); }");
         Random random = new Random(1);
         try (ParquetWriter<Group> file = ExampleParquetWriter.builder(new LocalOutputFile(root.resolve("0")))
-                .withType(schema).withCompressionCodec(CompressionCodecName.SNAPPY).withDictionaryEncoding(false).withStatisticsEnabled(false)
-                .withPageSize(1 << 30).withRowGroupSize(1L << 31).build()) {
+                .withType(schema)
+                .withCompressionCodec(CompressionCodecName.SNAPPY)
+                .withDictionaryEncoding(false)
+                .withStatisticsEnabled(false)
+                .withPageSize(1 << 30)
+                .withRowGroupSize(1L << 31)
+                .build()) {
             for (int row = 0; row < LARGE_VALUES; row++) {
                 byte[] bytes = new byte[LARGE_VALUE_BYTES / 4 * 3];
                 random.nextBytes(bytes);
-                file.write(new SimpleGroup(schema).append("text", Binary.fromConstantByteArray(Base64.getEncoder().encode(bytes))));
+                file.write(new SimpleGroup(schema)
+                        .append(
+                                "text",
+                                Binary.fromConstantByteArray(Base64.getEncoder().encode(bytes))));
             }
         }
         Files.createLink(root.resolve("1"), root.resolve("0"));
@@ -160,8 +215,9 @@ public final class GrowthReport {
     private static void printLargePages(Path root) throws Exception {
         TableEnvironment session = LocalJobs.session(RuntimeExecutionMode.BATCH, 1);
         session.executeSql("CREATE TABLE t (text STRING) WITH ('connector' = 'delta', 'path' = '%s')".formatted(root));
-        session.executeSql("CREATE VIEW lengths AS SELECT CAST(CHAR_LENGTH(text) AS BIGINT), CAST(NULL AS DECIMAL(15, 2)), CAST(NULL AS DATE) FROM t");
+        session.executeSql(
+                "CREATE VIEW lengths AS SELECT CAST(CHAR_LENGTH(text) AS BIGINT), CAST(NULL AS DECIMAL(15, 2)), CAST(NULL AS DATE) FROM t");
         SumSink.Result result = run(session, "lengths", 3L * LARGE_VALUES * LARGE_VALUE_BYTES, 3 * LARGE_VALUES);
-        Harness.printRow("Three pages of %d MiB: %,.0f ms", LARGE_VALUES * LARGE_VALUE_BYTES >> 20, result.millis());
+        Harness.printRow("Three pages of %d MiB: %,.0f ms", (LARGE_VALUES * LARGE_VALUE_BYTES) >> 20, result.millis());
     }
 }

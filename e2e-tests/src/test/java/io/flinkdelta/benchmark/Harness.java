@@ -1,12 +1,12 @@
 package io.flinkdelta.benchmark;
+
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.List;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.concurrent.locks.LockSupport;
-
+import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
@@ -82,22 +82,27 @@ final class Harness {
     }
 
     static void pause(Duration time) {
-    long end = System.nanoTime() + time.toNanos();
-    while (System.nanoTime() < end) { LockSupport.parkNanos(end - System.nanoTime()); }
-}
+        long end = System.nanoTime() + time.toNanos();
+        while (System.nanoTime() < end) {
+            LockSupport.parkNanos(end - System.nanoTime());
+        }
+    }
 
-/** Returns the command that runs a main class in another JVM. */
-static ProcessBuilder java(List<String> options, String classPath, String... mainAndArguments) {
-    List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-    command.addAll(options);
-    command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-cp", classPath));
-    command.addAll(List.of(mainAndArguments));
-    return new ProcessBuilder(command);
-}
+    /** Returns the command that runs a main class in another JVM. */
+    static ProcessBuilder java(List<String> options, String classPath, String... mainAndArguments) {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(options);
+        command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-cp", classPath));
+        command.addAll(List.of(mainAndArguments));
+        return new ProcessBuilder(command);
+    }
 
-static void printRow(String format, Object... values) { System.out.println(String.format(Locale.ROOT, format, values)); }
+    static void printRow(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
 
-static void check(long found, long expected) {
+    static void check(long found, long expected) {
         if (found != expected) {
             throw new IllegalStateException("The result is %d, and not %d".formatted(found, expected));
         }

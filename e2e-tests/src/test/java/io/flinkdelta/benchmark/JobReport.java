@@ -1,22 +1,17 @@
 package io.flinkdelta.benchmark;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.data.GenericRowData;
-import org.apache.flink.table.types.logical.RowType;
 
 /** Measures whole jobs of one task: with deletion vectors, of nested rows, and as a changelog. */
 public final class JobReport {
     private static final int ROUNDS = 21;
     private static final int COMMITS = 100;
-    
 
     private JobReport() {}
 
@@ -31,7 +26,6 @@ public final class JobReport {
         System.out.println(
                 "\n| rows in a commit | appends, rows per second | changelog, rows per second |\n|--:|--:|--:|");
         printChangelog(folder.resolve("commits"));
-        
     }
 
     private static void printDeletions(TpchTable table, Query query) throws Exception {
@@ -82,11 +76,9 @@ public final class JobReport {
         return job(RuntimeExecutionMode.STREAMING, Query.ALL, root.toString(), options, sum);
     }
 
-    
-
     private static Harness.Trial job(
             RuntimeExecutionMode mode, Query query, String path, String options, long expected) {
-        
+
         TableEnvironment session = LocalJobs.session(mode, 1);
         session.executeSql("CREATE TABLE t (%s) WITH ('connector' = 'delta', 'path' = '%s', %s)"
                 .formatted(RowFiles.columns(query.type()), path, options));

@@ -87,7 +87,15 @@ record LargeLog(Path root, int parts) {
     private static RowData add(Random random, long size) {
         String path = "part-00000-" + new UUID(random.nextLong(), random.nextLong()) + "-c000.snappy.parquet";
         return RowFiles.row(
-                RowFiles.row(path, new GenericMapData(Map.of()), size, 0L, false, "{\"numRecords\":1,\"minValues\":{\"id\":" + random.nextInt(1_000_000_000) + "}}"), null, null);
+                RowFiles.row(
+                        path,
+                        new GenericMapData(Map.of()),
+                        size,
+                        0L,
+                        false,
+                        "{\"numRecords\":1,\"minValues\":{\"id\":" + random.nextInt(1_000_000_000) + "}}"),
+                null,
+                null);
     }
 
     private static Stream<RowData> definition() {

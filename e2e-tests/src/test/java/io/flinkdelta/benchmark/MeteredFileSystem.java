@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FSDataInputStreamWrapper;
 import org.apache.flink.core.fs.FileStatus;
@@ -21,8 +20,6 @@ public final class MeteredFileSystem extends LocalFileSystem {
     static final String SHARED_FILE = "shared.parquet";
     static final AtomicLong REQUESTS = new AtomicLong();
     static volatile Duration latency = Duration.ZERO;
-
-    
 
     /** Flink finds this as a service. */
     public static final class Factory implements FileSystemFactory {

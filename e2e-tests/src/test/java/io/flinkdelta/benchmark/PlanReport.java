@@ -1,9 +1,8 @@
 package io.flinkdelta.benchmark;
-import java.util.concurrent.Callable;
 
 import io.flinkdelta.delta.log.DeltaLog;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.stream.DoubleStream;
@@ -29,36 +29,50 @@ public final class PlanReport {
         Path folder = Path.of(arguments[0]).toAbsolutePath();
         List<LargeLog> logs = List.of(LargeLog.of(folder, 1), LargeLog.of(folder, 10), LargeLog.of(folder, 100));
         planAll(logs.get(1), logs.get(1).scan().byEventTime(), planned -> {});
-        System.out.println("| files | order | all planned, ms | first row, ms | most live heap, MB |\n|--:|---|--:|--:|--:|");
-for (LargeLog log : logs) { printGrowth(log, "the log's", log::scan); }
-for (LargeLog log : logs) { printGrowth(log, "event time", () -> log.scan().byEventTime()); }
+        System.out.println(
+                "| files | order | all planned, ms | first row, ms | most live heap, MB |\n|--:|---|--:|--:|--:|");
+        for (LargeLog log : logs) {
+            printGrowth(log, "the log's", log::scan);
+        }
+        for (LargeLog log : logs) {
+            printGrowth(log, "event time", () -> log.scan().byEventTime());
+        }
         System.out.println("\n| readers | splits per second | heap that Flink keeps per split, bytes |\n|--:|--:|--:|");
         printSplitRate(logs.get(1), 10);
         printSplitRate(logs.get(1), 1000);
         System.out.println("\n| version | checksum file, ms | replay, ms | ratio |\n|---|--:|--:|--:|");
         MeteredFileSystem.latency = LATENCY;
-        
-            printMetadata(logs.get(2), "given", log -> log.snapshot(LargeLog.LATER_COMMITS));
-            printMetadata(logs.get(2), "the newest", log -> log.snapshot(log.newestVersion()));
+
+        printMetadata(logs.get(2), "given", log -> log.snapshot(LargeLog.LATER_COMMITS));
+        printMetadata(logs.get(2), "the newest", log -> log.snapshot(log.newestVersion()));
     }
 
     private static void printGrowth(LargeLog log, String order, Callable<DeltaScan> scan) throws Exception {
-int rounds = log.parts() < 100 ? 9 : 3;
-double all = Harness.medianMillis(rounds, () -> planAll(log, scan.call(), planned -> {}));
-double first = Harness.medianMillis(rounds, () -> readFirstRow(scan.call()));
+        int rounds = log.parts() < 100 ? 9 : 3;
+        double all = Harness.medianMillis(rounds, () -> planAll(log, scan.call(), planned -> {}));
+        double first = Harness.medianMillis(rounds, () -> readFirstRow(scan.call()));
         long before = liveHeap();
         LongSummaryStatistics heap = new LongSummaryStatistics();
-        planAll(log, scan.call(), planned -> { if (planned > heap.getCount() * log.files() / HEAP_SAMPLES) {
+        planAll(log, scan.call(), planned -> {
+            if (planned > heap.getCount() * log.files() / HEAP_SAMPLES) {
                 heap.accept(liveHeap() - before);
             }
         });
-        System.out.printf(Locale.ROOT, "| %,d | %s | %,.0f | %,.0f | %.1f |%n", log.files(), order, all, first, heap.getMax() / 1e6);
+        System.out.printf(
+                Locale.ROOT,
+                "| %,d | %s | %,.0f | %,.0f | %.1f |%n",
+                log.files(),
+                order,
+                all,
+                first,
+                heap.getMax() / 1e6);
     }
 
     /** Tells after each step how many files it has planned. */
     private static void planAll(LargeLog log, DeltaScan scan, LongConsumer progress) throws IOException {
         AtomicLong planned = new AtomicLong();
-        scan.plan(files -> { progress.accept(planned.addAndGet(files.size()));
+        scan.plan(files -> {
+            progress.accept(planned.addAndGet(files.size()));
             return true;
         });
         Harness.check(planned.get(), log.files());
@@ -88,13 +102,7 @@ double first = Harness.medianMillis(rounds, () -> readFirstRow(scan.call()));
             throws Exception {
         double checksum = loadMillis(() -> load.accept(log.openAnew(true)));
         double replay = loadMillis(() -> load.accept(log.openAnew(false)));
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %,.0f | %,.0f | %.1f |%n",
-                version,
-                checksum,
-                replay,
-                replay / checksum);
+        System.out.printf(Locale.ROOT, "| %s | %,.0f | %,.0f | %.1f |%n", version, checksum, replay, replay / checksum);
     }
 
     private static double loadMillis(Harness.Work load) throws Exception {
@@ -112,4 +120,3 @@ double first = Harness.medianMillis(rounds, () -> readFirstRow(scan.call()));
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }
-

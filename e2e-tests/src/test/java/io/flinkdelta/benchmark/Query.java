@@ -1,13 +1,14 @@
 package io.flinkdelta.benchmark;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import java.util.Map;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 
 /** A sum over some columns of a {@link Tpch} table. A text counts as its length. Rows are read through Flink's getters. */
@@ -69,10 +70,14 @@ public enum Query {
     }
 
     /** Returns the same sum in SQL, given how an engine sums a column of each type. The columns must not be nested. */
-String toSql(Map<LogicalTypeRoot, String> sums, String sumOfIntegers) {
-return type().getFields().stream().map(field -> sums.getOrDefault(field.getType().getTypeRoot(), sumOfIntegers).formatted(field.getName())).collect(joining(" + ")); }
+    String toSql(Map<LogicalTypeRoot, String> sums, String sumOfIntegers) {
+        return type().getFields().stream()
+                .map(field -> sums.getOrDefault(field.getType().getTypeRoot(), sumOfIntegers)
+                        .formatted(field.getName()))
+                .collect(joining(" + "));
+    }
 
-private static long number(RowData row, int field) {
+    private static long number(RowData row, int field) {
         return row.isNullAt(field) ? 0 : row.getLong(field);
     }
 

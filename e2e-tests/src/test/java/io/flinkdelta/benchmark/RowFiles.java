@@ -43,9 +43,13 @@ final class RowFiles {
     }
 
     /** Returns the fields as the columns of a DDL. */
-static String columns(RowType type) { return type.getFields().stream().map(RowType.RowField::asSerializableString).collect(joining(", ")); }
+    static String columns(RowType type) {
+        return type.getFields().stream()
+                .map(RowType.RowField::asSerializableString)
+                .collect(joining(", "));
+    }
 
-static void write(Path file, RowType type, Stream<? extends RowData> rows) throws IOException {
+    static void write(Path file, RowType type, Stream<? extends RowData> rows) throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message rows { " + declare(type) + " }");
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
                 .withType(schema)

@@ -1,7 +1,6 @@
 package io.flinkdelta.benchmark;
 
 import io.flinkdelta.benchmark.TableToRows.Reader;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +8,6 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
 
 /** Compares the reader alone with flink-parquet's and with DuckDB. */
 public final class ScanReport {
@@ -21,7 +19,7 @@ public final class ScanReport {
     private ScanReport() {}
 
     /** Takes the folder for the files. */
-    public static void main(String[] arguments) throws IOException, RunnerException {
+    public static void main(String[] arguments) throws Exception {
         Path folder = Path.of(arguments[0]);
         TpchTable.write(folder);
         ScanReport report = new ScanReport();
@@ -37,6 +35,7 @@ public final class ScanReport {
         for (Query query : Query.values()) {
             report.print(query, TpchTable.of(folder, query).rows(query, TpchTable.WHOLE));
         }
+        SnappyPages.print();
     }
 
     private void print(Query query, long rows) {

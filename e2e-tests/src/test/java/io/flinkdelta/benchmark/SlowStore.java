@@ -1,20 +1,21 @@
 package io.flinkdelta.benchmark;
-import java.util.function.Consumer;
-import java.util.List;
-import org.apache.flink.table.data.RowData;
-import java.util.stream.IntStream;
-import java.util.stream.DoubleStream;
-import java.util.HashSet;
+
 import io.flinkdelta.e2e.Bucket;
-import org.apache.flink.table.data.GenericRowData;
 import io.flinkdelta.e2e.CountingProxy;
 import java.io.IOException;
-import org.apache.flink.table.data.utils.ProjectedRowData;
-import java.util.Set;
-import java.nio.file.Path;
-import org.apache.flink.util.IOUtils;
-import java.time.Duration;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.utils.ProjectedRowData;
+import org.apache.flink.util.IOUtils;
 
 /** Three tables in a bucket of the S3 server that {@code servers/run} starts, behind a proxy that can delay each request. */
 final class SlowStore implements AutoCloseable {
@@ -47,7 +48,8 @@ final class SlowStore implements AutoCloseable {
         private final String name;
         private final TableWriter log;
         private final Set<String> uploaded = new HashSet<>();
-        private final ProjectedRowData three = ProjectedRowData.from(Query.THREE.columns.stream().mapToInt(column -> column).toArray());
+        private final ProjectedRowData three = ProjectedRowData.from(
+                Query.THREE.columns.stream().mapToInt(column -> column).toArray());
         private long rows;
         private long sumOfAll;
         private long sumOfThree;
@@ -62,14 +64,26 @@ final class SlowStore implements AutoCloseable {
         void addSmallFile() throws IOException {
             List<GenericRowData> items = Tpch.lineItems(files, SMALL_PARTS);
             String file = files++ + ".parquet";
-            RowFiles.write(folder.resolve(name).resolve(file), Tpch.LINE_ITEM, items.stream().map(item -> count(item, 1)));
-            log.add(file, "'numRecords':%d,'minValues':{'orderkey':%d}".formatted(items.size(), items.get(0).getLong(0)));
+            RowFiles.write(
+                    folder.resolve(name).resolve(file),
+                    Tpch.LINE_ITEM,
+                    items.stream().map(item -> count(item, 1)));
+            log.add(
+                    file,
+                    "'numRecords':%d,'minValues':{'orderkey':%d}"
+                            .formatted(items.size(), items.get(0).getLong(0)));
         }
 
         /** Adds copies of one file that has all the line items. */
         void addLargeFiles() throws IOException {
             Path first = folder.resolve(name).resolve("0.parquet");
-            RowFiles.write(first, Tpch.LINE_ITEM, IntStream.range(0, 30).boxed().flatMap(part -> Tpch.lineItems(part, 30).stream()).map(item -> count(item, LARGE_FILES)));
+            RowFiles.write(
+                    first,
+                    Tpch.LINE_ITEM,
+                    IntStream.range(0, 30)
+                            .boxed()
+                            .flatMap(part -> Tpch.lineItems(part, 30).stream())
+                            .map(item -> count(item, LARGE_FILES)));
             for (int file = 0; file < LARGE_FILES; file++) {
                 if (file > 0) {
                     Files.createLink(first.resolveSibling(file + ".parquet"), first);
@@ -142,7 +156,10 @@ final class SlowStore implements AutoCloseable {
             millis[run % 2][run / 2] = trial.millis();
         }
         delay = Duration.ZERO;
-        return new Measured(Harness.median(DoubleStream.of(millis[0])), Harness.median(DoubleStream.of(millis[1])), proxy.take().size());
+        return new Measured(
+                Harness.median(DoubleStream.of(millis[0])),
+                Harness.median(DoubleStream.of(millis[1])),
+                proxy.take().size());
     }
 
     @Override

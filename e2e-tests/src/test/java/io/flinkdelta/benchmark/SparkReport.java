@@ -1,12 +1,13 @@
 package io.flinkdelta.benchmark;
-import org.apache.flink.table.api.TableEnvironment;
-import java.util.List;
+
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import java.nio.file.Path;
-import org.apache.flink.types.Row;
+import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 
 /** Compares the CPU time of whole SQL queries on local files, in Flink and in Spark. Both keep their cluster between queries. */
@@ -22,9 +23,11 @@ public final class SparkReport {
         TpchTable.write(folder);
         TpchTable table = TpchTable.of(folder, Query.ALL);
         System.out.println("| query | the connector, CPU ms | Spark, CPU ms | ratio |\n|---|--:|--:|--:|");
-        try (SparkProcess spark = new SparkProcess(folder, 0); MiniCluster cluster = LocalJobs.startCluster()) {
+        try (SparkProcess spark = new SparkProcess(folder, 0);
+                MiniCluster cluster = LocalJobs.startCluster()) {
             TableEnvironment session = LocalJobs.session(cluster);
-            session.executeSql("CREATE TABLE t (%s) WITH ('connector' = 'delta', 'path' = '%s', 'scan.version' = '%d')".formatted(RowFiles.columns(Tpch.LINE_ITEM), table.root(), TpchTable.WHOLE));
+            session.executeSql("CREATE TABLE t (%s) WITH ('connector' = 'delta', 'path' = '%s', 'scan.version' = '%d')"
+                    .formatted(RowFiles.columns(Tpch.LINE_ITEM), table.root(), TpchTable.WHOLE));
             for (Query query : List.of(Query.ALL, Query.THREE)) {
                 long expected = table.sum(query, TpchTable.WHOLE);
                 Harness.Trial inFlink = () -> cpuMillis(session, query, expected);
@@ -42,12 +45,15 @@ public final class SparkReport {
 
     /** Decimals are summed as doubles, because Flink would sum them as BigDecimals. Each is rounded to its cents, which keeps the sum exact. */
     private static double cpuMillis(TableEnvironment session, Query query, long expected) throws Exception {
-        String sums = query.toSql(Map.of(
-                LogicalTypeRoot.DECIMAL, "SUM(CAST(CAST(%s AS DOUBLE) * 100 + 0.5E0 AS BIGINT))",
-                LogicalTypeRoot.DATE, "SUM(CAST(TIMESTAMPDIFF(DAY, DATE '1970-01-01', %s) AS BIGINT))",
-                LogicalTypeRoot.VARCHAR, "SUM(CAST(CHAR_LENGTH(%s) AS BIGINT))"), "SUM(CAST(%s AS BIGINT))");
+        String sums = query.toSql(
+                Map.of(
+                        LogicalTypeRoot.DECIMAL, "SUM(CAST(CAST(%s AS DOUBLE) * 100 + 0.5E0 AS BIGINT))",
+                        LogicalTypeRoot.DATE, "SUM(CAST(TIMESTAMPDIFF(DAY, DATE '1970-01-01', %s) AS BIGINT))",
+                        LogicalTypeRoot.VARCHAR, "SUM(CAST(CHAR_LENGTH(%s) AS BIGINT))"),
+                "SUM(CAST(%s AS BIGINT))");
         double start = processMillis();
-        try (CloseableIterator<Row> rows = session.executeSql("SELECT " + sums + " FROM t").collect()) {
+        try (CloseableIterator<Row> rows =
+                session.executeSql("SELECT " + sums + " FROM t").collect()) {
             rows.forEachRemaining(row -> Harness.check(row.<Long>getFieldAs(0), expected));
         }
         return processMillis() - start;

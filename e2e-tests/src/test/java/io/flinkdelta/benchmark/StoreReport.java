@@ -1,27 +1,29 @@
 package io.flinkdelta.benchmark;
-import org.apache.flink.table.api.TableEnvironment;
-import java.util.List;
-import org.apache.flink.api.common.RuntimeExecutionMode;
+
 import io.flinkdelta.e2e.Bucket;
-import org.apache.flink.table.functions.ScalarFunction;
-import java.util.concurrent.LinkedBlockingQueue;
-import org.apache.flink.core.execution.JobClient;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.BlockingQueue;
-import java.util.function.ToLongFunction;
 import java.io.Writer;
-import java.util.concurrent.FutureTask;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.core.plugin.DefaultPluginManager;
-import org.apache.flink.core.plugin.PluginDescriptor;
-import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.core.fs.FileSystem;
 import java.net.URL;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.plugin.DefaultPluginManager;
+import org.apache.flink.core.plugin.PluginDescriptor;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.functions.ScalarFunction;
 
 /** Measures jobs of one task on a {@link SlowStore}: through Flink's S3 plugin for Hadoop, through the connector's own client, and in Spark. */
 public final class StoreReport {
-    private static final String FROM_THE_START = ", 'scan.starting-version' = '1', 'scan.ending-version' = '" + SlowStore.COMMITS + "'";
+    private static final String FROM_THE_START =
+            ", 'scan.starting-version' = '1', 'scan.ending-version' = '" + SlowStore.COMMITS + "'";
     private static final String WATERMARK = ", ts AS TO_TIMESTAMP_LTZ(orderkey, 3), WATERMARK FOR ts AS ts";
     private static final int COMMITS_PER_POLL = 5;
     private static final BlockingQueue<Long> ARRIVALS = new LinkedBlockingQueue<>();
@@ -50,8 +52,13 @@ public final class StoreReport {
         try (SlowStore store = new SlowStore(folder.resolve("store"))) {
             Configuration settings = Configuration.fromMap(Bucket.flinkSettings(store.proxy.port()));
             URL[] jar = {folder.resolveSibling("flink-s3-fs-hadoop.jar").toUri().toURL()};
-            FileSystem.initialize(settings, new DefaultPluginManager(List.of(new PluginDescriptor("s3", jar, new String[0])), CoreOptions.getPluginParentFirstLoaderPatterns(settings)));
-            System.out.println("| work | reader | without delay, ms | with delay, ms | ratio | latencies | requests |\n|---|---|--:|--:|--:|--:|--:|");
+            FileSystem.initialize(
+                    settings,
+                    new DefaultPluginManager(
+                            List.of(new PluginDescriptor("s3", jar, new String[0])),
+                            CoreOptions.getPluginParentFirstLoaderPatterns(settings)));
+            System.out.println(
+                    "| work | reader | without delay, ms | with delay, ms | ratio | latencies | requests |\n|---|---|--:|--:|--:|--:|--:|");
             new StoreReport(store, "plugin", "").printAll();
             new StoreReport(store, "own", ", " + Bucket.options(store.proxy.port())).printAll();
             printSpark(store, folder);
@@ -60,7 +67,10 @@ public final class StoreReport {
 
     private void printAll() throws Exception {
         print("400 commits", 3, () -> catchUp("", "", SumSink.Result::end));
-        print("400 commits as a changelog", 3, () -> catchUp("", ", 'scan.on-change' = 'changelog'", SumSink.Result::end));
+        print(
+                "400 commits as a changelog",
+                3,
+                () -> catchUp("", ", 'scan.on-change' = 'changelog'", SumSink.Result::end));
         print("400 commits with a watermark", 3, () -> catchUp(WATERMARK, "", SumSink.Result::end));
         print("their first row", 3, () -> catchUp(WATERMARK, "", SumSink.Result::firstRow));
         print("2,000 small files", 3, () -> scan(store.small, Query.ALL));
@@ -78,18 +88,36 @@ public final class StoreReport {
     }
 
     private static void print(String work, String reader, SlowStore.Measured measured) {
-        Harness.printRow("| %s | %s | %,.0f | %,.0f | %.2f | %.1f | %,d |", work, reader, measured.fastMillis(), measured.slowMillis(), measured.slowMillis() / measured.fastMillis(), measured.latencies(), measured.requests());
+        Harness.printRow(
+                "| %s | %s | %,.0f | %,.0f | %.2f | %.1f | %,d |",
+                work,
+                reader,
+                measured.fastMillis(),
+                measured.slowMillis(),
+                measured.slowMillis() / measured.fastMillis(),
+                measured.latencies(),
+                measured.requests());
     }
 
     /** Each declaration has another timeout, so that none finds its snapshot in the cache. */
-    private TableEnvironment declare(RuntimeExecutionMode mode, SlowStore.Table table, Query query, String columns, String options) {
+    private TableEnvironment declare(
+            RuntimeExecutionMode mode, SlowStore.Table table, Query query, String columns, String options) {
         TableEnvironment session = LocalJobs.session(mode, 1);
-        session.executeSql("CREATE TABLE t (%s%s) WITH ('connector' = 'delta', 'path' = '%s', 'metastore.request-timeout' = '%d s'%s%s)"
-                .formatted(RowFiles.columns(query.type()), columns, table.uri(), 300 + declarations++, clientOptions, options));
+        session.executeSql(
+                "CREATE TABLE t (%s%s) WITH ('connector' = 'delta', 'path' = '%s', 'storage.request-timeout' = '%d s'%s%s)"
+                        .formatted(
+                                RowFiles.columns(query.type()),
+                                columns,
+                                table.uri(),
+                                300 + declarations++,
+                                clientOptions,
+                                options));
         return session;
     }
 
-    private static double run(TableEnvironment session, SlowStore.Table table, Query query, ToLongFunction<SumSink.Result> moment) throws Exception {
+    private static double run(
+            TableEnvironment session, SlowStore.Table table, Query query, ToLongFunction<SumSink.Result> moment)
+            throws Exception {
         long start = System.nanoTime();
         SumSink.Result result = SumSink.run(session, "t", query);
         Harness.check(result.sum(), table.sum(query));
@@ -97,7 +125,11 @@ public final class StoreReport {
     }
 
     private double catchUp(String columns, String options, ToLongFunction<SumSink.Result> moment) throws Exception {
-        return run(declare(RuntimeExecutionMode.STREAMING, store.commits, Query.THREE, columns, FROM_THE_START + options), store.commits, Query.THREE, moment);
+        return run(
+                declare(RuntimeExecutionMode.STREAMING, store.commits, Query.THREE, columns, FROM_THE_START + options),
+                store.commits,
+                Query.THREE,
+                moment);
     }
 
     private double scan(SlowStore.Table table, Query query) throws Exception {
@@ -106,10 +138,13 @@ public final class StoreReport {
 
     private void printPolls() throws Exception {
         SlowStore.Writer writer = store.new Writer("polled-" + client);
-        TableEnvironment session = declare(RuntimeExecutionMode.STREAMING, writer.upload(), Query.THREE, "", ", 'scan.poll-interval' = '500 ms'");
+        TableEnvironment session = declare(
+                RuntimeExecutionMode.STREAMING, writer.upload(), Query.THREE, "", ", 'scan.poll-interval' = '500 ms'");
         session.createTemporaryFunction("arrive", Arrive.class);
         session.executeSql("CREATE TABLE nowhere (x BOOLEAN) WITH ('connector' = 'blackhole')");
-        JobClient job = session.executeSql("INSERT INTO nowhere SELECT arrive(orderkey) FROM t").getJobClient().orElseThrow();
+        JobClient job = session.executeSql("INSERT INTO nowhere SELECT arrive(orderkey) FROM t")
+                .getJobClient()
+                .orElseThrow();
         Thread.sleep(2000);
         print("five commits, after a poll that found five", 7, () -> poll(writer));
         print("five commits, after an idle poll", 7, () -> {
@@ -147,10 +182,26 @@ public final class StoreReport {
 
     private static void printSpark(SlowStore store, Path folder) throws Exception {
         try (SparkProcess spark = new SparkProcess(folder, store.proxy.port())) {
-            print("400 commits", "Spark", store.measure(1, () -> spark.run("STREAM " + s3a(store.commits)).check(store.commits.rows())));
-            print("2,000 small files", "Spark", store.measure(1, () -> spark.sum(s3a(store.small), Query.ALL).check(store.small.sumOfAll())));
-            print("1 GB, all columns", "Spark", store.measure(1, () -> spark.sum(s3a(store.large), Query.ALL).check(store.large.sumOfAll())));
-            print("1 GB, three columns", "Spark", store.measure(1, () -> spark.sum(s3a(store.large), Query.THREE).check(store.large.sumOfThree())));
+            print(
+                    "400 commits",
+                    "Spark",
+                    store.measure(
+                            1, () -> spark.run("STREAM " + s3a(store.commits)).check(store.commits.rows())));
+            print(
+                    "2,000 small files",
+                    "Spark",
+                    store.measure(
+                            1, () -> spark.sum(s3a(store.small), Query.ALL).check(store.small.sumOfAll())));
+            print(
+                    "1 GB, all columns",
+                    "Spark",
+                    store.measure(
+                            1, () -> spark.sum(s3a(store.large), Query.ALL).check(store.large.sumOfAll())));
+            print(
+                    "1 GB, three columns",
+                    "Spark",
+                    store.measure(
+                            1, () -> spark.sum(s3a(store.large), Query.THREE).check(store.large.sumOfThree())));
         }
     }
 

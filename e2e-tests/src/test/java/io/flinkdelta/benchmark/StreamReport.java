@@ -49,7 +49,7 @@ public final class StreamReport {
         System.out.println("| stream | p50, ms | p99, ms | longest, ms |\n|---|--:|--:|--:|");
         report.printDelay("appends", "", "fail");
         report.printDelay("changelog with a watermark", WATERMARK + ", PRIMARY KEY (id) NOT ENFORCED", "changelog");
-        
+
         System.out.println("\n| commits in the log | requests per idle poll |\n|--:|--:|");
         report.printIdleRequests(10);
         report.printIdleRequests(100_000);
@@ -88,7 +88,7 @@ public final class StreamReport {
 
     private void printDelay(String name, String constraints, String onChange) throws Exception {
         StreamTable table = new StreamTable(folder.resolve("delay"));
-        
+
         table.commit(1);
         JobClient job = start(
                 table,
@@ -106,7 +106,6 @@ public final class StreamReport {
             awaitRowOf(version, job);
         }
         job.cancel().get();
-        
 
         long[] millis = commits.entrySet().stream()
                 .skip(WARM_UP_COMMITS)
@@ -114,7 +113,8 @@ public final class StreamReport {
                 .sorted()
                 .toArray();
         System.out.printf(
-                "| %s | %d | %d | %d |%n", name, millis[COMMITS / 2 - 1], millis[COMMITS * 99 / 100 - 1], millis[COMMITS - 1]);
+                "| %s | %d | %d | %d |%n",
+                name, millis[COMMITS / 2 - 1], millis[COMMITS * 99 / 100 - 1], millis[COMMITS - 1]);
     }
 
     private void printIdleRequests(int commits) throws Exception {

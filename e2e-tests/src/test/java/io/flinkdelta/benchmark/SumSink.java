@@ -23,10 +23,12 @@ record SumSink(Query query) implements DynamicTableSink, Sink<RowData> {
     private static final AtomicReference<Result> RESULT = new AtomicReference<>();
 
     /** The times are from {@link System#nanoTime}. A client learns of a job's end too late to time it. */
-record Result(long sum, long rows, long start, long firstRow, long end) {
-    /** From the sink's start to its last row. */
-    double millis() { return (end - start) / 1e6; }
-}
+    record Result(long sum, long rows, long start, long firstRow, long end) {
+        /** From the sink's start to its last row. */
+        double millis() {
+            return (end - start) / 1e6;
+        }
+    }
 
     /** Runs a job of one task in this JVM. */
     static Result run(TableEnvironment session, String table, Query query) throws Exception {
@@ -90,12 +92,16 @@ record Result(long sum, long rows, long start, long firstRow, long end) {
     public SinkWriter<RowData> createWriter(WriterInitContext context) {
         return new SinkWriter<>() {
             private final long start = System.nanoTime();
-            private long sum; private long rows; private long firstRow;
+            private long sum;
+            private long rows;
+            private long firstRow;
 
             @Override
             public void write(RowData row, SinkWriter.Context unused) {
                 firstRow = rows++ == 0 ? System.nanoTime() : firstRow;
-sum += row.getRowKind() == RowKind.INSERT || row.getRowKind() == RowKind.UPDATE_AFTER ? query.sum(row) : -query.sum(row);
+                sum += row.getRowKind() == RowKind.INSERT || row.getRowKind() == RowKind.UPDATE_AFTER
+                        ? query.sum(row)
+                        : -query.sum(row);
             }
 
             @Override

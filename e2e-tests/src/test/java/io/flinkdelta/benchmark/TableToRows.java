@@ -3,8 +3,8 @@ package io.flinkdelta.benchmark;
 import static java.util.stream.Collectors.joining;
 
 import io.flinkdelta.delta.log.DeltaLog;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.e2e.PathTables;
 import java.io.IOException;
@@ -157,4 +157,3 @@ public class TableToRows {
         };
     }
 }
-

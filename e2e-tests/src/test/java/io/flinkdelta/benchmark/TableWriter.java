@@ -31,7 +31,9 @@ final class TableWriter {
     private final Path root;
     private final RowType type;
     private final List<String> actions = new ArrayList<>();
-    private long nextVersion; private long files; private long bytes;
+    private long nextVersion;
+    private long files;
+    private long bytes;
 
     TableWriter(Path root, RowType type) throws IOException {
         this.root = root;
@@ -68,20 +70,22 @@ final class TableWriter {
 
     void add(String name, Stream<? extends RowData> rows) throws IOException {
         RowFiles.write(root.resolve(name), type, rows);
-        add(name, ""); }
+        add(name, "");
+    }
 
-/** Adds a file that is already there. Its statistics, if any, are the fields of a JSON object with single quotes. */
-void add(String name, String statistics) throws IOException {
-    actions.add(action("add", name, statistics.isEmpty() ? "" : ",\"stats\":\"{" + statistics.replace("'", "\\\"") + "}\""));
-    files++;
-    bytes += Files.size(root.resolve(name));
-}
+    /** Adds a file that is already there. Its statistics, if any, are the fields of a JSON object with single quotes. */
+    void add(String name, String statistics) throws IOException {
+        actions.add(action(
+                "add", name, statistics.isEmpty() ? "" : ",\"stats\":\"{" + statistics.replace("'", "\\\"") + "}\""));
+        files++;
+        bytes += Files.size(root.resolve(name));
+    }
 
-void remove(String name) throws IOException {
-    actions.add(action("remove", name, ""));
-    files--;
-    bytes -= Files.size(root.resolve(name));
-}
+    void remove(String name) throws IOException {
+        actions.add(action("remove", name, ""));
+        files--;
+        bytes -= Files.size(root.resolve(name));
+    }
 
     /** Gives a deletion vector to a file that has none yet. */
     void delete(String name, int rows, LongPredicate isDeleted) throws IOException {
@@ -111,12 +115,12 @@ void remove(String name) throws IOException {
     }
 
     /** Writes a commit and its checksum file, and returns its version. */
-long commit() throws IOException {
-    String name = String.format(Locale.ROOT, "_delta_log/%020d", nextVersion);
-    Files.move(Files.write(root.resolve("_delta_log/.draft"), actions), root.resolve(name + ".json"));
-    Files.writeString(root.resolve(name + ".crc"), """
+    long commit() throws IOException {
+        String name = String.format(Locale.ROOT, "_delta_log/%020d", nextVersion);
+        Files.move(Files.write(root.resolve("_delta_log/.draft"), actions), root.resolve(name + ".json"));
+        Files.writeString(root.resolve(name + ".crc"), """
             {"tableSizeBytes":%d,"numFiles":%d,"numMetadata":1,"numProtocol":1,"metadata":%s,"protocol":%s}""".formatted(bytes, files, metadata(type), PROTOCOL));
-    actions.clear();
-    return nextVersion++;
-}
+        actions.clear();
+        return nextVersion++;
+    }
 }

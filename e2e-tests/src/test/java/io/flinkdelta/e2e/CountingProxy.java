@@ -1,5 +1,4 @@
 package io.flinkdelta.e2e;
-import java.util.function.Consumer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
@@ -20,6 +19,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.util.IOUtils;
 
@@ -33,7 +33,7 @@ public final class CountingProxy implements Closeable {
     private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
     private final int target;
     private volatile Function<String, Optional<String>> refusal = head -> Optional.empty();
-private volatile Consumer<Request> interceptor = request -> {};
+    private volatile Consumer<Request> interceptor = request -> {};
 
     /** The range is empty if it asks for none. */
     public record Request(String method, String path, String range) {}
@@ -57,9 +57,11 @@ private volatile Consumer<Request> interceptor = request -> {};
     }
 
     /** Runs an action before each request is passed on. Requests of other connections do not wait for it. */
-public void intercept(Consumer<Request> action) { interceptor = action; }
+    public void intercept(Consumer<Request> action) {
+        interceptor = action;
+    }
 
-/** Returns the requests since the last call. */
+    /** Returns the requests since the last call. */
     public List<Request> take() {
         List<Request> taken = new ArrayList<>();
         requests.drainTo(taken);
@@ -80,7 +82,8 @@ public void intercept(Consumer<Request> action) { interceptor = action; }
         while (true) {
             Socket client = server.accept();
             Socket store = new Socket(InetAddress.getLoopbackAddress(), target);
-            client.setTcpNoDelay(true); store.setTcpNoDelay(true);
+            client.setTcpNoDelay(true);
+            store.setTcpNoDelay(true);
             sockets.addAll(List.of(client, store));
             start(() -> forward(client, store), store);
             start(() -> IOUtils.copyBytes(store.getInputStream(), client.getOutputStream(), 256 << 10, false), client);
@@ -98,7 +101,9 @@ public void intercept(Consumer<Request> action) { interceptor = action; }
                         .filter(header -> header.startsWith("Range: bytes="))
                         .map(header -> header.substring(header.indexOf('=') + 1))
                         .collect(joining());
-                Request request = new Request(first[0], first[1], range); requests.add(request); interceptor.accept(request);
+                Request request = new Request(first[0], first[1], range);
+                requests.add(request);
+                interceptor.accept(request);
                 String text = String.join("\r\n", head) + "\r\n";
                 Optional<String> status = refusal.apply(text);
                 (status.isEmpty() ? store : client)

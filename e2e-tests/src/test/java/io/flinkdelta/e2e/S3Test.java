@@ -143,6 +143,30 @@ class S3Test {
                 .containsOnly("GET");
     }
 
+    /** Presto's plugin has no way to open a file without asking for its status. */
+    @Test
+    void planningThroughHadoopsPluginTakesSixRequests() throws Exception {
+        Assumptions.assumeTrue(plugin.endsWith("hadoop"));
+        String script = Flink.SCRIPTED + BATCH + """
+            CREATE TABLE t (order_id BIGINT) WITH ('connector' = 'delta', 'path' = 's3://%s/shop/orders');
+            EXPLAIN SELECT order_id FROM t;
+            """.formatted(bucket.name());
+        proxy.take();
+
+        assertThat(cluster.sql(script, line -> {}).succeeded()).isTrue();
+
+        assertThat(about(proxy.take(), ".*shop.*"))
+                .map(request -> request.method() + " "
+                        + request.path().replaceFirst(".*\\?.*", "listing").replaceFirst(".*/0*", ""))
+                .containsExactlyInAnyOrder(
+                        "GET _last_checkpoint",
+                        "GET listing",
+                        "GET 3.crc",
+                        "HEAD 4.json",
+                        "HEAD 3.json",
+                        "HEAD 4.json");
+    }
+
     private static long length(String range) {
         String[] ends = range.split("-", -1);
         return Long.parseLong(ends[1]) - Long.parseLong(ends[0]) + 1;

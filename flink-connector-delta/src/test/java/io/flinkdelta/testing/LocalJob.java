@@ -1,16 +1,16 @@
 package io.flinkdelta.testing;
-import io.flinkdelta.delta.scan.rewrite.CopyCanceller;
 
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.delta.scan.PlanningResult;
 import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.read.MultiSliceReader;
 import io.flinkdelta.delta.scan.read.ReadContext;
 import io.flinkdelta.delta.scan.read.ReadCounters;
 import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.rewrite.CopyCanceller;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import io.flinkdelta.flink.source.split.SplitQueue;
@@ -98,15 +98,20 @@ public final class LocalJob {
         List<Emitted> rows = new ArrayList<>();
         SplitQueue queue = new SplitQueue(spec.splitSize(), spec.isChangelog(), 0);
         queue.addPlanned(files);
-        for (DeltaSourceSplit split = queue.poll(1, Long.MAX_VALUE); split != null; split = queue.poll(1, Long.MAX_VALUE)) {
-            RowBatch batch =
-                    new RowBatch(split.firstVersion().binding(), spec.pushdowns().filter());
-            List<PlannedSlice> changed = spec.isChangelog() ? CopyCanceller.cancel(context, split.slices(), batch) : split.slices();
-try (MultiSliceReader slices = new MultiSliceReader(context, changed, 0)) {
+        for (DeltaSourceSplit split = queue.poll(1, Long.MAX_VALUE);
+                split != null;
+                split = queue.poll(1, Long.MAX_VALUE)) {
+            RowBatch batch = new RowBatch(
+                    split.firstVersion().binding(), spec.pushdowns().filter());
+            List<PlannedSlice> changed =
+                    spec.isChangelog() ? CopyCanceller.cancel(context, split.slices(), batch) : split.slices();
+            try (MultiSliceReader slices = new MultiSliceReader(context, changed, 0)) {
                 while (slices.read(batch)) {
                     for (int n = 0; n < batch.size(); n++) {
                         rows.add(new Emitted(
-                                changed.get(slices.slice()).version().version(), batch.isRetraction(n), Values.ofRow(batch.row(n), type)));
+                                changed.get(slices.slice()).version().version(),
+                                batch.isRetraction(n),
+                                Values.ofRow(batch.row(n), type)));
                     }
                 }
             }

@@ -1,6 +1,4 @@
 package io.flinkdelta.testing;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.types.ColumnType.Struct;
@@ -23,6 +21,7 @@ import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.IncrementalScanSpec;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import io.flinkdelta.delta.scan.spec.OnChange;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanDeclaration;
 import io.flinkdelta.delta.scan.spec.ScanEnd;
 import io.flinkdelta.delta.scan.spec.ScanPushdowns;
@@ -32,6 +31,7 @@ import io.flinkdelta.delta.scan.spec.SkippingMode;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.delta.table.Snapshot;
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -205,9 +205,15 @@ public final class Scans {
         return LongStream.range(from, to).boxed().toList();
     }
 
-public static List<PlannedSlice> planned(VersionBinding version, List<FileSlice> slices) { return slices.stream().map(slice -> new PlannedSlice(version, slice)).toList(); }
+    public static List<PlannedSlice> planned(VersionBinding version, List<FileSlice> slices) {
+        return slices.stream().map(slice -> new PlannedSlice(version, slice)).toList();
+    }
 
-public static DeltaSourceSplit split(long id, VersionBinding version, List<FileSlice> slices, long firstRow) { return new DeltaSourceSplit(id, planned(version, slices), firstRow); }
+    public static DeltaSourceSplit split(long id, VersionBinding version, List<FileSlice> slices, long firstRow) {
+        return new DeltaSourceSplit(id, planned(version, slices), firstRow);
+    }
 
-public static List<FileSlice> slices(DeltaSourceSplit split) { return split.slices().stream().map(PlannedSlice::slice).toList(); }
+    public static List<FileSlice> slices(DeltaSourceSplit split) {
+        return split.slices().stream().map(PlannedSlice::slice).toList();
+    }
 }

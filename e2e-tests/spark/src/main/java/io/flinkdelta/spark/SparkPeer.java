@@ -23,7 +23,10 @@ public final class SparkPeer {
         try (SparkSession spark = start(arguments[0]);
                 BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
             for (String command = commands.readLine(); command != null; command = commands.readLine()) {
-                System.out.println(command.startsWith(STREAM) ? catchUp(spark, command.substring(STREAM.length())) : spark.sql(command).collectAsList().get(0).getLong(0));
+                System.out.println(
+                        command.startsWith(STREAM)
+                                ? catchUp(spark, command.substring(STREAM.length()))
+                                : spark.sql(command).collectAsList().get(0).getLong(0));
             }
         }
     }
@@ -40,7 +43,9 @@ public final class SparkPeer {
                 .config("spark.hadoop.fs.s3a.endpoint", "http://127.0.0.1:" + s3Port)
                 .config("spark.hadoop.fs.s3a.endpoint.region", "us-east-1")
                 .config("spark.hadoop.fs.s3a.path.style.access", "true")
-                .config("spark.hadoop.fs.s3a.aws.credentials.provider", "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider")
+                .config(
+                        "spark.hadoop.fs.s3a.aws.credentials.provider",
+                        "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider")
                 .config("spark.hadoop.fs.s3a.access.key", "test-key")
                 .config("spark.hadoop.fs.s3a.secret.key", "test-secret")
                 .getOrCreate();
@@ -48,9 +53,17 @@ public final class SparkPeer {
 
     /** Reads the commits from version 1 on, and returns the number of their rows. */
     private static long catchUp(SparkSession spark, String path) throws StreamingQueryException, TimeoutException {
-        StreamingQuery query = spark.readStream().format("delta").option("startingVersion", "1").load(path)
-                .writeStream().format("noop").trigger(Trigger.AvailableNow()).start();
+        StreamingQuery query = spark.readStream()
+                .format("delta")
+                .option("startingVersion", "1")
+                .load(path)
+                .writeStream()
+                .format("noop")
+                .trigger(Trigger.AvailableNow())
+                .start();
         query.awaitTermination();
-        return Stream.of(query.recentProgress()).mapToLong(StreamingQueryProgress::numInputRows).sum();
+        return Stream.of(query.recentProgress())
+                .mapToLong(StreamingQueryProgress::numInputRows)
+                .sum();
     }
 }

@@ -1,4 +1,5 @@
 package io.flinkdelta.common.io;
+
 import org.apache.flink.annotation.Internal;
 
 /**

@@ -1,11 +1,11 @@
 package io.flinkdelta.common.io;
-import java.util.concurrent.Callable;
 
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -33,7 +33,7 @@ public final class IoFuture<T> extends FutureTask<T> {
             CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run);
 
     /** The threads exist only while they have work. */
-static final Executor THREADS = new ThreadPoolExecutor(
+    static final Executor THREADS = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
             2,
@@ -47,17 +47,18 @@ static final Executor THREADS = new ThreadPoolExecutor(
     private volatile boolean isDiscarded;
 
     IoFuture(SupplierWithException<T, IOException> request) {
-        super(withCallersClassLoader(request)); }
+        super(withCallersClassLoader(request));
+    }
 
-/** A thread may have been started for another job. */
-private static <T> Callable<T> withCallersClassLoader(SupplierWithException<T, IOException> request) {
-    ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
-    return () -> {
-        try (TemporaryClassLoaderContext ignored = TemporaryClassLoaderContext.of(classLoader)) {
-            return request.get();
-        }
-    };
-}
+    /** A thread may have been started for another job. */
+    private static <T> Callable<T> withCallersClassLoader(SupplierWithException<T, IOException> request) {
+        ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+        return () -> {
+            try (TemporaryClassLoaderContext ignored = TemporaryClassLoaderContext.of(classLoader)) {
+                return request.get();
+            }
+        };
+    }
 
     /**
      * Runs a request on its own thread. After a timeout or an interrupt of the caller, that thread is interrupted and
@@ -69,7 +70,7 @@ private static <T> Callable<T> withCallersClassLoader(SupplierWithException<T, I
             throw interrupted();
         }
         IoFuture<T> future = new IoFuture<>(request);
-THREADS.execute(future);
+        THREADS.execute(future);
         try {
             return future.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
         } catch (ExecutionException | InterruptedException e) {

@@ -1,16 +1,12 @@
 package io.flinkdelta.common.io;
-import java.util.Deque;
-import java.util.ArrayDeque;
+
 import java.io.IOException;
-import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +45,8 @@ public final class Prefetcher {
     public <K, T> List<T> invokeAll(List<K> keys, Function<K, SupplierWithException<T, IOException>> request)
             throws IOException {
         Prefetcher runner = keys.size() > 1 ? this : NONE;
-        List<IoFuture<T>> started = keys.stream().map(request).map(runner::submit).toList();
+        List<IoFuture<T>> started =
+                keys.stream().map(request).map(runner::submit).toList();
         List<T> results = new ArrayList<>();
         try {
             for (IoFuture<T> future : started) {

@@ -37,10 +37,10 @@ public final class ReadAhead {
     private static final int BYTES_IN_USE = 16 << 20;
 
     /** The most that a reader fetches of the row groups after its current one. */
-public static final long MAX_PREFETCHED = 2L * BYTES_IN_USE;
+    public static final long MAX_PREFETCHED = 2L * BYTES_IN_USE;
 
-private final InputFile input;
-private final long totalBytes;
+    private final InputFile input;
+    private final long totalBytes;
     private final Prefetcher prefetcher;
     private final NavigableMap<Long, Block> blocks = new TreeMap<>();
 
@@ -109,7 +109,9 @@ private final long totalBytes;
             }
         }
         merge(whole, MAX_BLOCK_SIZE).forEach(range -> firstBlocks.add(new Block(range)));
-totalBytes = blocks.values().stream().mapToLong(block -> block.range.length()).sum();
+        totalBytes = blocks.values().stream()
+                .mapToLong(block -> block.range.length())
+                .sum();
     }
 
     private void splitIntoBlocks(ColumnRanges column, long blockSize) {
@@ -150,19 +152,19 @@ totalBytes = blocks.values().stream().mapToLong(block -> block.range.length()).s
     }
 
     /**
- * Requests the first blocks up to a number of bytes. Call it while an earlier row group or file is still being read.
- * Returns the bytes that all blocks together leave of that number.
- */
-public long prefetch(long maxBytes) {
-    long bytes = 0;
-    for (Block block : firstBlocks) {
-        bytes += block.range.length();
-        if (bytes <= maxBytes) {
-            block.request();
+     * Requests the first blocks up to a number of bytes. Call it while an earlier row group or file is still being read.
+     * Returns the bytes that all blocks together leave of that number.
+     */
+    public long prefetch(long maxBytes) {
+        long bytes = 0;
+        for (Block block : firstBlocks) {
+            bytes += block.range.length();
+            if (bytes <= maxBytes) {
+                block.request();
+            }
         }
+        return Math.max(0, maxBytes - totalBytes);
     }
-    return Math.max(0, maxBytes - totalBytes);
-}
 
     /**
      * Copies up to {@code maxLength} bytes from one block, and returns how many. Returns 0 if no block has the

@@ -1,12 +1,13 @@
 package io.flinkdelta.common.spill;
+
 import java.io.Closeable;
-import org.apache.flink.annotation.Internal;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.io.EOFException;
-import java.nio.file.StandardOpenOption;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
 
 /**

@@ -100,9 +100,11 @@ public final class BytesVector extends ValueVector {
         return TimestampData.fromEpochMillis(bytes.getLong(), bytes.getInt());
     }
 
-    public int scale() { return scale; }
+    public int scale() {
+        return scale;
+    }
 
-/**
+    /**
      * Sets the scale at which decimals are stored. A file from before a type widening has a smaller scale than its
      * column. Rescaling on access avoids a pass that would allocate an object for each value.
      */
@@ -195,7 +197,7 @@ public final class BytesVector extends ValueVector {
     }
 
     /** Makes the values ranges of an array, which must never change. */
-public void pointAt(byte[] array) {
+    public void pointAt(byte[] array) {
         if (data != array) {
             data = array;
             segments = new MemorySegment[] {MemorySegmentFactory.wrap(array)};

@@ -18,9 +18,11 @@ public abstract sealed class GroupVector extends Vector permits StructVector, Re
         return children[position];
     }
 
-    public final int childCount() { return children.length; }
+    public final int childCount() {
+        return children.length;
+    }
 
-@Override
+    @Override
     public final long takeCopiedBytes() {
         long bytes = 0;
         for (Vector child : children) {

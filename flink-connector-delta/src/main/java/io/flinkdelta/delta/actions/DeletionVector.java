@@ -1,8 +1,8 @@
 package io.flinkdelta.delta.actions;
-import java.util.Objects;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.types.TypeKind;
+import java.util.Objects;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,8 @@ public record DeletionVector(
         return storageType + pathOrInlineDv + (offset == null ? "" : "@" + offset);
     }
 
-/** Whether two descriptors, or their absence, name the same vector. */
-public static boolean isSame(@Nullable DeletionVector one, @Nullable DeletionVector other) {
-return Objects.equals(one == null ? null : one.uniqueId(), other == null ? null : other.uniqueId()); }
+    /** Whether two descriptors, or their absence, name the same vector. */
+    public static boolean isSame(@Nullable DeletionVector one, @Nullable DeletionVector other) {
+        return Objects.equals(one == null ? null : one.uniqueId(), other == null ? null : other.uniqueId());
+    }
 }

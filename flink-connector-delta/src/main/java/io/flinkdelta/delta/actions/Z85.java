@@ -1,8 +1,8 @@
 package io.flinkdelta.delta.actions;
-import java.util.Arrays;
 
 import io.flinkdelta.common.error.FormatException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
 
 /** The Base85 variant in which the log stores deletion vectors, their file names and the bounds of Variants. */
@@ -33,14 +33,16 @@ public final class Z85 {
         return bytes.flip();
     }
 
-/** Pads the bytes with zeros to a multiple of four. */
-public static String encode(byte[] bytes) {
-    ByteBuffer padded = ByteBuffer.wrap(Arrays.copyOf(bytes, (bytes.length + 3) / 4 * 4));
-    char[] text = new char[padded.remaining() / 4 * 5];
-    for (int group = 0; group < text.length; group += 5) {
-        long value = Integer.toUnsignedLong(padded.getInt());
-        for (int i = group + 4; i >= group; i--, value /= 85) { text[i] = ALPHABET.charAt((int) (value % 85)); }
+    /** Pads the bytes with zeros to a multiple of four. */
+    public static String encode(byte[] bytes) {
+        ByteBuffer padded = ByteBuffer.wrap(Arrays.copyOf(bytes, (bytes.length + 3) / 4 * 4));
+        char[] text = new char[padded.remaining() / 4 * 5];
+        for (int group = 0; group < text.length; group += 5) {
+            long value = Integer.toUnsignedLong(padded.getInt());
+            for (int i = group + 4; i >= group; i--, value /= 85) {
+                text[i] = ALPHABET.charAt((int) (value % 85));
+            }
+        }
+        return new String(text);
     }
-    return new String(text);
-}
 }

@@ -1,12 +1,9 @@
 package io.flinkdelta.delta.log;
-import io.flinkdelta.delta.log.discovery.LogListing;
-import java.util.Optional;
-import io.flinkdelta.common.io.IoFuture;
-import io.flinkdelta.common.io.Prefetcher;
-import io.flinkdelta.delta.log.parse.ChecksumFile;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.common.io.FileInfo;
+import io.flinkdelta.common.io.IoFuture;
+import io.flinkdelta.common.io.Prefetcher;
 import io.flinkdelta.delta.actions.Action;
 import io.flinkdelta.delta.actions.Metadata;
 import io.flinkdelta.delta.actions.Protocol;
@@ -14,11 +11,13 @@ import io.flinkdelta.delta.log.discovery.CommitHistory;
 import io.flinkdelta.delta.log.discovery.CommitTimes;
 import io.flinkdelta.delta.log.discovery.LastCheckpoint;
 import io.flinkdelta.delta.log.discovery.LogFileIndex;
+import io.flinkdelta.delta.log.discovery.LogListing;
 import io.flinkdelta.delta.log.discovery.LogSegment;
 import io.flinkdelta.delta.log.discovery.SegmentFinder;
 import io.flinkdelta.delta.log.discovery.UnfinishedCommit;
 import io.flinkdelta.delta.log.parse.ActionKind;
 import io.flinkdelta.delta.log.parse.ActionReader;
+import io.flinkdelta.delta.log.parse.ChecksumFile;
 import io.flinkdelta.delta.log.parse.LogFile;
 import io.flinkdelta.delta.log.replay.SnapshotLoader;
 import io.flinkdelta.delta.table.DeltaTable;
@@ -29,6 +28,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ public final class DeltaLog {
     private final LogFileIndex index;
 
     private final Map<Long, Snapshot> loaded = new HashMap<>();
-private final Map<Long, IoFuture<Optional<ChecksumFile>>> checksums = new HashMap<>();
+    private final Map<Long, IoFuture<Optional<ChecksumFile>>> checksums = new HashMap<>();
 
     public DeltaLog(DeltaTable table) {
         this(new LogFileIndex(table));
@@ -89,21 +89,25 @@ private final Map<Long, IoFuture<Optional<ChecksumFile>>> checksums = new HashMa
     }
 
     public long newestVersion() throws IOException {
-        return index.newestVersion(this::prefetchChecksum); }
-
-/** The newest listed commit is almost always the newest, and its snapshot is loaded next. */
-private void prefetchChecksum(LogListing listed) {
-    Map.Entry<Long, FileInfo> newest = listed.commits().lastEntry();
-    DeltaTable table = index.table();
-    if (newest != null && table.usesChecksums() && !SnapshotCache.contains(table, newest.getValue())) {
-        checksums.put(newest.getKey(), Prefetcher.forLog(table.root()).submit(() -> Optional.ofNullable(ChecksumFile.read(table, newest.getKey()))));
+        return index.newestVersion(this::prefetchChecksum);
     }
-}
 
-private @Nullable ChecksumFile checksum(long version) throws IOException {
-    IoFuture<Optional<ChecksumFile>> prefetched = checksums.remove(version);
-    return prefetched != null ? prefetched.await().orElse(null) : ChecksumFile.read(index.table(), version);
-}
+    /** The newest listed commit is almost always the newest, and its snapshot is loaded next. */
+    private void prefetchChecksum(LogListing listed) {
+        Map.Entry<Long, FileInfo> newest = listed.commits().lastEntry();
+        DeltaTable table = index.table();
+        if (newest != null && table.usesChecksums() && !SnapshotCache.contains(table, newest.getValue())) {
+            checksums.put(
+                    newest.getKey(),
+                    Prefetcher.forLog(table.root())
+                            .submit(() -> Optional.ofNullable(ChecksumFile.read(table, newest.getKey()))));
+        }
+    }
+
+    private @Nullable ChecksumFile checksum(long version) throws IOException {
+        IoFuture<Optional<ChecksumFile>> prefetched = checksums.remove(version);
+        return prefetched != null ? prefetched.await().orElse(null) : ChecksumFile.read(index.table(), version);
+    }
 
     public boolean hasCommit(long version) throws IOException {
         return index.commit(version) != null;
@@ -122,9 +126,16 @@ private @Nullable ChecksumFile checksum(long version) throws IOException {
         FileInfo seen = index.commit(version);
         DeltaTable table = index.table();
         return () -> {
-            if (seen == null) { return false; }
-List<Optional<FileInfo>> now = Prefetcher.forLog(table.root()).invokeAll(List.of(version, version + 1), asked -> () -> Optional.ofNullable(table.commits().findCommit(asked)));
-return table.commits().isSameCommit(seen, now.get(0).orElse(null)) && now.get(1).isEmpty(); };
+            if (seen == null) {
+                return false;
+            }
+            List<Optional<FileInfo>> now = Prefetcher.forLog(table.root())
+                    .invokeAll(
+                            List.of(version, version + 1),
+                            asked -> () -> Optional.ofNullable(table.commits().findCommit(asked)));
+            return table.commits().isSameCommit(seen, now.get(0).orElse(null))
+                    && now.get(1).isEmpty();
+        };
     }
 
     /** A version's metadata and protocol. Fails if this connector cannot read the version. */
@@ -146,7 +157,8 @@ return table.commits().isSameCommit(seen, now.get(0).orElse(null)) && now.get(1)
         }
         try {
             return SnapshotCache.get(index.table(), commit, () -> {
-                Snapshot snapshot = index.table().usesChecksums() ? loader.fromChecksum(version, checksum(version)) : null;
+                Snapshot snapshot =
+                        index.table().usesChecksums() ? loader.fromChecksum(version, checksum(version)) : null;
                 return snapshot != null ? snapshot : loader.fromReplay(version);
             });
         } catch (DeltaReadException | IOException e) {

@@ -52,9 +52,11 @@ final class SnapshotCache {
         return snapshot;
     }
 
-    static boolean contains(DeltaTable table, FileInfo commit) { return SNAPSHOTS.getIfPresent(new Key(table, commit)) != null; }
+    static boolean contains(DeltaTable table, FileInfo commit) {
+        return SNAPSHOTS.getIfPresent(new Key(table, commit)) != null;
+    }
 
-private static int weight(Key key, Snapshot snapshot) {
+    private static int weight(Key key, Snapshot snapshot) {
         return Math.max(snapshot.metadata().schemaString().length(), MAX_SCHEMA_CHARS / MAX_ENTRIES);
     }
 }

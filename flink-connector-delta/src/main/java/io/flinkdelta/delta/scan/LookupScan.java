@@ -1,21 +1,23 @@
 package io.flinkdelta.delta.scan;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import io.flinkdelta.delta.log.discovery.LogFileIndex;
-import io.flinkdelta.delta.scan.spec.ColumnBinding;
-import org.jspecify.annotations.Nullable;
-import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
-import java.util.Map;
-import io.flinkdelta.delta.scan.spec.ScanFile;
-import java.util.LinkedHashMap;
+
 import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.common.io.FileInfo;
 import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.log.discovery.LogFileIndex;
 import io.flinkdelta.delta.scan.bind.VersionBinder;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import io.flinkdelta.delta.scan.spec.ColumnBinding;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanDeclaration;
+import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The scan behind a lookup join, which can be moved to the table's newest version.
@@ -28,8 +30,11 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
     /** After more commits than this, listing the version from its log checkpoint takes fewer requests. */
     private static final int MAX_COMMITS = 1000;
 
-    /** The scan of one version, and the files that its filter leaves, by their canonical paths. */
-    public record Listed(ScanSpec spec, Map<String, ScanFile> files) {
+    /** The scan of one version, and the files that its filter leaves, by their canonical paths.
+     *
+     * @param commit the version's commit file, if it was looked up and found
+     */
+    public record Listed(ScanSpec spec, @Nullable FileInfo commit, Map<String, ScanFile> files) {
         /** Whether a file gives the same rows in both versions. */
         public boolean readsFilesLike(Listed other) {
             return readsFilesAlike(spec.snapshot(), other.spec.snapshot());
@@ -38,7 +43,12 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
 
     /** Lists the version to load first. */
     public Listed listFirst() throws IOException {
-        return listAll(followsTable ? newest(new DeltaLog(planned.table()), planned.snapshot()) : planned);
+        if (!followsTable) {
+            return new Listed(planned, null, listAll(planned));
+        }
+        DeltaLog log = new DeltaLog(planned.table());
+        ScanSpec spec = newest(log, planned.snapshot());
+        return new Listed(spec, log.commitFile(spec.snapshot().version()), listAll(spec));
     }
 
     /** Lists the newest version, or returns null if it has been seen. Fails if the log no longer belongs to the same table. */
@@ -47,22 +57,30 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
         LogFileIndex index = new LogFileIndex(planned.table());
         ScanSpec spec = newest(new DeltaLog(index), before);
         long commits = spec.snapshot().version() - before.version();
-        if (commits == 0) {
+        // A table that is put back from a backup keeps its id, but may since have had other commits with the same
+        // versions.
+        FileInfo seenCommit = index.commit(before.version());
+        boolean isContinued =
+                seen.commit() != null && planned.table().commits().isSameCommit(seen.commit(), seenCommit);
+        if (commits == 0 && (isContinued || seenCommit == null)) {
             return null;
         }
-        Map<String, ScanFile> files = commits <= MAX_COMMITS && readsFilesAlike(before, spec.snapshot())
+        FileInfo commit = index.commit(spec.snapshot().version());
+        Map<String, ScanFile> files = isContinued && commits <= MAX_COMMITS && readsFilesAlike(before, spec.snapshot())
                 ? LiveFileUpdater.update(index, spec, before.version(), seen.files())
                 : null;
-        return files != null ? new Listed(spec, files) : listAll(spec);
+        return new Listed(spec, commit, files != null ? files : listAll(spec));
     }
 
     private static boolean readsFilesAlike(VersionBinding one, VersionBinding other) {
         return one.tableId().equals(other.tableId())
                 && one.binding().equals(other.binding())
-                && one.binding().outputs().stream().noneMatch(output -> output instanceof ColumnBinding.FromMetadata metadata && metadata.column().isOfCommit());
+                && one.binding().outputs().stream()
+                        .noneMatch(output -> output instanceof ColumnBinding.FromMetadata metadata
+                                && metadata.column().isOfCommit());
     }
 
-    private static Listed listAll(ScanSpec spec) throws IOException {
+    private static Map<String, ScanFile> listAll(ScanSpec spec) throws IOException {
         Map<String, ScanFile> files = new LinkedHashMap<>();
         try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
             PlanningResult result;
@@ -77,18 +95,20 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
                 }
             } while (result.status().remaining() != PlanningStatus.Remaining.END);
         }
-        return new Listed(spec, files);
+        return files;
     }
 
     private ScanSpec newest(DeltaLog log, VersionBinding seen) throws IOException {
         long version = log.newestVersion();
         if (version < seen.version() || isOfAnotherTable(log, seen)) {
             throw planned.table()
-                    .error(("The lookup has seen version %d of table id %s, which the log no longer has: the table was dropped"
-                                    + " and created again, or put back from a backup. Submit the job again.")
-                            .formatted(seen.version(), seen.tableId()));
+                    .error(
+                            ("The lookup has seen version %d of table id %s, which the log no longer has: the table was dropped"
+                                            + " and created again, or put back from a backup. Submit the job again.")
+                                    .formatted(seen.version(), seen.tableId()));
         }
-        return planned.ofSnapshot(version == seen.version() ? seen : new VersionBinder(planned, declaration).bindSnapshot(log, version));
+        return planned.ofSnapshot(
+                version == seen.version() ? seen : new VersionBinder(planned, declaration).bindSnapshot(log, version));
     }
 
     private static boolean isOfAnotherTable(DeltaLog log, VersionBinding seen) throws IOException {
@@ -98,7 +118,8 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
             if (seen.version() == log.newestVersion()) {
                 throw unreadable;
             }
-            // Log cleanup has removed the seen version. Its rows are kept only if the newest version has the same table id.
+            // Log cleanup has removed the seen version. Its rows are kept only if the newest version has the same table
+            // id.
             return false;
         }
     }

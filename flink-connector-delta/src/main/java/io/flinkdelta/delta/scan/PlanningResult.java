@@ -2,8 +2,8 @@ package io.flinkdelta.delta.scan;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.scan.plan.FilePruningResult;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.table.TableIdentity;
 import java.util.List;
 import java.util.Map;

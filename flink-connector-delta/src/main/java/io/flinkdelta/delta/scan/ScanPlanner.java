@@ -15,12 +15,12 @@ import io.flinkdelta.delta.scan.plan.FilePruningResult;
 import io.flinkdelta.delta.scan.plan.FileScanPlanner;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
 import io.flinkdelta.delta.scan.plan.ListingProgress;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanEvaluators;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
 import io.flinkdelta.delta.scan.plan.SnapshotListing;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.IncrementalScanSpec;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.delta.table.CommitSource;
@@ -58,8 +58,8 @@ public final class ScanPlanner implements Closeable {
     /** The step budget charged for each commit, in examined files, since a commit costs storage requests. */
     private static final int COMMIT_COST = 64;
 
-/** A reader cancels the copied rows of the files that one step plans, so a step takes a rewrite whole, up to this many files. They may form one split, which must fit one of Flink's messages. */
-private static final int MAX_REWRITE_FILES = 10_000;
+    /** A reader cancels the copied rows of the files that one step plans, so a step takes a rewrite whole, up to this many files. That bounds the enumerator's state. */
+    private static final int MAX_REWRITE_FILES = 100_000;
 
     private final ScanSpec spec;
     private final VersionBinding bound;
@@ -74,8 +74,8 @@ private static final int MAX_REWRITE_FILES = 10_000;
     private @Nullable IncrementalPlanner incrementalPlanner;
     private int stepSize = FIRST_FILES;
 
-/** Whether the open listing is of a changelog's commit that both removes and adds rows. */
-private boolean isInRewrite;
+    /** Whether the open listing is of a changelog's commit that both removes and adds rows. */
+    private boolean isInRewrite;
 
     /**
      * The number of rows that the planned files are certain to give, for LIMIT. It restarts at 0 after a restore, so a
@@ -174,17 +174,21 @@ private boolean isInRewrite;
             return;
         }
         if (incrementalPlanner == null) {
-            incrementalPlanner = new IncrementalPlanner(spec, spec.incremental(), evaluators, identity, position.nextCommit(), lastVersion); } else if (shouldPoll) {
+            incrementalPlanner = new IncrementalPlanner(
+                    spec, spec.incremental(), evaluators, identity, position.nextCommit(), lastVersion);
+        } else if (shouldPoll) {
             incrementalPlanner.tail().poll();
         }
         if (ordersByTime) {
             // That is more commits than a step plans, so the scanner stays ahead.
-incrementalPlanner.scanEventTimes(position, stepSize);
+            incrementalPlanner.scanEventTimes(position, stepSize);
         }
     }
 
     private void plan(PartialResult partial) throws IOException {
-        while (isInRewrite ? partial.files.size() - partial.committedFiles < MAX_REWRITE_FILES : partial.files.size() < stepSize && partial.seen++ < SEEN_PER_FILE * stepSize) {
+        while (isInRewrite
+                ? partial.files.size() - partial.committedFiles < MAX_REWRITE_FILES
+                : partial.files.size() < stepSize && partial.seen++ < SEEN_PER_FILE * stepSize) {
             listing = listing != null || isAtEnd() ? listing : open(partial);
             if (listing == null) {
                 return;
@@ -240,7 +244,7 @@ incrementalPlanner.scanEventTimes(position, stepSize);
         ListingProgress progress = position.isBetweenCommits() ? new ListingProgress.NotStarted() : position.progress();
         position = new ScanPosition(version, false, progress, commits.notBefore(), plan.source());
         partial.seen += COMMIT_COST;
-isInRewrite = spec.isChangelog() && plan.mayRewrite();
+        isInRewrite = spec.isChangelog() && plan.mayRewrite();
         if (plan.isSkipped()) {
             partial.skippedCommits++;
             LOG.info(
@@ -338,7 +342,7 @@ isInRewrite = spec.isChangelog() && plan.mayRewrite();
     private void closeListing() throws IOException {
         FileListing open = listing;
         listing = null;
-isInRewrite = false;
+        isInRewrite = false;
         if (open != null) {
             open.close();
         }
@@ -346,7 +350,8 @@ isInRewrite = false;
 
     @Override
     public synchronized void close() throws IOException {
-        try (evaluators; IncrementalPlanner ignored = incrementalPlanner) {
+        try (evaluators;
+                IncrementalPlanner ignored = incrementalPlanner) {
             closeListing();
         }
     }

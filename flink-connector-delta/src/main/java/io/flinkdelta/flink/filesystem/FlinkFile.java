@@ -1,5 +1,4 @@
 package io.flinkdelta.flink.filesystem;
-import java.util.Optional;
 
 import io.flinkdelta.common.io.FileIO;
 import io.flinkdelta.common.io.FileInfo;
@@ -13,6 +12,7 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FileStatus;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FlinkFile(Location location) {
     private static final int LIST_ATTEMPTS = 10;
-private static final long LARGER_THAN_ANY_FILE = 1L << 50;
+    private static final long LARGER_THAN_ANY_FILE = 1L << 50;
 
     private Path path() {
         return new Path(location.uri());
@@ -39,8 +39,11 @@ private static final long LARGER_THAN_ANY_FILE = 1L << 50;
             return LocalFiles.status(localPath());
         }
         Optional<FileInfo> direct = S3aFiles.status(path().getFileSystem(), path());
-if (direct != null) { return direct.orElse(null); }
-FileStatus status = remoteStatus(); return status == null || status.isDir() ? null : toFileInfo(status);
+        if (direct != null) {
+            return direct.orElse(null);
+        }
+        FileStatus status = remoteStatus();
+        return status == null || status.isDir() ? null : toFileInfo(status);
     }
 
     boolean isFolder() throws IOException {
@@ -109,15 +112,20 @@ FileStatus status = remoteStatus(); return status == null || status.isDir() ? nu
     }
 
     /** Opens the file to read it from start to end. The size is not needed, so a file that has grown is read whole. */
-FSDataInputStream open() throws IOException { return open(LARGER_THAN_ANY_FILE, true); }
+    FSDataInputStream open() throws IOException {
+        return open(LARGER_THAN_ANY_FILE, true);
+    }
 
-/** The size is as in {@link FileIO#openRanges}. */
-FSDataInputStream openForRanges(long size) throws IOException { return open(size, false); }
+    /** The size is as in {@link FileIO#openRanges}. */
+    FSDataInputStream openForRanges(long size) throws IOException {
+        return open(size, false);
+    }
 
-private FSDataInputStream open(long size, boolean isSequential) throws IOException {
-    FSDataInputStream stream = location.isLocal() ? null : S3aFiles.open(path().getFileSystem(), path(), size, isSequential);
-    return stream != null ? stream : path().getFileSystem().open(path());
-}
+    private FSDataInputStream open(long size, boolean isSequential) throws IOException {
+        FSDataInputStream stream =
+                location.isLocal() ? null : S3aFiles.open(path().getFileSystem(), path(), size, isSequential);
+        return stream != null ? stream : path().getFileSystem().open(path());
+    }
 
     /**
      * Finds out why a read failed, by asking for the file's status. Presto's plugin reports a missing file like any

@@ -15,19 +15,25 @@ public final class PlannerClasses {
         return functionClass(call).endsWith(".Count1AggFunction");
     }
 
-    public static boolean isCount(AggregateExpression call) { return functionClass(call).endsWith(".CountAggFunction"); }
+    public static boolean isCount(AggregateExpression call) {
+        return functionClass(call).endsWith(".CountAggFunction");
+    }
 
-public static boolean isMin(AggregateExpression call) { return functionClass(call).contains(".MinAggFunction$"); }
+    public static boolean isMin(AggregateExpression call) {
+        return functionClass(call).contains(".MinAggFunction$");
+    }
 
-public static boolean isMax(AggregateExpression call) { return functionClass(call).contains(".MaxAggFunction$"); }
+    public static boolean isMax(AggregateExpression call) {
+        return functionClass(call).contains(".MaxAggFunction$");
+    }
 
-/**
- * Whether the keys and arguments of the aggregate that is being pushed down are really the scan's columns. Some of Flink's rules skip a projection between the two, and present its expressions as columns. Outside a rule, Flink only repeats a pushdown that was accepted before.
- */
-public static boolean aggregatesColumnsDirectly() {
-    String rule = PlannerStack.rule();
-    return rule == null || rule.matches(".*\\.PushLocal(HashAgg|SortAgg|SortAggWithSort)IntoScanRule");
-}
+    /**
+     * Whether the keys and arguments of the aggregate that is being pushed down are really the scan's columns. Some of Flink's rules skip a projection between the two, and present its expressions as columns. Outside a rule, Flink only repeats a pushdown that was accepted before.
+     */
+    public static boolean aggregatesColumnsDirectly() {
+        String rule = PlannerStack.rule();
+        return rule == null || rule.matches(".*\\.PushLocal(HashAgg|SortAgg|SortAggWithSort)IntoScanRule");
+    }
 
     private static String functionClass(AggregateExpression call) {
         return call.getFunctionDefinition().getClass().getName();

@@ -1,7 +1,6 @@
 package io.flinkdelta.flink.internals;
-import static io.flinkdelta.flink.internals.S3Plugins.get;
 
-import static java.util.Objects.requireNonNull;
+import static io.flinkdelta.flink.internals.S3Plugins.get;
 
 import io.flinkdelta.common.io.FileInfo;
 import java.lang.reflect.Field;
@@ -72,6 +71,4 @@ public final class S3Listing {
                 (Long) get(summary, "getSize"),
                 ((Date) get(summary, "getLastModified")).toInstant().toEpochMilli());
     }
-
-    
 }

@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.internals;
+
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.common.error.Secrets;
@@ -72,6 +73,7 @@ final class S3Plugins {
         return hadoop.getClass().getName().equals(S3A + "S3AFileSystem");
     }
 
-static Object get(Object owner, String getter) throws ReflectiveOperationException {
-return requireNonNull(owner.getClass().getMethod(getter).invoke(owner)); }
+    static Object get(Object owner, String getter) throws ReflectiveOperationException {
+        return requireNonNull(owner.getClass().getMethod(getter).invoke(owner));
+    }
 }

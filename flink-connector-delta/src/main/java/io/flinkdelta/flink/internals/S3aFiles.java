@@ -1,9 +1,9 @@
 package io.flinkdelta.flink.internals;
-import java.io.FileNotFoundException;
-import java.util.Optional;
-import java.util.Date;
-import io.flinkdelta.common.io.FileInfo;
 
+import io.flinkdelta.common.io.FileInfo;
+import java.io.FileNotFoundException;
+import java.util.Date;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.flink.annotation.Internal;
@@ -24,57 +24,62 @@ public final class S3aFiles {
     private S3aFiles() {}
 
     /**
- * Asks for a file's status with one request. The result is empty if there is no such file. Returns null on any other
- * file system, and if the request fails.
- */
-@SuppressWarnings({"NullableOptional", "OptionalAssignedToNull"}) // Null says to ask through Flink.
-public static @Nullable Optional<FileInfo> status(FileSystem wrapped, Path file) {
-    try {
-        Object hadoop = S3Plugins.hadoopOf(wrapped);
-        return hadoop != null && S3Plugins.isS3a(hadoop) ? Optional.of(status(S3Plugins.unwrap(wrapped), hadoop, file)) : null;
-    } catch (ReflectiveOperationException | RuntimeException e) {
-        if (e.getCause() instanceof FileNotFoundException) {
-            return Optional.empty();
+     * Asks for a file's status with one request. The result is empty if there is no such file. Returns null on any other
+     * file system, and if the request fails.
+     */
+    @SuppressWarnings({"NullableOptional", "OptionalAssignedToNull"}) // Null says to ask through Flink.
+    public static @Nullable Optional<FileInfo> status(FileSystem wrapped, Path file) {
+        try {
+            Object hadoop = S3Plugins.hadoopOf(wrapped);
+            return hadoop != null && S3Plugins.isS3a(hadoop)
+                    ? Optional.of(status(S3Plugins.unwrap(wrapped), hadoop, file))
+                    : null;
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            if (e.getCause() instanceof FileNotFoundException) {
+                return Optional.empty();
+            }
+            S3Plugins.logFallback("Asking for the status of files", e);
+            return null;
         }
-        S3Plugins.logFallback("Asking for the status of files", e);
-        return null;
     }
-}
 
-private static FileInfo status(Object flink, Object hadoop, Path file) throws ReflectiveOperationException {
-    Object path = hadoopPath(flink, file);
-    try (TemporaryClassLoaderContext ignored = TemporaryClassLoaderContext.of(hadoop.getClass().getClassLoader())) {
-        Object head = hadoop.getClass().getMethod("getObjectMetadata", path.getClass()).invoke(hadoop, path);
-        return new FileInfo(
-                file.getName(),
-                (Long) S3Plugins.get(head, "getContentLength"),
-                ((Date) S3Plugins.get(head, "getLastModified")).toInstant().toEpochMilli());
+    private static FileInfo status(Object flink, Object hadoop, Path file) throws ReflectiveOperationException {
+        Object path = hadoopPath(flink, file);
+        try (TemporaryClassLoaderContext ignored =
+                TemporaryClassLoaderContext.of(hadoop.getClass().getClassLoader())) {
+            Object head = hadoop.getClass()
+                    .getMethod("getObjectMetadata", path.getClass())
+                    .invoke(hadoop, path);
+            return new FileInfo(
+                    file.getName(),
+                    (Long) S3Plugins.get(head, "getContentLength"),
+                    ((Date) S3Plugins.get(head, "getLastModified")).toInstant().toEpochMilli());
+        }
     }
-}
 
-private static Object hadoopPath(Object flink, Path file) throws ReflectiveOperationException {
-    return flink.getClass().getMethod("toHadoopPath", Path.class).invoke(null, file);
-}
-
-/**
- * Opens a file without a request. Returns null on any other file system, and on an S3A that does not open files in this way.
- *
- * @param size no byte after this many is read. The file may end earlier
- * @param isSequential whether one request serves all reads, instead of one request for each
- */
-public static @Nullable FSDataInputStream open(FileSystem wrapped, Path file, long size, boolean isSequential) {
-    try {
-        Object hadoop = S3Plugins.hadoopOf(wrapped);
-        return hadoop != null && S3Plugins.isS3a(hadoop)
-                ? open(S3Plugins.unwrap(wrapped), hadoop, file, size, isSequential ? "sequential" : "random")
-                : null;
-    } catch (ReflectiveOperationException | CompletionException | IllegalArgumentException e) {
-        S3Plugins.logFallback("Opening files", e);
-        return null;
+    private static Object hadoopPath(Object flink, Path file) throws ReflectiveOperationException {
+        return flink.getClass().getMethod("toHadoopPath", Path.class).invoke(null, file);
     }
-}
 
-private static FSDataInputStream open(Object flink, Object hadoop, Path file, long size, String policy)
+    /**
+     * Opens a file without a request. Returns null on any other file system, and on an S3A that does not open files in this way.
+     *
+     * @param size no byte after this many is read. The file may end earlier
+     * @param isSequential whether one request serves all reads, instead of one request for each
+     */
+    public static @Nullable FSDataInputStream open(FileSystem wrapped, Path file, long size, boolean isSequential) {
+        try {
+            Object hadoop = S3Plugins.hadoopOf(wrapped);
+            return hadoop != null && S3Plugins.isS3a(hadoop)
+                    ? open(S3Plugins.unwrap(wrapped), hadoop, file, size, isSequential ? "sequential" : "random")
+                    : null;
+        } catch (ReflectiveOperationException | CompletionException | IllegalArgumentException e) {
+            S3Plugins.logFallback("Opening files", e);
+            return null;
+        }
+    }
+
+    private static FSDataInputStream open(Object flink, Object hadoop, Path file, long size, String policy)
             throws ReflectiveOperationException {
         ClassLoader plugin = hadoop.getClass().getClassLoader();
         Object path = hadoopPath(flink, file);

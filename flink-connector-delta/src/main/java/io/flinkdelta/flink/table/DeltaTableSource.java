@@ -1,8 +1,6 @@
 package io.flinkdelta.flink.table;
-import io.flinkdelta.flink.table.lookup.DeltaLookupFunction;
-import io.flinkdelta.flink.table.pushdown.PushedAggregates;
+
 import static java.util.Objects.requireNonNull;
-import org.apache.flink.table.connector.source.lookup.LookupFunctionProvider;
 
 import io.flinkdelta.delta.scan.DeclaredSchema;
 import io.flinkdelta.delta.scan.ResolvedTable;
@@ -21,12 +19,14 @@ import io.flinkdelta.flink.source.DeltaSource;
 import io.flinkdelta.flink.source.changelog.ChangelogLayout;
 import io.flinkdelta.flink.source.enumerator.DynamicFilterDecoder;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
+import io.flinkdelta.flink.table.lookup.DeltaLookupFunction;
 import io.flinkdelta.flink.table.options.HintedOptions;
 import io.flinkdelta.flink.table.options.SessionSettings;
 import io.flinkdelta.flink.table.options.TableOptions;
 import io.flinkdelta.flink.table.pushdown.ConditionCompiler;
 import io.flinkdelta.flink.table.pushdown.DynamicPartitionFilter;
 import io.flinkdelta.flink.table.pushdown.FilterFingerprints;
+import io.flinkdelta.flink.table.pushdown.PushedAggregates;
 import io.flinkdelta.flink.table.pushdown.PushedFilters;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,6 +51,7 @@ import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushD
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.connector.source.abilities.SupportsStatisticReport;
 import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
+import org.apache.flink.table.connector.source.lookup.LookupFunctionProvider;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.AggregateExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
@@ -93,17 +94,15 @@ public final class DeltaTableSource
     private PushedFilters filters = PushedFilters.NONE;
     private @Nullable WatermarkStrategy<RowData> watermarks;
     private long limit = ScanPushdowns.NO_LIMIT;
-    
-/** Null once an aggregate has been refused. */
-private @Nullable PushedAggregates aggregates = PushedAggregates.NONE;
+
+    /** Null once an aggregate has been refused. */
+    private @Nullable PushedAggregates aggregates = PushedAggregates.NONE;
 
     /**
      * The column lists that joins will prune by. Several scans can share one source, which then cannot tell their joins
      * apart, so pruning needs exactly one list.
      */
     private Set<List<String>> joins = Set.of();
-
-    
 
     /** Creates the source of one reference to a table, for the connector's factory or the catalog's. */
     public static DeltaTableSource create(
@@ -197,7 +196,11 @@ private @Nullable PushedAggregates aggregates = PushedAggregates.NONE;
         ScanSpec spec = builder.buildScan(
                 new ScanColumns(projection, metadata, inputs),
                 new ScanPushdowns(
-                        filters.atQueryStart(compiler), options.scan().skipping(), enough, aggregates.functions(), fingerprint),
+                        filters.atQueryStart(compiler),
+                        options.scan().skipping(),
+                        enough,
+                        aggregates.functions(),
+                        fingerprint),
                 watermarks == null ? null : constraints.eventTime(projection, metadata));
         DynamicFilterDecoder join = joins.size() == 1
                 ? DynamicPartitionFilter.of(
@@ -256,11 +259,14 @@ private @Nullable PushedAggregates aggregates = PushedAggregates.NONE;
     }
 
     @Override
-public boolean applyAggregates(List<int[]> groupings, List<AggregateExpression> calls, DataType producedType) {
-    aggregates = groupings.size() == 1 ? PushedAggregates.of(groupings.get(0), calls, projection, table) : null;
-    if (aggregates != null) { projection = aggregates.columns(); metadata = List.of(); }
-    return aggregates != null;
-}
+    public boolean applyAggregates(List<int[]> groupings, List<AggregateExpression> calls, DataType producedType) {
+        aggregates = groupings.size() == 1 ? PushedAggregates.of(groupings.get(0), calls, projection, table) : null;
+        if (aggregates != null) {
+            projection = aggregates.columns();
+            metadata = List.of();
+        }
+        return aggregates != null;
+    }
 
     @Override
     public List<String> listAcceptedFilterFields() {

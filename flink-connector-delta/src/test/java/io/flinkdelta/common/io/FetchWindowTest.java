@@ -1,13 +1,17 @@
 package io.flinkdelta.common.io;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FetchWindowTest {
     private final FetchWindow window = new FetchWindow();
 
     private long width() {
-        return IntStream.rangeClosed(1, 1000).filter(files -> window.allows(files, files)).count();
+        return IntStream.rangeClosed(1, 1000)
+                .filter(files -> window.allows(files, files))
+                .count();
     }
 
     @Test

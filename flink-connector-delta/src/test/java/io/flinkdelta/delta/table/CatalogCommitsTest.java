@@ -153,7 +153,9 @@ class CatalogCommitsTest {
         LogTail tail = new LogTail(
                 table,
                 new TableIdentity(
-                        29, new DeltaLog(table).snapshot(29).metadata().id()), 0, Long.MAX_VALUE);
+                        29, new DeltaLog(table).snapshot(29).metadata().id()),
+                0,
+                Long.MAX_VALUE);
         publish();
         catalog.requests = 0;
 

@@ -1,8 +1,8 @@
 package io.flinkdelta.flink.source;
-import io.flinkdelta.testing.RecordingFileSystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.testing.RecordingFileSystem;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
@@ -96,7 +96,10 @@ class FailoverTest {
         sql.set("restart-strategy.type", "fixed-delay")
                 .set("restart-strategy.fixed-delay.attempts", "5")
                 .set("restart-strategy.fixed-delay.delay", "100 ms")
-                .declare(RecordingFileSystem.watch(table.root()), "id BIGINT, base BIGINT", "scan.mode=bounded",
+                .declare(
+                        RecordingFileSystem.watch(table.root()),
+                        "id BIGINT, base BIGINT",
+                        "scan.mode=bounded",
                         "scan.split.target-size=" + splitSize);
         sql.session().createTemporaryFunction("gate", Gate.class);
         sql.session()

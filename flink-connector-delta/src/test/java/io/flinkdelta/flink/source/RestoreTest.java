@@ -1,6 +1,4 @@
 package io.flinkdelta.flink.source;
-import java.util.Arrays;
-import io.flinkdelta.testing.Scans;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.Replay;
+import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
@@ -19,6 +18,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -149,22 +149,30 @@ class RestoreTest {
     }
 
     /** The table has each id twice, and the commit removes one copy of half of them. The stop comes among the retractions. */
-@Test
-void aRewriteResumesWithTheRowsThatItHadChosen() throws Exception {
-    Path root = folder.resolve("table");
-    TestTable table = TestTable.create(root);
-    table.commit(table.addIds("a", 0, 2000), table.addIds("b", 0, 2000))
-            .commit(TestTable.remove("a"), TestTable.remove("b"), table.addIds("c", 0, 2000), table.addIds("d", 1000, 2500));
-    String[] options = {"scan.on-change=changelog", "startingVersion=2", "endingVersion=2", "scan.rate-limit.rows-per-second=100"};
-    sql.declare(root, "id BIGINT", options);
-    save("TRUE", job -> Metrics.values(job, "numRecordsIn").stream().anyMatch(rows -> rows > 10));
+    @Test
+    void aRewriteResumesWithTheRowsThatItHadChosen() throws Exception {
+        Path root = folder.resolve("table");
+        TestTable table = TestTable.create(root);
+        table.commit(table.addIds("a", 0, 2000), table.addIds("b", 0, 2000))
+                .commit(
+                        TestTable.remove("a"),
+                        TestTable.remove("b"),
+                        table.addIds("c", 0, 2000),
+                        table.addIds("d", 1000, 2500));
+        String[] options = {
+            "scan.on-change=changelog", "startingVersion=2", "endingVersion=2", "scan.rate-limit.rows-per-second=100"
+        };
+        sql.declare(root, "id BIGINT", options);
+        save("TRUE", job -> Metrics.values(job, "numRecordsIn").stream().anyMatch(rows -> rows > 10));
 
-    sql.set("parallelism.default", "3").declare(root, "id BIGINT", Arrays.copyOf(options, 3));
+        sql.set("parallelism.default", "3").declare(root, "id BIGINT", Arrays.copyOf(options, 3));
 
-    assertThat(resume().stream().map(Long::valueOf).sorted()).isEqualTo(Stream.concat(Scans.range(0, 1000).stream(), Scans.range(2000, 2500).stream()).toList());
-}
+        assertThat(resume().stream().map(Long::valueOf).sorted())
+                .isEqualTo(Stream.concat(Scans.range(0, 1000).stream(), Scans.range(2000, 2500).stream())
+                        .toList());
+    }
 
-/** apache/paimon#2761 */
+    /** apache/paimon#2761 */
     @Test
     void aPositionThatCleanupHasRemovedIsAnError() throws Exception {
         Replay replay = new Replay("spark-history", folder, 2);

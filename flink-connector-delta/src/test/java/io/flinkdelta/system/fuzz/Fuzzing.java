@@ -80,7 +80,7 @@ class Fuzzing {
      */
     private static String classPath() {
         String needed =
-                ".*(classes|/(jazzer|jackson|caffeine|Roaring|parquet-format|aircompressor|dec-|zero-alloc|snappy|slf4j-api"
+                ".*(classes|/(jazzer|jackson|caffeine|Roaring|parquet-format|aircompressor|dec-|zero-alloc|slf4j-api"
                         + "|failsafe|hppc|commons-text|flink-(core|shaded-guava|annotations|metrics-core|table-common|table-runtime))[^/]*jar)";
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> entry.matches(needed))

@@ -1,10 +1,4 @@
 package io.flinkdelta.system.limits;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.flinkdelta.delta.scan.spec.ScanSpec;
-import java.util.ArrayList;
-import org.junit.jupiter.api.Tag;
-import java.util.Collections;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.common.error.Limits;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.flink.source.state.SplitSerializer;
 import io.flinkdelta.flink.table.pushdown.InLists;
 import io.flinkdelta.format.parquet.encoding.ByteCursor;
@@ -31,6 +26,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -48,16 +45,19 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.assertj.core.api.AbstractStringAssert;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What lies just within a limit is read, and what lies beyond is refused before it takes the heap or the stack. */
 @Timeout(120)
@@ -230,29 +230,46 @@ class LimitsTest {
     }
 
     /** The page takes more than an eighth of the heap. Each value is in two rows, so that the writer keeps its dictionary. */
-@ParameterizedTest
-@ValueSource(booleans = {true, false})
-@Tag("slow")
-void aLargePageIsReadAndItsHeapGivenBack(boolean isDictionary) throws IOException {
-    MessageType schema = MessageTypeParser.parseMessageType("message m { optional binary x; }");
-    int values = 270;
-    List<Group> rows = IntStream.range(0, values).mapToObj(n -> ByteBuffer.allocate(1 << 20).putInt(n).array())
-            .map(bytes -> new SimpleGroup(schema).append("x", Binary.fromConstantByteArray(bytes)))
-            .flatMap(row -> Collections.nCopies(isDictionary ? 2 : 1, row).stream()).toList();
-    String file = add(write(schema, rows, builder -> builder.withCompressionCodec(CompressionCodecName.SNAPPY).withStatisticsEnabled(false)
-            .withDictionaryEncoding(isDictionary).withDictionaryPageSize(1 << 30).withPageSize(1 << 30).withRowGroupSize(1L << 31)));
-    new TestTable(folder).commit(TestTable.PROTOCOL, TestTable.metadataWith("t", TestTable.fields("x:binary"), "", ""), file);
-    ScanSpec spec = Scans.spec(Tables.open(folder), 0, Long.MAX_VALUE);
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @Tag("slow")
+    void aLargePageIsReadAndItsHeapGivenBack(boolean isDictionary) throws IOException {
+        MessageType schema = MessageTypeParser.parseMessageType("message m { optional binary x; }");
+        int values = 270;
+        List<Group> rows = IntStream.range(0, values)
+                .mapToObj(n -> ByteBuffer.allocate(1 << 20).putInt(n).array())
+                .map(bytes -> new SimpleGroup(schema).append("x", Binary.fromConstantByteArray(bytes)))
+                .flatMap(row -> Collections.nCopies(isDictionary ? 2 : 1, row).stream())
+                .toList();
+        String file = add(write(
+                schema,
+                rows,
+                builder -> builder.withCompressionCodec(CompressionCodecName.SNAPPY)
+                        .withStatisticsEnabled(false)
+                        .withDictionaryEncoding(isDictionary)
+                        .withDictionaryPageSize(1 << 30)
+                        .withPageSize(1 << 30)
+                        .withRowGroupSize(1L << 31)));
+        new TestTable(folder)
+                .commit(TestTable.PROTOCOL, TestTable.metadataWith("t", TestTable.fields("x:binary"), "", ""), file);
+        ScanSpec spec = Scans.spec(Tables.open(folder), 0, Long.MAX_VALUE);
 
-    // Six such pages at once would be refused.
-    for (int scan = 0; scan < 6; scan++) {
-        List<Integer> found = new ArrayList<>();
-        Scans.read(spec, Scans.files(spec).get(0), 0, row -> found.add(ByteBuffer.wrap(row.getBinary(1)).getInt()));
-        assertThat(found).isEqualTo(IntStream.range(0, rows.size()).mapToObj(n -> isDictionary ? n / 2 : n).toList());
+        // Six such pages at once would be refused.
+        for (int scan = 0; scan < 6; scan++) {
+            List<Integer> found = new ArrayList<>();
+            Scans.read(
+                    spec,
+                    Scans.files(spec).get(0),
+                    0,
+                    row -> found.add(ByteBuffer.wrap(row.getBinary(1)).getInt()));
+            assertThat(found)
+                    .isEqualTo(IntStream.range(0, rows.size())
+                            .mapToObj(n -> isDictionary ? n / 2 : n)
+                            .toList());
+        }
     }
-}
 
-@Test
+    @Test
     void aRowOfBillionsOfElementsInAFewBytes() throws IOException {
         String longRunOfOnes = "feffffff0f01";
         // Levels, and then differences that take no bits: one block of 2^30 values.

@@ -1,7 +1,4 @@
 package io.flinkdelta.delta.log.discovery;
-import java.util.TreeMap;
-import java.util.NavigableMap;
-import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,7 +9,10 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
@@ -30,7 +30,7 @@ public final class LogFileIndex {
 
     private static final int FEWEST_MORE_PROBES = 8;
 
-private final DeltaTable table;
+    private final DeltaTable table;
 
     private final Prefetcher prefetcher;
     private final Map<Long, Optional<FileInfo>> probed = new HashMap<>();
@@ -63,14 +63,18 @@ private final DeltaTable table;
     }
 
     /** Returns a listing with the files of a version and of all later versions. It is empty if the log has none. */
-    public LogListing listingFrom(long version) throws IOException { return listingFrom(version, listed -> {}); }
+    public LogListing listingFrom(long version) throws IOException {
+        return listingFrom(version, listed -> {});
+    }
 
-private LogListing listingFrom(long version, Consumer<LogListing> beforeFillingGaps) throws IOException { if (listing == null || listing.firstVersion() > version) {
+    private LogListing listingFrom(long version, Consumer<LogListing> beforeFillingGaps) throws IOException {
+        if (listing == null || listing.firstVersion() > version) {
             listing = new LogListing(table.commits().listFrom(version), version);
             // A commit that was absent before the listing may have been written since.
             probed.values().removeIf(Optional::isEmpty);
             beforeFillingGaps.accept(listing);
-fillGaps(listing); }
+            fillGaps(listing);
+        }
         return listing;
     }
 
@@ -159,46 +163,53 @@ fillGaps(listing); }
     }
 
     /** Returns the newest version. Later calls give the same answer. */
-    public long newestVersion() throws IOException { return newestVersion(listed -> {}); }
-
-/** The consumer gets the listing before its end is confirmed, so that its own requests can overlap with that one. */
-public long newestVersion(Consumer<LogListing> onListed) throws IOException {
-    if (newestVersion == null) {
-        LogListing recent = listing;
-        if (recent == null) {
-            LastCheckpoint start = lastCheckpoint();
-            recent = listingFrom(start == null ? 0 : start.version(), onListed);
-        }
-        newestVersion = (recent.isEmpty() ? listing() : recent).newestVersion();
+    public long newestVersion() throws IOException {
+        return newestVersion(listed -> {});
     }
-    return newestVersion;
-}
 
-/** Returns the commits that have been seen so far, without a request. */
-public NavigableMap<Long, FileInfo> knownCommits() {
-    NavigableMap<Long, FileInfo> known = listing == null ? new TreeMap<>() : new TreeMap<>(listing.commits());
-    probed.forEach((version, file) -> file.ifPresent(found -> known.putIfAbsent(version, found)));
-    return known;
-}
+    /** The consumer gets the listing before its end is confirmed, so that its own requests can overlap with that one. */
+    public long newestVersion(Consumer<LogListing> onListed) throws IOException {
+        if (newestVersion == null) {
+            LogListing recent = listing;
+            if (recent == null) {
+                LastCheckpoint start = lastCheckpoint();
+                recent = listingFrom(start == null ? 0 : start.version(), onListed);
+            }
+            newestVersion = (recent.isEmpty() ? listing() : recent).newestVersion();
+        }
+        return newestVersion;
+    }
+
+    /** Returns the commits that have been seen so far, without a request. */
+    public NavigableMap<Long, FileInfo> knownCommits() {
+        NavigableMap<Long, FileInfo> known = listing == null ? new TreeMap<>() : new TreeMap<>(listing.commits());
+        probed.forEach((version, file) -> file.ifPresent(found -> known.putIfAbsent(version, found)));
+        return known;
+    }
 
     /**
- * Starts at an existing commit, and finds one whose successor is absent. It first looks up twice the expected number of
- * new commits and one more, in parallel. If it expects none and finds none, that is one request.
- */
-public long lastConsecutiveCommit(long existing, long expected) throws IOException {
-    // One answer of a catalog covers all versions, and parallel look-ups would each ask it.
-    int most = table.commits().isCatalogManaged() ? 1 : concurrency();
-    long version = existing;
-    for (long wanted = 2 * expected + 1; ; wanted = Math.max(FEWEST_MORE_PROBES, 2 * wanted)) {
-        int count = (int) Math.min(wanted, most);
-        int found = countExisting(version + 1, count);
-        version += found;
-        if (found < count) { return version; } else if (count == most) { return searchEnd(version); }
+     * Starts at an existing commit, and finds one whose successor is absent. It first looks up twice the expected number of
+     * new commits and one more, in parallel. If it expects none and finds none, that is one request.
+     */
+    public long lastConsecutiveCommit(long existing, long expected) throws IOException {
+        // One answer of a catalog covers all versions, and parallel look-ups would each ask it.
+        int most = table.commits().isCatalogManaged() ? 1 : concurrency();
+        long version = existing;
+        for (long wanted = 2 * expected + 1; ; wanted = Math.max(FEWEST_MORE_PROBES, 2 * wanted)) {
+            int count = (int) Math.min(wanted, most);
+            int found = countExisting(version + 1, count);
+            version += found;
+            if (found < count) {
+                return version;
+            } else if (count == most) {
+                return searchEnd(version);
+            }
+        }
     }
-}
 
-/** The number of requests is logarithmic in the distance. */
-private long searchEnd(long existing) throws IOException { long version = existing;
+    /** The number of requests is logarithmic in the distance. */
+    private long searchEnd(long existing) throws IOException {
+        long version = existing;
         boolean isWidening = true;
         for (long step = 1; step > 0; step = isWidening ? step * 2 : step / 2) {
             boolean exists = commit(version + step) != null;

@@ -54,9 +54,11 @@ public final class UnfinishedCommit {
     }
 
     /** Whether reading an unfinished commit can fail in this way. */
-public static boolean mayExplain(Exception failure) { return failure instanceof DeltaReadException || failure.getCause() instanceof WrongSizeException; }
+    public static boolean mayExplain(Exception failure) {
+        return failure instanceof DeltaReadException || failure.getCause() instanceof WrongSizeException;
+    }
 
-private static @Nullable FileInfo await(DeltaTable table, long version, FileInfo seen) throws IOException {
+    private static @Nullable FileInfo await(DeltaTable table, long version, FileInfo seen) throws IOException {
         FileInfo file = table.commits().findCommit(version);
         while (file != null && table.commits().findCommit(version + 1) == null) {
             boolean isWhole = isComplete(LogFile.commit(table, version, file));

@@ -1,5 +1,4 @@
 package io.flinkdelta.delta.log.parse;
-import io.flinkdelta.common.vector.IntVector;
 
 import io.flinkdelta.common.expr.ColumnBounds;
 import io.flinkdelta.common.types.ColumnType;
@@ -11,6 +10,7 @@ import io.flinkdelta.common.types.Field;
 import io.flinkdelta.common.types.TypeKind;
 import io.flinkdelta.common.types.VariantPath;
 import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.common.vector.IntVector;
 import io.flinkdelta.common.vector.LongVector;
 import io.flinkdelta.common.vector.StructVector;
 import io.flinkdelta.common.vector.ValueVector;
@@ -63,7 +63,8 @@ final class CheckpointStatistics {
      * with a single field.
      */
     static List<Field> fields(List<StatisticsColumn> columns) {
-        List<Field> parsed = new ArrayList<>(List.of(Field.of("numRecords", TypeKind.LONG), Field.of("tightBounds", TypeKind.BOOLEAN)));
+        List<Field> parsed = new ArrayList<>(
+                List.of(Field.of("numRecords", TypeKind.LONG), Field.of("tightBounds", TypeKind.BOOLEAN)));
         for (StatisticsColumn column : columns) {
             ColumnType bound = column.type() instanceof VariantProjection projection
                     ? projection.scalarType() == null
@@ -125,7 +126,7 @@ final class CheckpointStatistics {
                             rows);
         }
         IntVector tight = (IntVector) parts.child(1);
-return new FileStatistics(rows, Arrays.asList(bounds), !tight.isNull(row) && tight.get(row) != 0);
+        return new FileStatistics(rows, Arrays.asList(bounds), !tight.isNull(row) && tight.get(row) != 0);
     }
 
     private static Vector leaf(Vector nested) {

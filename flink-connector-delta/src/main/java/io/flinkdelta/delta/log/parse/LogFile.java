@@ -102,11 +102,13 @@ public record LogFile(
     }
 
     /** The bytes to budget for fetching this file early. It is a guess if the size is unknown, or the file is Parquet. */
-public long prefetchedBytes() {
-    return size == FileIO.UNKNOWN_SIZE ? MAX_BUFFERED_BYTES / 4 : isJson() ? Math.min(size, MAX_BUFFERED_BYTES) : MAX_BUFFERED_BYTES;
-}
+    public long prefetchedBytes() {
+        return size == FileIO.UNKNOWN_SIZE
+                ? MAX_BUFFERED_BYTES / 4
+                : isJson() ? Math.min(size, MAX_BUFFERED_BYTES) : MAX_BUFFERED_BYTES;
+    }
 
-/** Reads a JSON file from bytes that have already been fetched. */
+    /** Reads a JSON file from bytes that have already been fetched. */
     public ActionReader open(byte[] bytes, Set<ActionKind> kinds, List<StatisticsColumn> columns) throws IOException {
         try {
             return new JsonActionReader(this, LogJson.MAPPER.createParser(bytes), kinds, columns);

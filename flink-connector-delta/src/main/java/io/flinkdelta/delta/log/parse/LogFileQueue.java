@@ -1,6 +1,6 @@
 package io.flinkdelta.delta.log.parse;
-import io.flinkdelta.common.io.FetchWindow;
 
+import io.flinkdelta.common.io.FetchWindow;
 import io.flinkdelta.common.io.IoFuture;
 import io.flinkdelta.common.io.Prefetcher;
 import io.flinkdelta.delta.log.stats.StatisticsColumn;
@@ -28,7 +28,7 @@ public final class LogFileQueue implements AutoCloseable {
 
     private final FetchWindow window = new FetchWindow();
 
-private record Prefetched(LogFile file, IoFuture<Opened> opened) {}
+    private record Prefetched(LogFile file, IoFuture<Opened> opened) {}
 
     /** Wraps a nullable reader, so that a discarded request closes it. */
     private record Opened(@Nullable ActionReader actions) implements AutoCloseable {
@@ -59,25 +59,34 @@ private record Prefetched(LogFile file, IoFuture<Opened> opened) {}
         Set<ActionKind> asked = EnumSet.copyOf(kinds);
         Prefetched first = prefetched.poll();
         LogFile file = first == null ? waiting.removeFirst() : first.file();
-        if (prefetcher.concurrency() > 1) { prefetchAfter(file, asked); }
-window.onNextFile(first == null || first.opened().isDone());
-ActionReader opened = first == null ? null : first.opened().await().actions();
+        if (prefetcher.concurrency() > 1) {
+            prefetchAfter(file, asked);
+        }
+        window.onNextFile(first == null || first.opened().isDone());
+        ActionReader opened = first == null ? null : first.opened().await().actions();
         return opened != null ? opened : file.open(asked, columns);
     }
 
     private void prefetchAfter(LogFile current, Set<ActionKind> kinds) {
-    long bytes = current.prefetchedBytes() + prefetched.stream().mapToLong(ahead -> ahead.file().prefetchedBytes()).sum();
-    // The caller may find all it needs in the commits, so the checkpoint is not prefetched until they end.
-    while (!waiting.isEmpty() && waiting.getFirst().isCommitOrCompaction() == current.isCommitOrCompaction()) {
-        LogFile next = waiting.getFirst();
-        bytes += next.prefetchedBytes();
-        if (!window.allows(prefetched.size() + 2, bytes)) { return; }
-        waiting.removeFirst();
-        prefetched.add(new Prefetched(next, prefetcher.submit(() -> new Opened(next.openEarly(kinds, columns)))));
+        long bytes = current.prefetchedBytes()
+                + prefetched.stream()
+                        .mapToLong(ahead -> ahead.file().prefetchedBytes())
+                        .sum();
+        // The caller may find all it needs in the commits, so the checkpoint is not prefetched until they end.
+        while (!waiting.isEmpty() && waiting.getFirst().isCommitOrCompaction() == current.isCommitOrCompaction()) {
+            LogFile next = waiting.getFirst();
+            bytes += next.prefetchedBytes();
+            if (!window.allows(prefetched.size() + 2, bytes)) {
+                return;
+            }
+            waiting.removeFirst();
+            prefetched.add(new Prefetched(next, prefetcher.submit(() -> new Opened(next.openEarly(kinds, columns)))));
+        }
     }
-}
 
-@Override public void close() { prefetched.forEach(file -> file.opened().discard());
+    @Override
+    public void close() {
+        prefetched.forEach(file -> file.opened().discard());
         prefetched.clear();
     }
 }

@@ -1,9 +1,9 @@
 package io.flinkdelta.delta.log.parse;
-import io.flinkdelta.common.io.ReadAhead;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.io.Location;
 import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.common.io.ReadAhead;
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.common.types.Field;
 import io.flinkdelta.common.vector.StructVector;

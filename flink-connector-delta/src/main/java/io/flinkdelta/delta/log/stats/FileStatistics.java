@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param columns the bounds of each requested column
  * @param hasTightBounds whether the writer says that the minimum and the maximum are values of live rows
  */
-@Internal public record FileStatistics(@Nullable Long rows, List<ColumnBounds> columns, boolean hasTightBounds) {
+@Internal
+public record FileStatistics(@Nullable Long rows, List<ColumnBounds> columns, boolean hasTightBounds) {
     public static FileStatistics unknown(int columns) {
         return new FileStatistics(null, Collections.nCopies(columns, ColumnBounds.UNKNOWN), false);
     }

@@ -34,7 +34,7 @@ public final class JsonStatisticsParser {
     private static final byte[] MINS = "minValues".getBytes(UTF_8);
     private static final byte[] MAXES = "maxValues".getBytes(UTF_8);
     private static final byte[] NULLS = "nullCount".getBytes(UTF_8);
-private static final byte[] TIGHT = "tightBounds".getBytes(UTF_8);
+    private static final byte[] TIGHT = "tightBounds".getBytes(UTF_8);
 
     private final List<StatisticsColumn> columns;
     private final Node root = new Node(new byte[0]);
@@ -97,7 +97,8 @@ private static final byte[] TIGHT = "tightBounds".getBytes(UTF_8);
     }
 
     private FileStatistics parse() {
-        Long rows = null; boolean isTight = false;
+        Long rows = null;
+        boolean isTight = false;
         for (boolean hasField = scanner.firstField(); hasField; hasField = scanner.nextField()) {
             if (scanner.nameIs(MINS)) {
                 walk(root, column -> mins[column] = bound(column, StatsBoundWidener.LOWER));
@@ -105,7 +106,10 @@ private static final byte[] TIGHT = "tightBounds".getBytes(UTF_8);
                 walk(root, column -> maxes[column] = bound(column, StatsBoundWidener.UPPER));
             } else if (scanner.nameIs(NULLS)) {
                 walk(root, column -> nulls[column] = count());
-            } else if (scanner.nameIs(TIGHT)) { scanner.skipValue(); isTight = Boolean.TRUE.equals(scanner.bool()); } else {
+            } else if (scanner.nameIs(TIGHT)) {
+                scanner.skipValue();
+                isTight = Boolean.TRUE.equals(scanner.bool());
+            } else {
                 boolean isRows = scanner.nameIs(ROWS);
                 scanner.skipValue();
                 rows = isRows ? count() : rows;

@@ -81,7 +81,8 @@ public final class Commit {
     }
 
     /** The bytes are null if the commit is too large to hold. */
-static Commit read(DeltaTable table, long version, FileInfo stored, byte @Nullable [] bytes) throws IOException { Commit commit = new Commit(table, version, stored, bytes);
+    static Commit read(DeltaTable table, long version, FileInfo stored, byte @Nullable [] bytes) throws IOException {
+        Commit commit = new Commit(table, version, stored, bytes);
         ActionReconciler reconciler = new ActionReconciler(table);
         Set<ActionKind> kinds = EnumSet.complementOf(
                 EnumSet.of(ActionKind.PARTITION_VALUES, ActionKind.STATISTICS, ActionKind.SIDECAR));

@@ -1,16 +1,18 @@
 package io.flinkdelta.delta.log.tail;
-import java.io.IOException;
-import java.util.TreeMap;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.common.io.FetchWindow;
+import io.flinkdelta.common.io.FileInfo;
 import io.flinkdelta.common.io.IoFuture;
+import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.delta.log.parse.LogFile;
+import io.flinkdelta.delta.table.DeltaTable;
+import java.io.IOException;
 import java.util.Map;
 import java.util.NavigableMap;
-import io.flinkdelta.common.io.FetchWindow;
-import io.flinkdelta.delta.table.DeltaTable;
-import io.flinkdelta.common.io.Prefetcher;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import io.flinkdelta.delta.log.parse.LogFile;
-import io.flinkdelta.common.io.FileInfo;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Fetches the commits of a remote log ahead of a stream. A stream with a watermark reads each commit twice, first for
@@ -18,7 +20,7 @@ import static java.util.Objects.requireNonNull;
  */
 final class CommitPrefetcher {
     private static final long MAX_KEPT_BYTES = 16 << 20;
-    private static final int ENTRY_BYTES = 200;
+    private static final long ENTRY_BYTES = 200;
 
     /** A later commit takes a status request before it is fetched. */
     private static final int MAX_KNOWN = 10_000;

@@ -1,8 +1,8 @@
 package io.flinkdelta.delta.log.tail;
-import io.flinkdelta.delta.log.discovery.LastCheckpoint;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.common.io.FileInfo;
+import io.flinkdelta.delta.log.discovery.LastCheckpoint;
 import io.flinkdelta.delta.log.discovery.LogFileIndex;
 import io.flinkdelta.delta.log.discovery.LogListing;
 import io.flinkdelta.delta.log.discovery.UnfinishedCommit;
@@ -30,12 +30,12 @@ public final class LogTail implements AutoCloseable {
     private static final int LISTED_FILES_PER_POLL = 500;
 
     /** A backlog of up to this many commits before the last log checkpoint is listed, which takes a few requests in series. */
-private static final int MAX_LISTED_BACKLOG = 2000;
+    private static final int MAX_LISTED_BACKLOG = 2000;
 
-private final DeltaTable table;
-private final CommitPrefetcher prefetcher;
-private final long lastVersion;
-private long foundByLastPoll;
+    private final DeltaTable table;
+    private final CommitPrefetcher prefetcher;
+    private final long lastVersion;
+    private long foundByLastPoll;
 
     private SeenCommit newest;
     private SeenCommit verified;
@@ -59,30 +59,36 @@ private long foundByLastPoll;
     private record SeenCommit(long version, @Nullable FileInfo commit) {}
 
     /** Finds the newest version. Fails if the log does not belong to the table with this identity. The two versions are those of the first and the last commit to fetch ahead. */
-public LogTail(DeltaTable table, TableIdentity identity, long firstVersion, long lastVersion) throws IOException {
-this.table = table; this.lastVersion = lastVersion; prefetcher = new CommitPrefetcher(table, firstVersion);
+    public LogTail(DeltaTable table, TableIdentity identity, long firstVersion, long lastVersion) throws IOException {
+        this.table = table;
+        this.lastVersion = lastVersion;
+        prefetcher = new CommitPrefetcher(table, firstVersion);
 
         this.identity = identity;
         latestIdentity = identity;
         highestRead = identity.version();
         LogFileIndex index = new LogFileIndex(table);
         LastCheckpoint hint = index.lastCheckpoint();
-if (hint != null && firstVersion < hint.version() && hint.version() - firstVersion <= MAX_LISTED_BACKLOG) { index.listingFrom(firstVersion); }
-newest = lookUp(index, index.newestVersion());
+        if (hint != null && firstVersion < hint.version() && hint.version() - firstVersion <= MAX_LISTED_BACKLOG) {
+            index.listingFrom(firstVersion);
+        }
+        newest = lookUp(index, index.newestVersion());
         verified = newest;
         if (newest.version() < identity.version()) {
             throw replaced(identity.version(), "the log now ends at version " + newest.version());
         }
-        checkIdentity(index); if (identity.commitSize() != null) {
+        checkIdentity(index);
+        if (identity.commitSize() != null) {
             identity.checkCommit(table, index.commit(identity.version()));
         }
     }
 
     /** Also passes what the index has found to the prefetcher. */
-private SeenCommit lookUp(LogFileIndex index, long version) throws IOException {
-SeenCommit seen = new SeenCommit(version, index.commit(version));
-prefetcher.addKnown(index.knownCommits());
-return seen; }
+    private SeenCommit lookUp(LogFileIndex index, long version) throws IOException {
+        SeenCommit seen = new SeenCommit(version, index.commit(version));
+        prefetcher.addKnown(index.knownCommits());
+        return seen;
+    }
 
     public long newestVersion() {
         return newest.version();
@@ -97,7 +103,7 @@ return seen; }
     public void poll() throws IOException {
         LogFileIndex index = new LogFileIndex(table);
         long found = index.lastConsecutiveCommit(newest.version(), foundByLastPoll);
-foundByLastPoll = found - newest.version();
+        foundByLastPoll = found - newest.version();
         if (found > newest.version()) {
             newest = lookUp(index, found);
         } else if (--pollsUntilListing <= 0) {
@@ -112,7 +118,9 @@ foundByLastPoll = found - newest.version();
         FileInfo before = verified.commit();
         FileInfo now = index.commit(verified.version());
         if (before == null ? now != null : !table.commits().isSameCommit(before, now)) {
-            prefetcher.forget(0, Long.MAX_VALUE); relist(index); checkIdentity(new LogFileIndex(table));
+            prefetcher.forget(0, Long.MAX_VALUE);
+            relist(index);
+            checkIdentity(new LogFileIndex(table));
             // Only the size is compared, because a copy of the table has other file times but is still the same table.
             if (before != null
                     && now != null
@@ -142,7 +150,8 @@ foundByLastPoll = found - newest.version();
         newest = lookUp(index, last);
     }
 
-    private void checkIdentity(LogFileIndex index) throws IOException { String found = new MetadataTracker(this, index, identity.version() + 1).tableId();
+    private void checkIdentity(LogFileIndex index) throws IOException {
+        String found = new MetadataTracker(this, index, identity.version() + 1).tableId();
         if (!found.equals(identity.tableId())) {
             throw replaced(
                     identity.version(), "its table id was %s and is now %s".formatted(identity.tableId(), found));
@@ -165,43 +174,53 @@ foundByLastPoll = found - newest.version();
     public Commit read(long version) throws IOException {
         if (lastRead == null || lastRead.version() != version) {
             Commit prefetched = table.root().isLocal() ? null : readPrefetched(version);
-lastRead = prefetched != null ? prefetched : readDirectly(version);
-highestRead = Math.max(highestRead, version); }
-return lastRead; }
-
-/** Says that the commits up to a version will not be read again. */
-public void release(long version) { prefetcher.release(version); }
-
-/** Returns null if the commit is missing, unfinished or damaged. That may have changed since it was fetched. */
-private @Nullable Commit readPrefetched(long version) throws IOException {
-    try {
-        return parse(version, prefetcher.fetch(version, Math.min(lastVersion, newest.version())));
-    } catch (DeltaReadException | IOException e) {
-        prefetcher.forget(version, version);
-        if (!UnfinishedCommit.mayExplain(e)) { throw e; }
-        return null;
+            lastRead = prefetched != null ? prefetched : readDirectly(version);
+            highestRead = Math.max(highestRead, version);
+        }
+        return lastRead;
     }
-}
 
-private Commit readDirectly(long version) throws IOException {
-    LogFileIndex index = new LogFileIndex(table);
-    FileInfo stored = version == newest.version() ? newest.commit() : index.commit(version);
-    if (stored == null) { throw missing(index, version); }
-    return readComplete(version, stored);
-}
+    /** Says that the commits up to a version will not be read again. */
+    public void release(long version) {
+        prefetcher.release(version);
+    }
+
+    /** Returns null if the commit is missing, unfinished or damaged. That may have changed since it was fetched. */
+    private @Nullable Commit readPrefetched(long version) throws IOException {
+        try {
+            return parse(version, prefetcher.fetch(version, Math.min(lastVersion, newest.version())));
+        } catch (DeltaReadException | IOException e) {
+            prefetcher.forget(version, version);
+            if (!UnfinishedCommit.mayExplain(e)) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private Commit readDirectly(long version) throws IOException {
+        LogFileIndex index = new LogFileIndex(table);
+        FileInfo stored = version == newest.version() ? newest.commit() : index.commit(version);
+        if (stored == null) {
+            throw missing(index, version);
+        }
+        return readComplete(version, stored);
+    }
 
     /** Remembers the commit's size, so that any later growth is an error. */
-private Commit parse(long version, CommitPrefetcher.Fetched fetched) throws IOException {
-    FileInfo stored = fetched.file();
-    Commit commit = Commit.read(table, version, stored, fetched.bytes());
-    newest = version == newest.version() ? new SeenCommit(version, stored) : newest;
-    finished = version == verified.version() && isUnfinished(verified, stored) ? stored : finished;
-    return commit;
-}
+    private Commit parse(long version, CommitPrefetcher.Fetched fetched) throws IOException {
+        FileInfo stored = fetched.file();
+        Commit commit = Commit.read(table, version, stored, fetched.bytes());
+        newest = version == newest.version() ? new SeenCommit(version, stored) : newest;
+        finished = version == verified.version() && isUnfinished(verified, stored) ? stored : finished;
+        return commit;
+    }
 
-/** Reads a commit, waiting if it is unfinished. */
-private Commit readComplete(long version, FileInfo stored) throws IOException {
-try { return parse(version, CommitPrefetcher.Fetched.of(table, version, stored)); } catch (DeltaReadException | IOException e) {
+    /** Reads a commit, waiting if it is unfinished. */
+    private Commit readComplete(long version, FileInfo stored) throws IOException {
+        try {
+            return parse(version, CommitPrefetcher.Fetched.of(table, version, stored));
+        } catch (DeltaReadException | IOException e) {
             return readComplete(version, UnfinishedCommit.awaitOrRethrow(e, table, version, stored));
         }
     }
@@ -233,6 +252,8 @@ try { return parse(version, CommitPrefetcher.Fetched.of(table, version, stored))
         return new MetadataTracker(this, new LogFileIndex(table), version);
     }
 
-@Override
-public void close() { prefetcher.forget(0, Long.MAX_VALUE); }
+    @Override
+    public void close() {
+        prefetcher.forget(0, Long.MAX_VALUE);
+    }
 }

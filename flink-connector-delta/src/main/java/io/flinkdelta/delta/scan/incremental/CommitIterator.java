@@ -63,13 +63,18 @@ public final class CommitIterator {
      * The files to read for one commit.
      *
      * @param isSkipped whether {@code scan.on-change} skips the commit although it changes rows
- * @param mayRewrite whether both removed and added files may be read
- */
-public record CommitPlan(long version, ChangeSource source, ListingFactory listingFactory, boolean isSkipped, boolean mayRewrite) {
+     * @param mayRewrite whether both removed and added files may be read
+     */
+    public record CommitPlan(
+            long version, ChangeSource source, ListingFactory listingFactory, boolean isSkipped, boolean mayRewrite) {
         static CommitPlan of(Commit commit, CommitListing.Sources sources) {
             ChangeSource source = sources.changeFiles() != null ? ChangeSource.CHANGE_FILES : ChangeSource.ACTIONS;
             return new CommitPlan(
-                    commit.version(), source, resumeAfter -> new CommitListing(commit, sources, resumeAfter), false, sources.adds() != null && sources.removes() != null);
+                    commit.version(),
+                    source,
+                    resumeAfter -> new CommitListing(commit, sources, resumeAfter),
+                    false,
+                    sources.adds() != null && sources.removes() != null);
         }
 
         CommitPlan skipped() {

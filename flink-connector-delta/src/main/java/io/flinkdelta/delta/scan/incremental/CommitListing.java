@@ -17,7 +17,6 @@ import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the files that hold a commit's changes, in the order of its actions. */
@@ -78,7 +77,8 @@ final class CommitListing implements FileListing {
         Commit.PairedAction remove = commit.removeOf(add);
         DeletionVector within = null;
         if (remove != null) {
-            if (DeletionVector.isSame(remove.vector(), add.deletionVector()) || (remove.vector() == null && !sources.repeatsRows())) {
+            if (DeletionVector.isSame(remove.vector(), add.deletionVector())
+                    || (remove.vector() == null && !sources.repeatsRows())) {
                 return Entry.NOTHING;
             }
             within = sources.repeatsRows() ? null : remove.vector();
@@ -125,8 +125,6 @@ final class CommitListing implements FileListing {
         return group.filePlanner()
                 .plan(group.version(), new FileScanPlanner.Candidate(dated, change, without, within), () -> unknown);
     }
-
-    
 
     @Override
     public ListingProgress progress() {

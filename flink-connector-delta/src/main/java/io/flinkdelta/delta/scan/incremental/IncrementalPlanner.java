@@ -31,7 +31,9 @@ public final class IncrementalPlanner implements AutoCloseable {
             ScanSpec spec,
             IncrementalScanSpec incremental,
             ScanEvaluators evaluators,
-            TableIdentity identity, long firstVersion, long lastVersion)
+            TableIdentity identity,
+            long firstVersion,
+            long lastVersion)
             throws IOException {
         this.spec = spec;
         this.incremental = incremental;
@@ -70,7 +72,7 @@ public final class IncrementalPlanner implements AutoCloseable {
         }
 
         CommitIterator.CommitPlan plan = commits.planNext();
-tail.release(version);
+        tail.release(version);
         if (plan == null) {
             lastVersion = version - 1;
         }
@@ -83,7 +85,7 @@ tail.release(version);
     }
 
     /** Scans up to {@code maxCommits} more commits ahead of the position for their event times. */
-public void scanEventTimes(ScanPosition at, int maxCommits) throws IOException {
+    public void scanEventTimes(ScanPosition at, int maxCommits) throws IOException {
         if (at.nextCommit() > lastReadableVersion()) {
             return;
         }
@@ -110,6 +112,8 @@ public void scanEventTimes(ScanPosition at, int maxCommits) throws IOException {
                 : timeScanner.minEventTimeFrom(version);
     }
 
-@Override
-public void close() { tail.close(); }
+    @Override
+    public void close() {
+        tail.close();
+    }
 }

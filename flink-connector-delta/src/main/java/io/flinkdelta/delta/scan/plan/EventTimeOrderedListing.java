@@ -1,17 +1,13 @@
 package io.flinkdelta.delta.scan.plan;
-import io.flinkdelta.delta.scan.plan.EventTimeSorter.Ranked;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.delta.log.discovery.LogSegment;
+import io.flinkdelta.delta.scan.plan.EventTimeSorter.Ranked;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.table.DeltaTable;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.PriorityQueue;
 import net.openhft.hashing.LongHashFunction;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class EventTimeOrderedListing implements FileListing {
     public static final int FILES_IN_HEAP = 65_536;
 
-private final Source source;
-private final EventTimeSorter sorter;
-private ListingProgress.@Nullable ByEventTime lastReturned;
-private @Nullable FileListing unordered;
-private boolean isSorted;
-private long ordinal;
+    private final Source source;
+    private final EventTimeSorter sorter;
+    private ListingProgress.@Nullable ByEventTime lastReturned;
+    private @Nullable FileListing unordered;
+    private boolean isSorted;
+    private long ordinal;
 
-/** The fingerprint of the files that were returned before a restore, as the log has them now. */
-private long passedFingerprint;
+    /** The fingerprint of the files that were returned before a restore, as the log has them now. */
+    private long passedFingerprint;
 
     /**
      * The listing to order.
@@ -47,50 +43,59 @@ private long passedFingerprint;
     }
 
     public EventTimeOrderedListing(Source source, ListingProgress.@Nullable ByEventTime resumeAt, int filesInHeap) {
-    this.source = source;
-    sorter = new EventTimeSorter(filesInHeap);
-    lastReturned = resumeAt;
-}
+        this.source = source;
+        sorter = new EventTimeSorter(filesInHeap);
+        lastReturned = resumeAt;
+    }
 
-@Override
-public @Nullable Entry next() throws IOException {
-    if (!isSorted) { return collectNext(); }
-    Ranked next = sorter.poll();
-    if (next == null) { return null; }
-    long fingerprint = (lastReturned == null ? 0 : lastReturned.fingerprint()) + fingerprintOf(next.entry());
-    lastReturned = new ListingProgress.ByEventTime(source.segment(), next.time(), next.ordinal(), fingerprint);
-    return next.entry();
-}
+    @Override
+    public @Nullable Entry next() throws IOException {
+        if (!isSorted) {
+            return collectNext();
+        }
+        Ranked next = sorter.poll();
+        if (next == null) {
+            return null;
+        }
+        long fingerprint = (lastReturned == null ? 0 : lastReturned.fingerprint()) + fingerprintOf(next.entry());
+        lastReturned = new ListingProgress.ByEventTime(source.segment(), next.time(), next.ordinal(), fingerprint);
+        return next.entry();
+    }
 
-/** Takes one file at a time, so that a step of planning stays short. */
-private Entry collectNext() throws IOException {
-    unordered = unordered != null ? unordered : source.opener().open();
-    Entry entry = unordered.next();
-    if (entry == null) {
-        closeUnordered();
-        checkPassedFiles();
-        isSorted = true;
+    /** Takes one file at a time, so that a step of planning stays short. */
+    private Entry collectNext() throws IOException {
+        unordered = unordered != null ? unordered : source.opener().open();
+        Entry entry = unordered.next();
+        if (entry == null) {
+            closeUnordered();
+            checkPassedFiles();
+            isSorted = true;
+            return Entry.NOTHING;
+        } else if (entry.planned() == null) {
+            return lastReturned == null ? entry : Entry.NOTHING;
+        }
+        Ranked file = new Ranked(entry.planned().slice().file().minEventTime(), ordinal++, entry);
+        if (lastReturned != null
+                && EventTimeSorter.ORDER.compare(
+                                file, new Ranked(lastReturned.time(), lastReturned.ordinal(), Entry.NOTHING))
+                        <= 0) {
+            passedFingerprint += fingerprintOf(entry);
+        } else {
+            sorter.add(file);
+        }
         return Entry.NOTHING;
-    } else if (entry.planned() == null) {
-        return lastReturned == null ? entry : Entry.NOTHING;
     }
-    Ranked file = new Ranked(entry.planned().slice().file().minEventTime(), ordinal++, entry);
-    if (lastReturned != null && EventTimeSorter.ORDER.compare(file, new Ranked(lastReturned.time(), lastReturned.ordinal(), Entry.NOTHING)) <= 0) {
-        passedFingerprint += fingerprintOf(entry);
-    } else {
-        sorter.add(file);
-    }
-    return Entry.NOTHING;
-}
 
-private void checkPassedFiles() {
-    if (lastReturned != null && passedFingerprint != lastReturned.fingerprint()) {
-        throw source.table().error(
-            ("The files of version %d were being read in the order of their event time, and that order has"
-            + " changed, so the scan cannot tell which it has read. Restore the job with its"
-            + " earlier filter, watermark and options, or start it without its state, into an emptied sink.").formatted(source.version()));
+    private void checkPassedFiles() {
+        if (lastReturned != null && passedFingerprint != lastReturned.fingerprint()) {
+            throw source.table()
+                    .error(
+                            ("The files of version %d were being read in the order of their event time, and that order has"
+                                            + " changed, so the scan cannot tell which it has read. Restore the job with its"
+                                            + " earlier filter, watermark and options, or start it without its state, into an emptied sink.")
+                                    .formatted(source.version()));
+        }
     }
-}
 
     /** The sum of these hashes identifies a set of files in any order. Stored state holds that sum. */
     private static long fingerprintOf(Entry entry) {
@@ -105,8 +110,16 @@ private void checkPassedFiles() {
 
     @Override
     public void close() throws IOException {
-        try (sorter) { closeUnordered(); } }
+        try (sorter) {
+            closeUnordered();
+        }
+    }
 
-private void closeUnordered() throws IOException {
-FileListing open = unordered; unordered = null; if (open != null) { open.close(); } }
+    private void closeUnordered() throws IOException {
+        FileListing open = unordered;
+        unordered = null;
+        if (open != null) {
+            open.close();
+        }
+    }
 }

@@ -1,28 +1,31 @@
 package io.flinkdelta.delta.scan.plan;
-import java.util.PriorityQueue;
+
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.common.spill.SpillFile;
-import java.io.IOException;
-import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.delta.scan.serde.SliceFormat;
 import io.flinkdelta.delta.scan.serde.StateReader;
 import io.flinkdelta.delta.scan.serde.StateWriter;
-import java.util.Deque;
-import java.io.Closeable;
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import io.flinkdelta.delta.scan.serde.SliceFormat;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts planned files by their minimum event time, and then by their ordinal in the log. What does not fit the heap goes
  * to a temporary file in sorted runs, which are then merged. Add all files before taking any. Owned by one thread at a time.
  */
 final class EventTimeSorter implements Closeable {
-    static final Comparator<Ranked> ORDER = (a, b) -> a.time != b.time ? Long.compare(a.time, b.time) : Long.compare(a.ordinal, b.ordinal);
+    static final Comparator<Ranked> ORDER =
+            (a, b) -> a.time != b.time ? Long.compare(a.time, b.time) : Long.compare(a.ordinal, b.ordinal);
 
     /** The merge holds one block of each run. */
     private static final int FILES_PER_BLOCK = 64;
@@ -31,7 +34,8 @@ final class EventTimeSorter implements Closeable {
 
     private final int filesInHeap;
     private final List<Ranked> unsorted = new ArrayList<>();
-    private final PriorityQueue<Run> runs = new PriorityQueue<>(Comparator.comparing(run -> run.block.getFirst(), ORDER));
+    private final PriorityQueue<Run> runs =
+            new PriorityQueue<>(Comparator.comparing(run -> run.block.getFirst(), ORDER));
 
     /** A listing has one or two versions. Spilled files refer to them by index. */
     private final List<VersionBinding> versions = new ArrayList<>();
@@ -81,7 +85,8 @@ final class EventTimeSorter implements Closeable {
             SpillFile file = requireNonNull(spilled);
             int length = file.read(run.position, Integer.BYTES).getInt();
             byte[] block = file.read(run.position + Integer.BYTES, length).array();
-            run.block.addAll(StateReader.readAll(CONTENTS, StateWriter.VERSION, StateWriter.VERSION, block, in -> in.readList(this::read)));
+            run.block.addAll(StateReader.readAll(
+                    CONTENTS, StateWriter.VERSION, StateWriter.VERSION, block, in -> in.readList(this::read)));
             run.position += Integer.BYTES + length;
         }
         if (!run.block.isEmpty()) {
@@ -99,7 +104,8 @@ final class EventTimeSorter implements Closeable {
             out.clear();
             out.writeInt(0);
             out.writeList(unsorted.subList(first, Math.min(first + FILES_PER_BLOCK, unsorted.size())), this::write);
-            spilled.append(ByteBuffer.wrap(out.getSharedBuffer(), 0, out.length()).putInt(0, out.length() - Integer.BYTES));
+            spilled.append(
+                    ByteBuffer.wrap(out.getSharedBuffer(), 0, out.length()).putInt(0, out.length() - Integer.BYTES));
         }
         run.end = spilled.size();
         unsorted.clear();
@@ -122,7 +128,8 @@ final class EventTimeSorter implements Closeable {
         long ordinal = in.readLong();
         PlannedSlice planned = new PlannedSlice(versions.get(in.readInt()), SliceFormat.read(in));
         FilePruningResult result = in.readBoolean() ? FilePruningResult.COUNTED : FilePruningResult.READ;
-        return new Ranked(planned.slice().file().minEventTime(), ordinal, new FileListing.Entry(result, planned, in.readLong()));
+        return new Ranked(
+                planned.slice().file().minEventTime(), ordinal, new FileListing.Entry(result, planned, in.readLong()));
     }
 
     @Override

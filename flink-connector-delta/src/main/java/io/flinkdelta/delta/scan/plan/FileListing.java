@@ -1,6 +1,6 @@
 package io.flinkdelta.delta.scan.plan;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.flink.annotation.Internal;

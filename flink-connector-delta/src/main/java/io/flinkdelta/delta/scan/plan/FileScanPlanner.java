@@ -1,6 +1,4 @@
 package io.flinkdelta.delta.scan.plan;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import io.flinkdelta.delta.scan.spec.FileSummary;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,7 +18,9 @@ import io.flinkdelta.delta.scan.spec.ColumnBinding.Output;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.FileSummary;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.scan.spec.ScanPushdowns;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
@@ -45,7 +45,7 @@ public final class FileScanPlanner {
 
     private final FileSummarizer summarizer;
 
-/** The columns of the filter and of the aggregates, followed by the event time's column if it has statistics. */
+    /** The columns of the filter and of the aggregates, followed by the event time's column if it has statistics. */
     private final List<StatisticsColumn> statisticsColumns;
 
     private final EventTimeSpec eventTime;
@@ -91,8 +91,13 @@ public final class FileScanPlanner {
         time = eventTime.outputIn(binding);
         StatisticsColumn ofTime = time == null ? null : FileFilter.statisticsColumn(spec, binding, time);
         timeHasStatistics = ofTime != null;
-        summarizer = new FileSummarizer(spec, binding, filter.statisticsColumns().size());
-statisticsColumns = Stream.of(filter.statisticsColumns().stream(), summarizer.statisticsColumns().stream(), Stream.ofNullable(ofTime)).flatMap(columns -> columns)
+        summarizer =
+                new FileSummarizer(spec, binding, filter.statisticsColumns().size());
+        statisticsColumns = Stream.of(
+                        filter.statisticsColumns().stream(),
+                        summarizer.statisticsColumns().stream(),
+                        Stream.ofNullable(ofTime))
+                .flatMap(columns -> columns)
                 .toList();
     }
 
@@ -175,7 +180,9 @@ statisticsColumns = Stream.of(filter.statisticsColumns().stream(), summarizer.st
         boolean isCountable = countsRows && pruning.match() == FilterMatch.ALL && candidate.onlyRowsIn() == null;
         statistics = statistics == null && (isCountable || timeHasStatistics) ? source.get() : statistics;
         Long rows = isCountable && statistics != null ? statistics.liveRows(add) : null;
-        FileSummary counted = rows != null && spec.pushdowns().isAggregated() ? summarizer.summarize(add, rows, partition, requireNonNull(statistics)) : null;
+        FileSummary counted = rows != null && spec.pushdowns().isAggregated()
+                ? summarizer.summarize(add, rows, partition, requireNonNull(statistics))
+                : null;
         ScanFile file = new ScanFile(
                 add.path(),
                 add.size(),

@@ -1,20 +1,21 @@
 package io.flinkdelta.delta.scan.plan;
-import io.flinkdelta.delta.actions.AddFile;
-import java.util.List;
-import io.flinkdelta.delta.scan.spec.FileAggregate;
-import java.util.ArrayList;
-import io.flinkdelta.delta.scan.spec.ColumnBinding;
-import io.flinkdelta.delta.scan.spec.FileSummary;
-import org.jspecify.annotations.Nullable;
-import io.flinkdelta.common.types.Constant;
-import io.flinkdelta.delta.log.stats.StatisticsColumn;
-import io.flinkdelta.delta.scan.spec.ScanSpec;
-import io.flinkdelta.delta.log.stats.FileStatistics;
+
 import io.flinkdelta.common.expr.ColumnBounds;
-import io.flinkdelta.delta.scan.spec.ColumnBinding.Output;
+import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.Constant;
+import io.flinkdelta.delta.actions.AddFile;
+import io.flinkdelta.delta.log.stats.FileStatistics;
+import io.flinkdelta.delta.log.stats.StatisticsColumn;
+import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromFile;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromPartition;
-import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.delta.scan.spec.ColumnBinding.Output;
+import io.flinkdelta.delta.scan.spec.FileAggregate;
+import io.flinkdelta.delta.scan.spec.FileSummary;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the aggregates of a file from the log, where the log proves them. */
 final class FileSummarizer {
@@ -34,7 +35,8 @@ final class FileSummarizer {
                 Output output = binding.outputs().get(i);
                 StatisticsColumn column = FileFilter.statisticsColumn(spec, binding, output);
                 boolean hasBounds = column != null && column.type() instanceof Primitive;
-                aggregates.add(new Aggregate(functions.get(i), output, hasBounds ? firstStatistics + statisticsColumns.size() : -1));
+                aggregates.add(new Aggregate(
+                        functions.get(i), output, hasBounds ? firstStatistics + statisticsColumns.size() : -1));
                 if (column != null && hasBounds) {
                     statisticsColumns.add(column);
                 }
@@ -69,7 +71,8 @@ final class FileSummarizer {
         }
         ColumnBounds bounds = statistics.columns().get(aggregate.statistics());
         // A NULL under NOT NULL is an error, which only reading the file reports.
-        boolean mayBeInvalid = bounds.mayBeNull() && binding.fieldsTo((FromFile) aggregate.column()).stream().anyMatch(field -> !field.nullable());
+        boolean mayBeInvalid = bounds.mayBeNull()
+                && binding.fieldsTo((FromFile) aggregate.column()).stream().anyMatch(field -> !field.nullable());
         return mayBeInvalid ? ColumnBounds.UNKNOWN : bounds;
     }
 
@@ -79,6 +82,8 @@ final class FileSummarizer {
         } else if (function == FileAggregate.COUNT) {
             return bounds.mayBeNull() ? null : new Constant.OfLong(rows);
         }
-        return !isTight && bounds.constant() == null ? null : function == FileAggregate.MIN ? bounds.min() : bounds.max();
+        return !isTight && bounds.constant() == null
+                ? null
+                : function == FileAggregate.MIN ? bounds.min() : bounds.max();
     }
 }

@@ -1,14 +1,15 @@
 package io.flinkdelta.delta.scan.read;
-import java.util.Iterator;
-import io.flinkdelta.common.vector.ValueVector;
-import java.util.List;
-import io.flinkdelta.delta.scan.spec.FileAggregate;
-import java.util.ArrayList;
-import io.flinkdelta.delta.scan.spec.FileSummary;
-import io.flinkdelta.common.vector.IntVector;
+
 import io.flinkdelta.common.types.Constant;
-import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.common.vector.IntVector;
 import io.flinkdelta.common.vector.LongVector;
+import io.flinkdelta.common.vector.ValueVector;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.delta.scan.spec.FileAggregate;
+import io.flinkdelta.delta.scan.spec.FileSummary;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 
 /** Turns rows of one file into the single row that an aggregated scan emits for them. */
 record BatchAggregator(List<FileAggregate> aggregates) {
@@ -19,7 +20,8 @@ record BatchAggregator(List<FileAggregate> aggregates) {
             if (aggregates.get(i) == FileAggregate.COUNT) {
                 values.add(count(batch.outputs[i], batch.size()));
             } else if (aggregates.get(i).isOfValues()) {
-                values.add(extreme((ValueVector) batch.outputs[i], batch.size(), aggregates.get(i) == FileAggregate.MIN));
+                values.add(
+                        extreme((ValueVector) batch.outputs[i], batch.size(), aggregates.get(i) == FileAggregate.MIN));
             }
         }
         return new FileSummary(batch.size(), values);

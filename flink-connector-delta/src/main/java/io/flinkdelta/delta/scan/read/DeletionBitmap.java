@@ -1,11 +1,11 @@
 package io.flinkdelta.delta.scan.read;
-import org.apache.flink.annotation.Internal;
-import io.flinkdelta.delta.actions.Z85;
+
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.io.Location;
 import io.flinkdelta.delta.actions.DeletionVector;
+import io.flinkdelta.delta.actions.Z85;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.delta.table.FileErrors;
@@ -15,6 +15,7 @@ import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
@@ -31,11 +32,15 @@ public final class DeletionBitmap {
     private final NavigableMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
 
     /** Null unless the bitmap was loaded. */
-private final @Nullable FileErrors errors;
+    private final @Nullable FileErrors errors;
 
-private DeletionBitmap(@Nullable FileErrors errors) { this.errors = errors; }
+    private DeletionBitmap(@Nullable FileErrors errors) {
+        this.errors = errors;
+    }
 
-public static DeletionBitmap empty() { return new DeletionBitmap(null); }
+    public static DeletionBitmap empty() {
+        return new DeletionBitmap(null);
+    }
 
     /** Loads one of a file's vectors, and checks it against the log. */
     public static DeletionBitmap load(DeltaTable table, ScanFile file, DeletionVector vector) throws IOException {
@@ -115,27 +120,43 @@ public static DeletionBitmap empty() { return new DeletionBitmap(null); }
         return bitmaps.isEmpty();
     }
 
-public long cardinality() { return bitmaps.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum(); }
+    public long cardinality() {
+        return bitmaps.values().stream()
+                .mapToLong(RoaringBitmap::getLongCardinality)
+                .sum();
+    }
 
-public void add(long row) { bitmaps.computeIfAbsent((int) (row >>> 32), unused -> new RoaringBitmap()).add((int) row); }
+    public void add(long row) {
+        bitmaps.computeIfAbsent((int) (row >>> 32), unused -> new RoaringBitmap())
+                .add((int) row);
+    }
 
-public boolean contains(long row) {
-    RoaringBitmap bitmap = bitmaps.get((int) (row >>> 32));
-    return bitmap != null && bitmap.contains((int) row);
-}
+    public boolean contains(long row) {
+        RoaringBitmap bitmap = bitmaps.get((int) (row >>> 32));
+        return bitmap != null && bitmap.contains((int) row);
+    }
 
-public boolean containsAll(DeletionBitmap other) {
-    return other.bitmaps.entrySet().stream().allMatch(theirs -> bitmaps.getOrDefault(theirs.getKey(), new RoaringBitmap()).contains(theirs.getValue()));
-}
+    public boolean containsAll(DeletionBitmap other) {
+        return other.bitmaps.entrySet().stream()
+                .allMatch(theirs -> bitmaps.getOrDefault(theirs.getKey(), new RoaringBitmap())
+                        .contains(theirs.getValue()));
+    }
 
-/** Encodes the rows in the protocol's portable layout. */
-public DeletionVector toInlineVector() {
-    bitmaps.values().forEach(RoaringBitmap::runOptimize);
-    int size = Integer.BYTES + Long.BYTES + bitmaps.values().stream().mapToInt(bitmap -> Integer.BYTES + bitmap.serializedSizeInBytes()).sum();
-    ByteBuffer bytes = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN).putInt(PORTABLE_MAGIC).putLong(bitmaps.size());
-    bitmaps.forEach((high, bitmap) -> bitmap.serialize(bytes.putInt(high)));
-    return new DeletionVector("i", Z85.encode(bytes.array()), null, size, cardinality());
-}
+    /** Encodes the rows in the protocol's portable layout. */
+    public DeletionVector toInlineVector() {
+        bitmaps.values().forEach(RoaringBitmap::runOptimize);
+        int size = Integer.BYTES
+                + Long.BYTES
+                + bitmaps.values().stream()
+                        .mapToInt(bitmap -> Integer.BYTES + bitmap.serializedSizeInBytes())
+                        .sum();
+        ByteBuffer bytes = ByteBuffer.allocate(size)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(PORTABLE_MAGIC)
+                .putLong(bitmaps.size());
+        bitmaps.forEach((high, bitmap) -> bitmap.serialize(bytes.putInt(high)));
+        return new DeletionVector("i", Z85.encode(bytes.array()), null, size, cardinality());
+    }
 
     /** Removes the rows that are also in the other bitmap. */
     void subtract(DeletionBitmap other) {

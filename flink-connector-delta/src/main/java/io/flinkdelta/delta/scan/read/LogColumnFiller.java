@@ -6,7 +6,6 @@ import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.common.types.Micros;
 import io.flinkdelta.common.vector.LongVector;
 import io.flinkdelta.common.vector.ValueVector;
-import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromMetadata;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromPartition;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.Output;
@@ -30,8 +29,6 @@ record LogColumnFiller(DeltaTable table, VersionBinding snapshot, ScanFile file)
             }
         }
     }
-
-    
 
     /** Fills the metadata columns. Call it after the file's columns have been read. */
     void fillMetadata(RowBatch batch) {

@@ -1,16 +1,15 @@
 package io.flinkdelta.delta.scan.read;
+
 import io.flinkdelta.common.io.ReadAhead;
 import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import org.jspecify.annotations.Nullable;
 import io.flinkdelta.format.parquet.metadata.ParquetFile;
-import io.flinkdelta.delta.scan.spec.FileSlice;
-import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Reads slices of one binding one after another. In a remote table, it fetches the next ones meanwhile. Owned by one thread. */
 @Internal
@@ -85,7 +84,8 @@ public final class MultiSliceReader implements Closeable {
         hasSpareCapacity = false;
         for (MultiSliceReader part = this; part != null; part = part.following) {
             for (int next = part.current; next < part.slices.size(); next++) {
-                footerBytes += ParquetFile.tailLength(part.slices.get(next).slice().file().size(), true);
+                footerBytes += ParquetFile.tailLength(
+                        part.slices.get(next).slice().file().size(), true);
                 if (!context.window.allows(++files, footerBytes)) {
                     return;
                 }

@@ -1,9 +1,8 @@
 package io.flinkdelta.delta.scan.read;
-import io.flinkdelta.common.io.FetchWindow;
 
 import io.flinkdelta.common.expr.BoundsEvaluator;
 import io.flinkdelta.common.expr.RowFilter;
-import io.flinkdelta.common.io.Prefetcher;
+import io.flinkdelta.common.io.FetchWindow;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.format.parquet.page.PageBuffers;
 import org.apache.flink.annotation.Internal;
@@ -17,7 +16,7 @@ public final class ReadContext implements AutoCloseable {
     final BoundsEvaluator evaluator;
     final PartialRowEvaluator partialRowEvaluator;
     final BatchAggregator aggregator;
-final PageBuffers buffers = new PageBuffers();
+    final PageBuffers buffers = new PageBuffers();
     final FetchWindow window = new FetchWindow();
 
     /** Null if every row passes. */
@@ -25,7 +24,8 @@ final PageBuffers buffers = new PageBuffers();
 
     public ReadContext(ScanSpec spec, ReadCounters counters) {
         this.spec = spec;
-        this.counters = counters; aggregator = new BatchAggregator(spec.pushdowns().aggregates());
+        this.counters = counters;
+        aggregator = new BatchAggregator(spec.pushdowns().aggregates());
         evaluator = spec.pushdowns().newSkippingEvaluator();
         partialRowEvaluator = new PartialRowEvaluator(spec.pushdowns().filter());
         filter = spec.pushdowns().filter().appliesToRows()

@@ -1,5 +1,4 @@
 package io.flinkdelta.delta.scan.read;
-import java.util.List;
 
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.vector.LongVector;
@@ -14,6 +13,7 @@ import io.flinkdelta.delta.scan.spec.ColumnBinding.FromPartition;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.Output;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +29,8 @@ public final class RowBatch {
     final StructVector fileColumns;
     final Vector[] outputs;
 
-/** The fields of the produced row. They are the first outputs, unless aggregates have replaced them. */
-final Vector[] emitted;
+    /** The fields of the produced row. They are the first outputs, unless aggregates have replaced them. */
+    final Vector[] emitted;
 
     final Vector[] filterInputs;
     final RetractionFlags changes = new RetractionFlags();
@@ -57,11 +57,11 @@ final Vector[] emitted;
         fileColumns = new StructVector(binding.fileColumns());
         outputs = binding.outputs().stream().map(this::vectorOf).toArray(Vector[]::new);
         int width = outputs.length - filter.inputs();
-emitted = Arrays.copyOf(outputs, width);
-view = new RowView(emitted);
-filterInputs = Arrays.copyOfRange(outputs, width, outputs.length);
-isEmitted = columnsOf(0, width);
-isFiltered = columnsOf(width, width + filter.rowInputs());
+        emitted = Arrays.copyOf(outputs, width);
+        view = new RowView(emitted);
+        filterInputs = Arrays.copyOfRange(outputs, width, outputs.length);
+        isEmitted = columnsOf(0, width);
+        isFiltered = columnsOf(width, width + filter.rowInputs());
         notNullChecks = new NotNullCheck[isEmitted.length];
         NotNullCheck.below("", binding.fileColumns()).forEach(check -> notNullChecks[check.position()] = check);
     }
@@ -111,9 +111,11 @@ isFiltered = columnsOf(width, width + filter.rowInputs());
     }
 
     /** Returns the vector of each field of the produced row. */
-public List<Vector> columns() { return List.of(emitted); }
+    public List<Vector> columns() {
+        return List.of(emitted);
+    }
 
-public boolean isRetraction(int n) {
+    public boolean isRetraction(int n) {
         return changes.isRetraction(n);
     }
 

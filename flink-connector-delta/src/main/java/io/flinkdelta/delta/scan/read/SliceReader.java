@@ -1,5 +1,4 @@
 package io.flinkdelta.delta.scan.read;
-import io.flinkdelta.delta.scan.spec.FileSummary;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +15,7 @@ import io.flinkdelta.delta.scan.spec.ColumnBinding.FromPartition;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.Output;
 import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.FileSummary;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.delta.table.DeltaTable;
@@ -78,30 +78,54 @@ public final class SliceReader implements Closeable {
      */
     void startOpening() {
         ScanFile file = slice.file();
-        if (file.summary() != null) { return; }
-if (file.deletionVector() != null || file.onlyRowsIn() != null) { mask = Prefetcher.FOR_DATA_FILES.submit(this::loadMask); }
-// A vector that has grown restores no rows, as a rule, and the file is then not opened at all.
-if (file.onlyRowsIn() == null || file.deletionVector() == null || file.onlyRowsIn().cardinality() > file.deletionVector().cardinality()) {
-    opening = Prefetcher.FOR_DATA_FILES.submit(this::openFile);
-} }
+        if (file.summary() != null) {
+            return;
+        }
+        if (file.deletionVector() != null || file.onlyRowsIn() != null) {
+            mask = Prefetcher.FOR_DATA_FILES.submit(this::loadMask);
+        }
+        // A vector that has grown restores no rows, as a rule, and the file is then not opened at all.
+        if (file.onlyRowsIn() == null
+                || file.deletionVector() == null
+                || file.onlyRowsIn().cardinality() > file.deletionVector().cardinality()) {
+            opening = Prefetcher.FOR_DATA_FILES.submit(this::openFile);
+        }
+    }
 
-/** Whether reading would not have to wait for the footer. */
-boolean hasFooter() { return opening == null || opening.isDone(); }
+    /** Whether reading would not have to wait for the footer. */
+    boolean hasFooter() {
+        return opening == null || opening.isDone();
+    }
 
-/** Waits for the footer, if it is being fetched. */
-void awaitFooter() throws IOException { if (opening != null && parquet == null && earlyFailure == null) { open(); } }
+    /** Waits for the footer, if it is being fetched. */
+    void awaitFooter() throws IOException {
+        if (opening != null && parquet == null && earlyFailure == null) {
+            open();
+        }
+    }
 
-/** Starts fetching the next rows, up to a number of bytes. Returns how many of them are left for later slices. */
-long prefetch(long maxBytes) {
-    if (!hasFooter() || earlyFailure != null) { return 0; } else if (opening == null) { return maxBytes; }
-    try {
-        return prefetch(parquet != null ? parquet : open(), maxBytes);
-    } catch (IOException | RuntimeException e) { earlyFailure = e; return 0; }
-}
+    /** Starts fetching the next rows, up to a number of bytes. Returns how many of them are left for later slices. */
+    long prefetch(long maxBytes) {
+        if (!hasFooter() || earlyFailure != null) {
+            return 0;
+        } else if (opening == null) {
+            return maxBytes;
+        }
+        try {
+            return prefetch(parquet != null ? parquet : open(), maxBytes);
+        } catch (IOException | RuntimeException e) {
+            earlyFailure = e;
+            return 0;
+        }
+    }
 
-private long prefetch(ParquetReader reader, long maxBytes) throws IOException {
-    try { return reader.prefetch(maxBytes); } catch (IOException | RuntimeException e) { throw classify(e); }
-}
+    private long prefetch(ParquetReader reader, long maxBytes) throws IOException {
+        try {
+            return reader.prefetch(maxBytes);
+        } catch (IOException | RuntimeException e) {
+            throw classify(e);
+        }
+    }
 
     /** Fills the batch with the next rows, which may all be deleted or filtered out. Returns false at the end. */
     public boolean read(RowBatch batch) throws IOException {
@@ -109,7 +133,8 @@ private long prefetch(ParquetReader reader, long maxBytes) throws IOException {
             ExceptionUtils.rethrowIOException(earlyFailure);
         }
         logColumns.fillPartitions(batch);
-        FileSummary summary = slice.file().summary(); if (summary != null) {
+        FileSummary summary = slice.file().summary();
+        if (summary != null) {
             boolean isDue = !isCounted && firstRow == 0;
             isCounted = true;
             context.aggregator.fill(batch, summary, 0);
@@ -144,7 +169,10 @@ private long prefetch(ParquetReader reader, long maxBytes) throws IOException {
             }
             logColumns.fillMetadata(batch);
             readChanges(reader, batch);
-if (context.spec.pushdowns().isAggregated()) { context.aggregator.fill(batch, context.aggregator.summarize(batch), batch.rowIndex(batch.size() - 1)); } }
+            if (context.spec.pushdowns().isAggregated()) {
+                context.aggregator.fill(batch, context.aggregator.summarize(batch), batch.rowIndex(batch.size() - 1));
+            }
+        }
     }
 
     private void readChanges(ParquetReader reader, RowBatch batch) throws IOException {
@@ -278,7 +306,7 @@ if (context.spec.pushdowns().isAggregated()) { context.aggregator.fill(batch, co
                     boundsSources,
                     context.counters.skippedRowGroups(),
                     context.counters.skippedRows()));
-            
+
             return reader;
         } catch (IOException | RuntimeException e) {
             throw classify(e);

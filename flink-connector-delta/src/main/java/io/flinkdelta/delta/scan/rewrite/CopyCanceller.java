@@ -1,20 +1,22 @@
 package io.flinkdelta.delta.scan.rewrite;
-import java.io.IOException;
-import io.flinkdelta.delta.scan.read.DeletionBitmap;
-import java.util.stream.Collectors;
-import io.flinkdelta.common.io.IoFuture;
-import java.util.Map;
-import io.flinkdelta.delta.scan.spec.FileSlice;
-import org.apache.flink.annotation.Internal;
-import java.util.List;
-import io.flinkdelta.delta.scan.read.ReadContext;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import io.flinkdelta.delta.scan.read.RowBatch;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import io.flinkdelta.delta.scan.read.MultiSliceReader;
-import java.util.Comparator;
+
 import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.common.io.IoFuture;
+import io.flinkdelta.delta.scan.read.DeletionBitmap;
+import io.flinkdelta.delta.scan.read.MultiSliceReader;
+import io.flinkdelta.delta.scan.read.ReadContext;
+import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
 
 /**
  * Narrows a changelog's slices to the rows that their commits really changed. It reads the removed and the added files of
@@ -44,10 +46,13 @@ public final class CopyCanceller {
 
         Side(ReadContext context, List<PlannedSlice> rewritten, boolean isRemoved) {
             this.isRemoved = isRemoved;
-            slices = rewritten.stream().filter(file -> Rewrites.isRemoved(file) == isRemoved).toList();
+            slices = rewritten.stream()
+                    .filter(file -> Rewrites.isRemoved(file) == isRemoved)
+                    .toList();
             reader = new MultiSliceReader(context, slices, 0);
             rowCounts = new long[slices.size()];
-            changedRows = Stream.generate(DeletionBitmap::empty).limit(slices.size()).toArray(DeletionBitmap[]::new);
+            changedRows =
+                    Stream.generate(DeletionBitmap::empty).limit(slices.size()).toArray(DeletionBitmap[]::new);
         }
 
         void readBatch(RowBatch batch, RowMatcher matcher) throws IOException {
@@ -56,7 +61,8 @@ public final class CopyCanceller {
                 return;
             }
             int slice = reader.slice();
-            RowHasher.Hashes hashes = hasher.hash(batch, slices.get(slice).version().version());
+            RowHasher.Hashes hashes =
+                    hasher.hash(batch, slices.get(slice).version().version());
             for (int n = 0; n < batch.size(); n++) {
                 long row = (long) slice << ROW_INDEX_BITS | batch.rowIndex(n);
                 matcher.add(hashes.high[n], hashes.low[n], isRemoved ? ~row : row);
@@ -72,7 +78,9 @@ public final class CopyCanceller {
         Stream<PlannedSlice> narrowed() {
             return IntStream.range(0, slices.size())
                     .filter(i -> !changedRows[i].isEmpty())
-                    .mapToObj(i -> changedRows[i].cardinality() == rowCounts[i] ? slices.get(i) : withOnly(slices.get(i), changedRows[i]));
+                    .mapToObj(i -> changedRows[i].cardinality() == rowCounts[i]
+                            ? slices.get(i)
+                            : withOnly(slices.get(i), changedRows[i]));
         }
     }
 
@@ -87,19 +95,26 @@ public final class CopyCanceller {
     }
 
     /** Returns the slices without the copied rows, in version order. The slices and the batch must have one binding. */
-    public static List<PlannedSlice> cancel(ReadContext context, List<PlannedSlice> slices, RowBatch batch) throws IOException {
+    public static List<PlannedSlice> cancel(ReadContext context, List<PlannedSlice> slices, RowBatch batch)
+            throws IOException {
         Map<Boolean, List<PlannedSlice>> byIsRewritten = Rewrites.group(slices).stream()
-                .collect(Collectors.partitioningBy(group -> group.size() > 1, Collectors.flatMapping(List::stream, Collectors.toList())));
+                .collect(Collectors.partitioningBy(
+                        group -> group.size() > 1, Collectors.flatMapping(List::stream, Collectors.toList())));
         CopyCanceller canceller = new CopyCanceller(context, requireNonNull(byIsRewritten.get(true)));
         canceller.match(batch);
-        return Stream.of(canceller.removed.narrowed(), canceller.added.narrowed(), requireNonNull(byIsRewritten.get(false)).stream())
+        return Stream.of(
+                        canceller.removed.narrowed(),
+                        canceller.added.narrowed(),
+                        requireNonNull(byIsRewritten.get(false)).stream())
                 .flatMap(part -> part)
                 .sorted(Comparator.comparingLong(file -> file.version().version()))
                 .toList();
     }
 
     private void match(RowBatch batch) throws IOException {
-        try (removed.reader; added.reader; RowMatcher matcher = new RowMatcher(RowMatcher.MAX_ROWS, this::markChanged)) {
+        try (removed.reader;
+                added.reader;
+                RowMatcher matcher = new RowMatcher(RowMatcher.MAX_ROWS, this::markChanged)) {
             while (!removed.isAtEnd || !added.isAtEnd) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw IoFuture.interrupted();
@@ -122,6 +137,8 @@ public final class CopyCanceller {
 
     private static PlannedSlice withOnly(PlannedSlice planned, DeletionBitmap rows) {
         FileSlice slice = planned.slice();
-        return new PlannedSlice(planned.version(), new FileSlice(slice.file().withVectors(null, rows.toInlineVector()), slice.start(), slice.end()));
+        return new PlannedSlice(
+                planned.version(),
+                new FileSlice(slice.file().withVectors(null, rows.toInlineVector()), slice.start(), slice.end()));
     }
 }

@@ -1,20 +1,21 @@
 package io.flinkdelta.delta.scan.rewrite;
-import io.flinkdelta.common.vector.ValueVector;
-import io.flinkdelta.delta.scan.spec.ColumnBinding;
-import org.apache.flink.types.variant.BinaryVariant;
-import java.util.Arrays;
-import io.flinkdelta.common.vector.VariantVector;
+
 import io.flinkdelta.common.vector.BytesVector;
-import io.flinkdelta.delta.scan.spec.MetadataColumn;
-import io.flinkdelta.common.vector.RepeatedVector;
-import java.util.List;
-import io.flinkdelta.delta.scan.read.RowBatch;
-import java.util.concurrent.ThreadLocalRandom;
-import io.flinkdelta.format.variant.binary.VariantCanonicalizer;
-import io.flinkdelta.common.vector.Vector;
-import io.flinkdelta.common.vector.StructVector;
 import io.flinkdelta.common.vector.GroupVector;
+import io.flinkdelta.common.vector.RepeatedVector;
+import io.flinkdelta.common.vector.StructVector;
+import io.flinkdelta.common.vector.ValueVector;
+import io.flinkdelta.common.vector.VariantVector;
+import io.flinkdelta.common.vector.Vector;
+import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.spec.ColumnBinding;
+import io.flinkdelta.delta.scan.spec.MetadataColumn;
+import io.flinkdelta.format.variant.binary.VariantCanonicalizer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import net.openhft.hashing.LongTupleHashFunction;
+import org.apache.flink.types.variant.BinaryVariant;
 
 /**
  * Computes a 128-bit hash of each row of a batch, column by column. The seeds are random, so nobody can write two rows that
@@ -23,7 +24,8 @@ import net.openhft.hashing.LongTupleHashFunction;
 final class RowHasher {
     private final long highSeed = ThreadLocalRandom.current().nextLong();
     private final long lowSeed = ThreadLocalRandom.current().nextLong();
-    private final LongTupleHashFunction ofBytes = LongTupleHashFunction.xx128(ThreadLocalRandom.current().nextLong());
+    private final LongTupleHashFunction ofBytes =
+            LongTupleHashFunction.xx128(ThreadLocalRandom.current().nextLong());
     private final VariantCanonicalizer variants = new VariantCanonicalizer();
     private final long[] pair = new long[2];
     private Hashes rows = new Hashes(0);
@@ -57,7 +59,8 @@ final class RowHasher {
         List<Vector> columns = batch.columns();
         for (int i = 0; i < columns.size(); i++) {
             // The change type differs between a row and its copy.
-            if (!(batch.binding().outputs().get(i) instanceof ColumnBinding.FromMetadata metadata && metadata.column() == MetadataColumn.CHANGE_TYPE)) {
+            if (!(batch.binding().outputs().get(i) instanceof ColumnBinding.FromMetadata metadata
+                    && metadata.column() == MetadataColumn.CHANGE_TYPE)) {
                 absorb(columns.get(i), batch.size(), rows);
             }
         }

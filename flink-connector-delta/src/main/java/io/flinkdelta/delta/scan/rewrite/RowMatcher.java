@@ -1,13 +1,14 @@
 package io.flinkdelta.delta.scan.rewrite;
+
 import io.flinkdelta.common.spill.SpillFile;
-import java.util.function.LongConsumer;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.io.Closeable;
-import java.util.List;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ final class RowMatcher implements Closeable {
     private static final int MAX_DEPTH = 2;
 
     private static final int FIRST_ROWS = 256;
+    private static final int CACHED_ROWS = 1 << 15;
+    private static final int SPILLS_PER_DOUBLING = 512;
     private static final int RECORD_BYTES = 3 * Long.BYTES;
     private static final int NONE = -1;
 
@@ -113,7 +116,7 @@ final class RowMatcher implements Closeable {
     }
 
     private void makeRoom() throws IOException {
-        if (heads.length < maxRows) {
+        if (heads.length < currentMaxRows()) {
             long[] full = entries;
             reset(2 * heads.length);
             for (int i = 0; i < full.length; i += 3) {
@@ -121,8 +124,15 @@ final class RowMatcher implements Closeable {
             }
         } else {
             empty(depth < MAX_DEPTH);
-            reset(maxRows);
+            reset(heads.length);
         }
+    }
+
+    /** The first table stays within the processor's cache. It grows only so that the list of spills stays short. */
+    private long currentMaxRows() {
+        return depth > 0
+                ? maxRows
+                : Math.min(maxRows, (long) CACHED_ROWS << Math.min(spills.size() / SPILLS_PER_DOUBLING, Integer.SIZE));
     }
 
     private void empty(boolean spillsRows) throws IOException {
@@ -173,7 +183,8 @@ final class RowMatcher implements Closeable {
         for (int partition = 0; file != null && partition < PARTITIONS; partition++) {
             try (RowMatcher part = new RowMatcher(maxRows, depth + 1, tableSizeFor(partition), unmatched)) {
                 for (long[] offsets : spills) {
-                    ByteBuffer records = file.read(offsets[partition], (int) (offsets[partition + 1] - offsets[partition]));
+                    ByteBuffer records =
+                            file.read(offsets[partition], (int) (offsets[partition + 1] - offsets[partition]));
                     while (records.hasRemaining()) {
                         part.add(records.getLong(), records.getLong(), records.getLong());
                     }
@@ -185,7 +196,10 @@ final class RowMatcher implements Closeable {
 
     /** Half of a partition's rows are removed rows, as a rule, and only one side has to wait. */
     private int tableSizeFor(int partition) {
-        long rows = spills.stream().mapToLong(offsets -> offsets[partition + 1] - offsets[partition]).sum() / RECORD_BYTES;
+        long rows = spills.stream()
+                        .mapToLong(offsets -> offsets[partition + 1] - offsets[partition])
+                        .sum()
+                / RECORD_BYTES;
         return (int) Math.min(maxRows, Long.highestOneBit(rows + 1));
     }
 

@@ -1,5 +1,4 @@
 package io.flinkdelta.delta.scan.serde;
-import org.apache.flink.annotation.Internal;
 
 import io.flinkdelta.common.types.ColumnType;
 import io.flinkdelta.common.types.ColumnType.ArrayOf;
@@ -20,6 +19,7 @@ import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.io.IOException;
 import java.util.Locale;
+import org.apache.flink.annotation.Internal;
 
 /** The stored form of a {@link VersionBinding}. Enums are stored by name, never by ordinal. */
 @Internal

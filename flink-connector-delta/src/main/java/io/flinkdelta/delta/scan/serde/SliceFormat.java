@@ -1,17 +1,17 @@
 package io.flinkdelta.delta.scan.serde;
-import org.apache.flink.annotation.Internal;
-import java.util.List;
-import io.flinkdelta.delta.scan.spec.VersionBinding;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import java.util.ArrayList;
-import io.flinkdelta.delta.scan.spec.FileSummary;
 
 import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.delta.actions.DeletionVector;
 import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.FileSummary;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanFile;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.annotation.Internal;
 
 /** The stored form of a {@link FileSlice}. */
 @Internal
@@ -20,26 +20,27 @@ public final class SliceFormat {
     private SliceFormat() {}
 
     /** Writes a slice's version only if it differs from the previous slice's. */
-public static void writeAll(StateWriter out, List<PlannedSlice> files) throws IOException {
-    out.writeInt(files.size());
-    VersionBinding previous = null;
-    for (PlannedSlice file : files) {
-        out.writeOptional(file.version().equals(previous) ? null : file.version(), BindingFormat::write);
-        write(out, file.slice());
-        previous = file.version();
+    public static void writeAll(StateWriter out, List<PlannedSlice> files) throws IOException {
+        out.writeInt(files.size());
+        VersionBinding previous = null;
+        for (PlannedSlice file : files) {
+            out.writeOptional(file.version().equals(previous) ? null : file.version(), BindingFormat::write);
+            write(out, file.slice());
+            previous = file.version();
+        }
     }
-}
 
-public static List<PlannedSlice> readAll(StateReader in) throws IOException {
-    List<PlannedSlice> files = new ArrayList<>();
-    for (int left = in.readSize(); left > 0; left--) {
-        VersionBinding version = in.readOptional(BindingFormat::read);
-        files.add(new PlannedSlice(version != null ? version : files.get(files.size() - 1).version(), read(in)));
+    public static List<PlannedSlice> readAll(StateReader in) throws IOException {
+        List<PlannedSlice> files = new ArrayList<>();
+        for (int left = in.readSize(); left > 0; left--) {
+            VersionBinding version = in.readOptional(BindingFormat::read);
+            files.add(new PlannedSlice(
+                    version != null ? version : files.get(files.size() - 1).version(), read(in)));
+        }
+        return files;
     }
-    return files;
-}
 
-public static void write(StateWriter out, FileSlice slice) throws IOException {
+    public static void write(StateWriter out, FileSlice slice) throws IOException {
         ScanFile file = slice.file();
         out.writeText(file.path());
         out.writeLong(file.size());
@@ -48,7 +49,10 @@ public static void write(StateWriter out, FileSlice slice) throws IOException {
         out.writeOptional(file.deletionVector(), SliceFormat::writeDeletionVector);
         out.writeOptional(file.baseRowId(), StateWriter::writeLong);
         out.writeOptional(file.defaultRowCommitVersion(), StateWriter::writeLong);
-        out.writeOptional(file.summary(), (to, summary) -> { to.writeLong(summary.rows()); to.writeList(summary.values(), SliceFormat::writeConstant); });
+        out.writeOptional(file.summary(), (to, summary) -> {
+            to.writeLong(summary.rows());
+            to.writeList(summary.values(), SliceFormat::writeConstant);
+        });
         out.writeText(file.change().name());
         out.writeOptional(file.onlyRowsIn(), SliceFormat::writeDeletionVector);
         out.writeLong(file.minEventTime());
@@ -65,7 +69,9 @@ public static void write(StateWriter out, FileSlice slice) throws IOException {
                 in.readOptional(SliceFormat::readDeletionVector),
                 in.readOptional(StateReader::readLong),
                 in.readOptional(StateReader::readLong),
-                in.readOptional(from -> new FileSummary(from.readLong(), from.isAtLeast4() ? from.readList(SliceFormat::readConstant) : List.of())), FileChange.valueOf(in.readText()),
+                in.readOptional(from -> new FileSummary(
+                        from.readLong(), from.isAtLeast4() ? from.readList(SliceFormat::readConstant) : List.of())),
+                FileChange.valueOf(in.readText()),
                 in.readOptional(SliceFormat::readDeletionVector),
                 in.readLong());
         return new FileSlice(file, in.readLong(), in.readLong());

@@ -1,5 +1,4 @@
 package io.flinkdelta.delta.scan.serde;
-import org.apache.flink.annotation.Internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +8,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,8 @@ public final class StateReader extends DataInputDeserializer {
     }
 
     /** Reads one whole value, of a format version from {@link #OLDEST_VERSION} to {@code newestVersion}. */
-    public static <T> T readAll(String what, int version, int newestVersion, byte[] bytes, Part<T> part) throws IOException {
+    public static <T> T readAll(String what, int version, int newestVersion, byte[] bytes, Part<T> part)
+            throws IOException {
         if (version < OLDEST_VERSION || version > newestVersion) {
             throw new IOException(("The Delta source's %s has format version %d, and this connector reads %d to %d."
                             + " Restore it with the connector that wrote it, or a later one.")

@@ -1,5 +1,4 @@
 package io.flinkdelta.delta.scan.serde;
-import org.apache.flink.annotation.Internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class StateWriter extends DataOutputSerializer {
 
     /** The format that is written. */
-public static final int VERSION = 4;
+    public static final int VERSION = 4;
 
-public interface Part<T> {
+    public interface Part<T> {
         void write(StateWriter out, T value) throws IOException;
     }
 

@@ -1,4 +1,5 @@
 package io.flinkdelta.delta.scan.spec;
+
 import org.apache.flink.annotation.Internal;
 
 /** How an output of an aggregated scan is computed from some rows of one file. */

@@ -1,7 +1,8 @@
 package io.flinkdelta.delta.scan.spec;
+
 import io.flinkdelta.common.types.Constant;
-import org.apache.flink.annotation.Internal;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 
 /**
  * What an aggregated scan needs of a file's live rows.

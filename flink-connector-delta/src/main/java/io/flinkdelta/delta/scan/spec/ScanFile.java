@@ -35,7 +35,19 @@ public record ScanFile(
         partitionValues = List.copyOf(partitionValues);
     }
 
-/** Returns this file with another selection of its rows. */
-public ScanFile withVectors(@Nullable DeletionVector deleted, @Nullable DeletionVector onlyIn) {
-return new ScanFile(path, size, modificationTime, partitionValues, deleted, baseRowId, defaultRowCommitVersion, summary, change, onlyIn, minEventTime); }
+    /** Returns this file with another selection of its rows. */
+    public ScanFile withVectors(@Nullable DeletionVector deleted, @Nullable DeletionVector onlyIn) {
+        return new ScanFile(
+                path,
+                size,
+                modificationTime,
+                partitionValues,
+                deleted,
+                baseRowId,
+                defaultRowCommitVersion,
+                summary,
+                change,
+                onlyIn,
+                minEventTime);
+    }
 }

@@ -1,10 +1,10 @@
 package io.flinkdelta.delta.scan.spec;
-import java.util.List;
 
 import io.flinkdelta.common.expr.BoundsEvaluator;
 import io.flinkdelta.common.expr.Predicate;
 import io.flinkdelta.common.expr.ScanFilter;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -15,15 +15,22 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public record ScanPushdowns(
-        ScanFilter filter, SkippingMode skipping, long limit, List<FileAggregate> aggregates, FilterFingerprint fingerprint)
+        ScanFilter filter,
+        SkippingMode skipping,
+        long limit,
+        List<FileAggregate> aggregates,
+        FilterFingerprint fingerprint)
         implements Serializable {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /** Creates the pushdowns of a scan that has no state to restore. */
     public ScanPushdowns(ScanFilter filter, SkippingMode skipping, long limit, List<FileAggregate> aggregates) {
-        this(filter, skipping, limit, aggregates, FilterFingerprint.NONE); }
+        this(filter, skipping, limit, aggregates, FilterFingerprint.NONE);
+    }
 
-public boolean isAggregated() { return !aggregates.isEmpty(); }
+    public boolean isAggregated() {
+        return !aggregates.isEmpty();
+    }
 
     /** With skipping off, the evaluator always answers that the rows must be read. */
     public BoundsEvaluator newSkippingEvaluator() {

@@ -1,9 +1,7 @@
 package io.flinkdelta.flink.catalog.metastore;
-import java.util.stream.IntStream;
 
 import io.flinkdelta.common.error.Secrets;
 import io.flinkdelta.common.io.FileIO;
-import io.flinkdelta.common.io.IoFuture;
 import io.flinkdelta.common.io.Location;
 import io.flinkdelta.common.io.Prefetcher;
 import io.flinkdelta.delta.table.DeltaTable;
@@ -18,9 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.ValidationException;
@@ -176,9 +174,17 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) im
      * Returns the names of the subfolders that are tables, or of those that are not. Each subfolder takes one request.
      */
     private List<String> folders(Location parent, boolean areTables) throws IOException {
-        List<String> names = io.listFolders(parent).stream().filter(Warehouse::isVisible).sorted().distinct().toList();
-List<Boolean> isTable = Prefetcher.forLog(parent).invokeAll(names, name -> () -> isTable(parent.child(name)));
-return IntStream.range(0, names.size()).filter(i -> isTable.get(i) == areTables).mapToObj(names::get).toList(); }
+        List<String> names = io.listFolders(parent).stream()
+                .filter(Warehouse::isVisible)
+                .sorted()
+                .distinct()
+                .toList();
+        List<Boolean> isTable = Prefetcher.forLog(parent).invokeAll(names, name -> () -> isTable(parent.child(name)));
+        return IntStream.range(0, names.size())
+                .filter(i -> isTable.get(i) == areTables)
+                .mapToObj(names::get)
+                .toList();
+    }
 
     private boolean isTable(Location folder) throws IOException {
         return DeltaTable.existsAt(folder, io);

@@ -1,5 +1,4 @@
 package io.flinkdelta.flink.source.enumerator;
-import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
 
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.scan.PlanningResult;
@@ -7,6 +6,7 @@ import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.flink.source.changelog.VersionWatermark;
+import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
 import io.flinkdelta.flink.source.event.GlobalProgressEvent;
 import io.flinkdelta.flink.source.event.ReaderWatermarkEvent;
 import io.flinkdelta.flink.source.event.RestoredSplitsEvent;
@@ -117,7 +117,10 @@ public final class DeltaSourceEnumerator
     @Override
     public void handleSourceEvent(int subtask, SourceEvent event) {
         if (event instanceof SplitAckEvent) {
-            acks.onAck(subtask); readers.onAck(subtask); } else if (event instanceof EarlySplitRequestEvent) { handleEarlyRequest(subtask);
+            acks.onAck(subtask);
+            readers.onAck(subtask);
+        } else if (event instanceof EarlySplitRequestEvent) {
+            handleEarlyRequest(subtask);
         } else if (event instanceof RestoredSplitsEvent reader) {
             queue.addReturned(acks.onReaderRestored(subtask, reader.ids(), context.currentParallelism()));
             assignSplits();
@@ -157,40 +160,48 @@ public final class DeltaSourceEnumerator
     }
 
     private void handleEarlyRequest(int reader) {
-    boolean mayServe = readers.onEarlyRequest(reader) && isRegistered(reader) && queue.hasSurplus(context.currentParallelism());
-    long lastVersion = publishProgress(List.of(reader));
-    DeltaSourceSplit split = mayServe ? nextSplit(lastVersion) : null;
-    if (split != null) {
-        assign(reader, split);
-        if (config.isStreaming()) { readers.onServedEarly(reader); }
-    }
-    // The reader's earlier split is finished, which may be news for the waiting readers.
-    assignSplits();
-}
-
-private void assignSplits() {
-    long lastVersion = publishProgress(config.needsGlobalProgress() ? readers.waiting() : List.of());
-    Integer reader;
-    do { reader = readers.longestWaiting(); } while (reader != null && assignSplit(reader, lastVersion));
-    planAhead();
-}
-
-/** Updates the metrics, and sends the progress to some readers. Returns the last version that may be assigned. */
-private long publishProgress(List<Integer> receivers) {
-    BacklogStats queued = queue.backlog();
-    BacklogStats unfinished = queued.plus(readers.backlog());
-    long firstOpen = firstOpenVersion(unfinished);
-    metrics.update(firstOpen - 1, planner.status().newestVersion(), queued, unfinished);
-    if (config.needsGlobalProgress()) {
-        GlobalProgressEvent progress = currentProgress(firstOpen - 1, unfinished);
-        for (int reader : receivers) {
-            if (isRegistered(reader) && readers.recordSent(reader, progress)) { context.sendEventToSourceReader(reader, progress); }
+        boolean mayServe = readers.onEarlyRequest(reader)
+                && isRegistered(reader)
+                && queue.hasSurplus(context.currentParallelism());
+        long lastVersion = publishProgress(List.of(reader));
+        DeltaSourceSplit split = mayServe ? nextSplit(lastVersion) : null;
+        if (split != null) {
+            assign(reader, split);
+            if (config.isStreaming()) {
+                readers.onServedEarly(reader);
+            }
         }
+        // The reader's earlier split is finished, which may be news for the waiting readers.
+        assignSplits();
     }
-    return spec.isChangelog() ? firstOpen + MAX_VERSION_LEAD : Long.MAX_VALUE;
-}
 
-/** This avoids {@code registeredReaders}, which copies the map of all readers. */
+    private void assignSplits() {
+        long lastVersion = publishProgress(config.needsGlobalProgress() ? readers.waiting() : List.of());
+        Integer reader;
+        do {
+            reader = readers.longestWaiting();
+        } while (reader != null && assignSplit(reader, lastVersion));
+        planAhead();
+    }
+
+    /** Updates the metrics, and sends the progress to some readers. Returns the last version that may be assigned. */
+    private long publishProgress(List<Integer> receivers) {
+        BacklogStats queued = queue.backlog();
+        BacklogStats unfinished = queued.plus(readers.backlog());
+        long firstOpen = firstOpenVersion(unfinished);
+        metrics.update(firstOpen - 1, planner.status().newestVersion(), queued, unfinished);
+        if (config.needsGlobalProgress()) {
+            GlobalProgressEvent progress = currentProgress(firstOpen - 1, unfinished);
+            for (int reader : receivers) {
+                if (isRegistered(reader) && readers.recordSent(reader, progress)) {
+                    context.sendEventToSourceReader(reader, progress);
+                }
+            }
+        }
+        return spec.isChangelog() ? firstOpen + MAX_VERSION_LEAD : Long.MAX_VALUE;
+    }
+
+    /** This avoids {@code registeredReaders}, which copies the map of all readers. */
     private boolean isRegistered(int reader) {
         return !context.registeredReadersOfAttempts()
                 .getOrDefault(reader, Map.of())
@@ -203,7 +214,10 @@ private long publishProgress(List<Integer> receivers) {
             readers.onFailure(reader);
             return true;
         }
-        DeltaSourceSplit split = nextSplit(lastVersion); if (split != null) { assign(reader, split); } else if (queue.isEmpty() && planner.status().remaining() == PlanningStatus.Remaining.END) {
+        DeltaSourceSplit split = nextSplit(lastVersion);
+        if (split != null) {
+            assign(reader, split);
+        } else if (queue.isEmpty() && planner.status().remaining() == PlanningStatus.Remaining.END) {
             readers.onNoMoreSplits(reader);
             context.signalNoMoreSplits(reader);
         } else {
@@ -213,21 +227,27 @@ private long publishProgress(List<Integer> receivers) {
     }
 
     private @Nullable DeltaSourceSplit nextSplit(long lastVersion) {
-    if (queue.isEmpty() || queue.firstVersion() > lastVersion || !planner.isLogChecked()) { return null; }
-    int parallelism = context.currentParallelism();
-    // A changelog's split leaves enough of the lead for two splits of every reader.
-    long lastInSplit = spec.isChangelog() ? Math.min(lastVersion, queue.firstVersion() + MAX_VERSION_LEAD / (2L * parallelism)) : lastVersion;
-    return queue.poll(parallelism, lastInSplit);
-}
+        if (queue.isEmpty() || queue.firstVersion() > lastVersion || !planner.isLogChecked()) {
+            return null;
+        }
+        int parallelism = context.currentParallelism();
+        // A changelog's split leaves enough of the lead for two splits of every reader.
+        long lastInSplit = spec.isChangelog()
+                ? Math.min(lastVersion, queue.firstVersion() + MAX_VERSION_LEAD / (2L * parallelism))
+                : lastVersion;
+        return queue.poll(parallelism, lastInSplit);
+    }
 
-private void assign(int reader, DeltaSourceSplit split) {
-    readers.onAssigned(reader, split);
-    if (config.isStreaming()) { acks.onAssigned(reader, split); }
-    watermarks.onAssigned(split);
-    context.assignSplit(split, reader);
-}
+    private void assign(int reader, DeltaSourceSplit split) {
+        readers.onAssigned(reader, split);
+        if (config.isStreaming()) {
+            acks.onAssigned(reader, split);
+        }
+        watermarks.onAssigned(split);
+        context.assignSplit(split, reader);
+    }
 
-private GlobalProgressEvent currentProgress(long completeVersion, BacklogStats unfinished) {
+    private GlobalProgressEvent currentProgress(long completeVersion, BacklogStats unfinished) {
         if (!readers.haveAllRequested(context.currentParallelism())) {
             return GlobalProgressEvent.START;
         }

@@ -28,7 +28,9 @@ final class GlobalWatermarkTracker {
 
     void onAssigned(DeltaSourceSplit split) {
         if (isChangelog && !split.isOfSnapshot()) {
-            split.slices().forEach(file -> bufferedMinTimes.merge(file.version().version(), file.slice().file().minEventTime(), Math::min));
+            split.slices()
+                    .forEach(file -> bufferedMinTimes.merge(
+                            file.version().version(), file.slice().file().minEventTime(), Math::min));
         }
     }
 

@@ -1,11 +1,11 @@
 package io.flinkdelta.flink.source.enumerator;
-import java.util.Deque;
-import java.util.ArrayDeque;
 
 import io.flinkdelta.flink.source.event.GlobalProgressEvent;
 import io.flinkdelta.flink.source.split.BacklogStats;
 import io.flinkdelta.flink.source.split.BacklogTracker;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -27,33 +27,50 @@ final class ReaderRegistry {
     private final Map<Integer, GlobalProgressEvent> lastSent = new HashMap<>();
 
     /** The readers that have not confirmed a split which they were sent early. */
-private final Set<Integer> servedEarly = new HashSet<>();
+    private final Set<Integer> servedEarly = new HashSet<>();
 
-/** A request that has crossed an early split on its way is answered by that split. */
-void onSplitRequest(int reader) { if (servedEarly.contains(reader)) { release(reader, 1); return; }
+    /** A request that has crossed an early split on its way is answered by that split. */
+    void onSplitRequest(int reader) {
+        if (servedEarly.contains(reader)) {
+            release(reader, 1);
+            return;
+        }
         waiting.add(reader);
-        requested.add(reader); release(reader, 0); }
+        requested.add(reader);
+        release(reader, 0);
+    }
 
-/** Returns whether the reader may be given a second split. It must have one, so it has not been told that there are no more. */
-boolean onEarlyRequest(int reader) { release(reader, 1); return busy.containsKey(reader) && waiting.isEmpty(); }
+    /** Returns whether the reader may be given a second split. It must have one, so it has not been told that there are no more. */
+    boolean onEarlyRequest(int reader) {
+        release(reader, 1);
+        return busy.containsKey(reader) && waiting.isEmpty();
+    }
 
-/** Call it only if readers confirm their splits. Without that, the backlog may be too low, which in batch only affects metrics. */
-void onServedEarly(int reader) { servedEarly.add(reader); }
+    /** Call it only if readers confirm their splits. Without that, the backlog may be too low, which in batch only affects metrics. */
+    void onServedEarly(int reader) {
+        servedEarly.add(reader);
+    }
 
-void onAck(int reader) { servedEarly.remove(reader); }
+    void onAck(int reader) {
+        servedEarly.remove(reader);
+    }
 
     /** Forgets a failed reader. Its next attempt makes its own request. */
     void onFailure(int reader) {
         waiting.remove(reader);
         requested.remove(reader);
-        servedEarly.remove(reader); release(reader, 0); lastSent.remove(reader);
+        servedEarly.remove(reader);
+        release(reader, 0);
+        lastSent.remove(reader);
     }
 
     /** Counts a reader's splits as finished, except for the last {@code kept}. */
-private void release(int reader, int kept) {
-    Deque<BacklogStats> splits = kept == 0 ? busy.remove(reader) : busy.get(reader);
-    while (splits != null && splits.size() > kept) { unfinished.remove(splits.removeFirst()); }
-}
+    private void release(int reader, int kept) {
+        Deque<BacklogStats> splits = kept == 0 ? busy.remove(reader) : busy.get(reader);
+        while (splits != null && splits.size() > kept) {
+            unfinished.remove(splits.removeFirst());
+        }
+    }
 
     @Nullable Integer longestWaiting() {
         return waiting.isEmpty() ? null : waiting.iterator().next();

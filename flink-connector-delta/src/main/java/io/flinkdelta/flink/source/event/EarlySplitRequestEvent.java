@@ -1,4 +1,5 @@
 package io.flinkdelta.flink.source.event;
+
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceEvent;
 

@@ -1,6 +1,7 @@
 package io.flinkdelta.flink.source.reader;
-import io.flinkdelta.flink.source.split.DeltaSourceSplit;
+
 import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import java.util.Set;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.table.data.RowData;

@@ -1,18 +1,18 @@
 package io.flinkdelta.flink.source.reader;
-import org.apache.flink.api.connector.source.SourceReaderContext;
-import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import org.apache.flink.metrics.Counter;
-import io.flinkdelta.delta.scan.spec.ScanSpec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.flink.source.changelog.ChangelogLayout;
 import io.flinkdelta.flink.source.changelog.RowTagger;
+import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
@@ -21,17 +21,19 @@ final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, D
     private final @Nullable ReaderWatermarkGenerator watermarks;
     private final @Nullable RowTagger rowTagger;
     private final SplitRequester requester;
-private final Counter recordsIn;
+    private final Counter recordsIn;
 
-/** A batch job takes no checkpoints, so it need not return to Flink's mailbox after each row. That is a tenth of a narrow scan. */
-private final boolean emitsWholeBatches;
+    /** A batch job takes no checkpoints, so it need not return to Flink's mailbox after each row. That is a tenth of a narrow scan. */
+    private final boolean emitsWholeBatches;
 
-private final long limit;
-private long emitted;
+    private final long limit;
+    private long emitted;
 
     /** The mutable state of a split: the slice and row at which it would resume. */
     static final class SplitState {
-        private final long splitBytes; private DeltaSourceSplit split; private long version;
+        private final long splitBytes;
+        private DeltaSourceSplit split;
+        private long version;
 
         /**
          * The record timestamp. For a commit's rows it is the commit time, from which Flink computes the source's lag.
@@ -44,16 +46,21 @@ private long emitted;
         SplitState(DeltaSourceSplit split) {
             this.split = split;
             nextRow = split.firstRow();
-            splitBytes = split.bytes(); }
+            splitBytes = split.bytes();
+        }
 
-/** A row of the batch must be emitted before the state is next stored. */
-private void beginBatch(BatchRecords.Origin origin) {
-    split = origin.split();
-    slice = origin.slice();
-    PlannedSlice file = split.slices().get(slice);
-    version = file.isOfSnapshot() ? ChangelogLayout.SNAPSHOT : file.version().version();
-    timestamp = file.isOfSnapshot() ? TimestampAssigner.NO_TIMESTAMP : requireNonNull(file.version().commitTime());
-}
+        /** A row of the batch must be emitted before the state is next stored. */
+        private void beginBatch(BatchRecords.Origin origin) {
+            split = origin.split();
+            slice = origin.slice();
+            PlannedSlice file = split.slices().get(slice);
+            version = file.isOfSnapshot()
+                    ? ChangelogLayout.SNAPSHOT
+                    : file.version().version();
+            timestamp = file.isOfSnapshot()
+                    ? TimestampAssigner.NO_TIMESTAMP
+                    : requireNonNull(file.version().commitTime());
+        }
 
         DeltaSourceSplit remainingSplit() {
             return split.from(slice, nextRow);
@@ -65,15 +72,19 @@ private void beginBatch(BatchRecords.Origin origin) {
     }
 
     DeltaRecordEmitter(SourceReaderContext context, ScanSpec spec, SourceRuntimeConfig config) {
-    watermarks = config.watermarks() == null ? null : new ReaderWatermarkGenerator(config.watermarks(), context.metricGroup());
-    rowTagger = config.changelog() == null ? null : new RowTagger(config.changelog());
-    requester = new SplitRequester(context, spec);
-    recordsIn = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter();
-    emitsWholeBatches = !config.isStreaming() && config.rowsPerSecond() == null;
-    limit = spec.pushdowns().limit();
-}
+        watermarks = config.watermarks() == null
+                ? null
+                : new ReaderWatermarkGenerator(config.watermarks(), context.metricGroup());
+        rowTagger = config.changelog() == null ? null : new RowTagger(config.changelog());
+        requester = new SplitRequester(context, spec);
+        recordsIn = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter();
+        emitsWholeBatches = !config.isStreaming() && config.rowsPerSecond() == null;
+        limit = spec.pushdowns().limit();
+    }
 
-SplitRequester requester() { return requester; }
+    SplitRequester requester() {
+        return requester;
+    }
 
     long emitted() {
         return emitted;
@@ -86,19 +97,26 @@ SplitRequester requester() { return requester; }
     @Override
     public void emitRecord(BatchRecords rows, SourceOutput<RowData> output, SplitState position) {
         if (rows.isAtFirstRow()) {
-    position.beginBatch(rows.origin());
-    if (rows.origin().wantsNextSplit()) { requester.requestEarly(); }
-}
-emitRow(rows, output, position);
-if (emitsWholeBatches) {
-    long before = emitted;
-    while (emitted < limit && rows.advance()) { emitRow(rows, output, position); }
-    // Flink has counted the first row.
-    recordsIn.inc(emitted - before);
-}
-position.nextRow = rows.rowIndex() + 1; }
+            position.beginBatch(rows.origin());
+            if (rows.origin().wantsNextSplit()) {
+                requester.requestEarly();
+            }
+        }
+        emitRow(rows, output, position);
+        if (emitsWholeBatches) {
+            long before = emitted;
+            while (emitted < limit && rows.advance()) {
+                emitRow(rows, output, position);
+            }
+            // Flink has counted the first row.
+            recordsIn.inc(emitted - before);
+        }
+        position.nextRow = rows.rowIndex() + 1;
+    }
 
-private void emitRow(BatchRecords rows, SourceOutput<RowData> output, SplitState position) { RowData row = rows.row(); if (watermarks != null) {
+    private void emitRow(BatchRecords rows, SourceOutput<RowData> output, SplitState position) {
+        RowData row = rows.row();
+        if (watermarks != null) {
             watermarks.onRow(row, position.timestamp);
         }
         output.collect(

@@ -87,7 +87,9 @@ public final class DeltaSourceReader
         context.metricGroup().setPendingBytesGauge(pendingBytes::get);
         context.metricGroup().gauge("currentFetchEventTimeLag", () -> fetchLag);
         if (acks != null) {
-            acks.reportRestored(); } emitter.requester().requestIfIdle();
+            acks.reportRestored();
+        }
+        emitter.requester().requestIfIdle();
     }
 
     @Override
@@ -151,8 +153,6 @@ public final class DeltaSourceReader
         super.notifyNoMoreSplits();
     }
 
-    
-
     /**
      * Restored splits arrive before {@link #start}. A rescale can bring several, so they are sorted to keep the commits
      * in order.
@@ -170,7 +170,8 @@ public final class DeltaSourceReader
             unread.forEach(split -> StateCompatibility.check(split, spec));
         }
         if (!unread.isEmpty()) {
-            emitter.requester().onAdded(unread.size()); super.addSplits(unread);
+            emitter.requester().onAdded(unread.size());
+            super.addSplits(unread);
         }
     }
 
@@ -184,8 +185,8 @@ public final class DeltaSourceReader
     protected DeltaRecordEmitter.SplitState initializedState(DeltaSourceSplit split) {
         pendingBytes.addAndGet(split.bytes());
         if (!split.isOfSnapshot()) {
-            fetchLag =
-                    System.currentTimeMillis() - requireNonNull(split.firstVersion().commitTime());
+            fetchLag = System.currentTimeMillis()
+                    - requireNonNull(split.firstVersion().commitTime());
         }
         return new DeltaRecordEmitter.SplitState(split);
     }

@@ -1,8 +1,5 @@
 package io.flinkdelta.flink.source.reader;
-import java.util.List;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
-import io.flinkdelta.delta.scan.rewrite.CopyCanceller;
-import org.apache.flink.util.IOUtils;
+
 import static java.util.Objects.requireNonNull;
 
 import io.flinkdelta.common.error.DeltaReadException;
@@ -10,6 +7,8 @@ import io.flinkdelta.delta.scan.read.MultiSliceReader;
 import io.flinkdelta.delta.scan.read.ReadContext;
 import io.flinkdelta.delta.scan.read.ReadCounters;
 import io.flinkdelta.delta.scan.read.RowBatch;
+import io.flinkdelta.delta.scan.rewrite.CopyCanceller;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.flink.source.runtime.InterruptibleWork;
 import io.flinkdelta.flink.source.runtime.JobFailures;
@@ -18,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,6 +25,7 @@ import org.apache.flink.connector.base.source.reader.RecordsBySplits;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the assigned splits, one after another. Flink's fetching thread owns it. */
@@ -33,14 +34,16 @@ final class DeltaSplitReader implements SplitReader<BatchRecords, DeltaSourceSpl
     private final BatchPool pool;
     private final InterruptibleWork work;
     private final boolean isChangelog;
-private final Deque<AssignedSplit> splits = new ArrayDeque<>();
+    private final Deque<AssignedSplit> splits = new ArrayDeque<>();
     private final AtomicBoolean isWoken = new AtomicBoolean();
-    
-/** A split, and its reader. The reader is null while the split may still have copied rows. */
-private record AssignedSplit(DeltaSourceSplit split, @Nullable MultiSliceReader reader) {}
+
+    /** A split, and its reader. The reader is null while the split may still have copied rows. */
+    private record AssignedSplit(
+            DeltaSourceSplit split, @Nullable MultiSliceReader reader) {}
 
     DeltaSplitReader(ScanSpec spec, ReadCounters counters, InterruptibleWork work) {
-        this.work = work; isChangelog = spec.isChangelog();
+        this.work = work;
+        isChangelog = spec.isChangelog();
         context = new ReadContext(spec, counters);
         pool = new BatchPool(spec.pushdowns().filter());
     }
@@ -52,46 +55,55 @@ private record AssignedSplit(DeltaSourceSplit split, @Nullable MultiSliceReader 
 
     private RecordsWithSplitIds<BatchRecords> nextRows() throws IOException {
         RowBatch batch = pool.take(splits.getFirst().split().firstVersion().binding());
-try {
-    AssignedSplit first = prepareFirst(batch);
-    MultiSliceReader reader = requireNonNull(first.reader());
-    while (reader.read(batch)) {
-        if (batch.size() > 0) {
-            return new BatchRecords(new BatchRecords.Origin(first.split(), reader.slice(), reader.hasSpareCapacity()), batch, pool);
-        } else if (isWoken.getAndSet(false)) {
-            pool.release(batch);
-            return new RecordsBySplits<>(Map.of(), Set.of());
+        try {
+            AssignedSplit first = prepareFirst(batch);
+            MultiSliceReader reader = requireNonNull(first.reader());
+            while (reader.read(batch)) {
+                if (batch.size() > 0) {
+                    return new BatchRecords(
+                            new BatchRecords.Origin(first.split(), reader.slice(), reader.hasSpareCapacity()),
+                            batch,
+                            pool);
+                } else if (isWoken.getAndSet(false)) {
+                    pool.release(batch);
+                    return new RecordsBySplits<>(Map.of(), Set.of());
+                }
+            }
+        } catch (DeltaReadException | IOException e) {
+            throw JobFailures.toJobFailure(e);
+        }
+        pool.release(batch);
+        return new RecordsBySplits<>(
+                Map.of(), Set.of(splits.removeFirst().split().splitId()));
+    }
+
+    private AssignedSplit prepareFirst(RowBatch batch) throws IOException {
+        if (splits.getFirst().reader() == null) {
+            DeltaSourceSplit whole = splits.getFirst().split();
+            List<PlannedSlice> changed = CopyCanceller.cancel(context, whole.slices(), batch);
+            splits.removeFirst();
+            splits.addFirst(open(new DeltaSourceSplit(whole.id(), changed, 0)));
+        }
+        return splits.getFirst();
+    }
+
+    private AssignedSplit open(DeltaSourceSplit split) {
+        return new AssignedSplit(split, new MultiSliceReader(context, split.slices(), split.firstRow()));
+    }
+
+    @Override
+    public void handleSplitsChanges(SplitsChange<DeltaSourceSplit> change) {
+        for (DeltaSourceSplit split : change.splits()) {
+            // A restored split that has been begun is already without its copied rows.
+            boolean hasCopies = isChangelog && split.firstRow() == 0 && CopyCanceller.hasRewrite(split.slices());
+            AssignedSplit next = hasCopies ? new AssignedSplit(split, null) : open(split);
+            MultiSliceReader last = splits.isEmpty() ? null : splits.getLast().reader();
+            if (last != null && next.reader() != null) {
+                last.followWith(next.reader());
+            }
+            splits.add(next);
         }
     }
-} catch (DeltaReadException | IOException e) { throw JobFailures.toJobFailure(e); }
-pool.release(batch);
-return new RecordsBySplits<>(Map.of(), Set.of(splits.removeFirst().split().splitId())); }
-
-private AssignedSplit prepareFirst(RowBatch batch) throws IOException {
-    if (splits.getFirst().reader() == null) {
-        DeltaSourceSplit whole = splits.getFirst().split();
-        List<PlannedSlice> changed = CopyCanceller.cancel(context, whole.slices(), batch);
-        splits.removeFirst();
-        splits.addFirst(open(new DeltaSourceSplit(whole.id(), changed, 0)));
-    }
-    return splits.getFirst();
-}
-
-private AssignedSplit open(DeltaSourceSplit split) {
-    return new AssignedSplit(split, new MultiSliceReader(context, split.slices(), split.firstRow()));
-}
-
-@Override
-public void handleSplitsChanges(SplitsChange<DeltaSourceSplit> change) {
-    for (DeltaSourceSplit split : change.splits()) {
-        // A restored split that has been begun is already without its copied rows.
-        boolean hasCopies = isChangelog && split.firstRow() == 0 && CopyCanceller.hasRewrite(split.slices());
-        AssignedSplit next = hasCopies ? new AssignedSplit(split, null) : open(split);
-        MultiSliceReader last = splits.isEmpty() ? null : splits.getLast().reader();
-        if (last != null && next.reader() != null) { last.followWith(next.reader()); }
-        splits.add(next);
-    }
-}
 
     /** Ends a fetch that would otherwise continue while the filter rejects every row. Another thread calls it. */
     @Override

@@ -1,8 +1,5 @@
 package io.flinkdelta.flink.source.reader;
 
-import io.flinkdelta.common.types.ColumnType.Struct;
-import io.flinkdelta.delta.scan.spec.ColumnBinding;
-import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.flink.source.event.RestoredSplitsEvent;
 import io.flinkdelta.flink.source.event.SplitAckEvent;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
@@ -19,11 +16,13 @@ final class SplitAckSender {
     private static final long NO_SPLIT = -1;
 
     private final SourceReaderContext context;
-    
+
     private final List<Long> restored = new ArrayList<>();
     private long last = NO_SPLIT;
 
-    SplitAckSender(SourceReaderContext context) { this.context = context; }
+    SplitAckSender(SourceReaderContext context) {
+        this.context = context;
+    }
 
     void restore(List<DeltaSourceSplit> splits) {
         splits.forEach(split -> restored.add(split.id()));

@@ -1,8 +1,9 @@
 package io.flinkdelta.flink.source.reader;
+
 import io.flinkdelta.delta.scan.spec.ScanPushdowns;
-import org.apache.flink.api.connector.source.SourceReaderContext;
-import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 
 /** Asks the enumerator for a reader's splits. The task thread owns it. */
 final class SplitRequester {

@@ -1,7 +1,7 @@
 package io.flinkdelta.flink.source.split;
 
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import org.apache.flink.annotation.Internal;
 
 /**

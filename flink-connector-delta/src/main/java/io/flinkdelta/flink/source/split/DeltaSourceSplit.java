@@ -1,9 +1,8 @@
 package io.flinkdelta.flink.source.split;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
+
 import io.flinkdelta.common.error.Secrets;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
-import io.flinkdelta.delta.scan.spec.FileChange;
-import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
@@ -52,7 +51,10 @@ public record DeltaSourceSplit(long id, List<PlannedSlice> slices, long firstRow
 
     /** Returns a lower bound of the rows' event time: see {@link EventTimeSpec}. */
     public long minEventTime() {
-        return slices.stream().mapToLong(file -> file.slice().file().minEventTime()).min().orElseThrow();
+        return slices.stream()
+                .mapToLong(file -> file.slice().file().minEventTime())
+                .min()
+                .orElseThrow();
     }
 
     @Override
@@ -63,7 +65,14 @@ public record DeltaSourceSplit(long id, List<PlannedSlice> slices, long firstRow
     /** The text is short, because Flink logs every split. */
     @Override
     public String toString() {
-        return isReceipt() ? "receipt of split " + id : "split %d from version %d: %d slices from row %d of %s"
-                .formatted(id, firstVersion().version(), slices.size(), firstRow, Secrets.redact(slices.get(0).slice().file().path()));
+        return isReceipt()
+                ? "receipt of split " + id
+                : "split %d from version %d: %d slices from row %d of %s"
+                        .formatted(
+                                id,
+                                firstVersion().version(),
+                                slices.size(),
+                                firstRow,
+                                Secrets.redact(slices.get(0).slice().file().path()));
     }
 }

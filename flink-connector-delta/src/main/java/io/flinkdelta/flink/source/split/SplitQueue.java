@@ -1,8 +1,8 @@
 package io.flinkdelta.flink.source.split;
-import io.flinkdelta.delta.scan.rewrite.Rewrites;
 
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.scan.rewrite.Rewrites;
 import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -37,26 +37,33 @@ public final class SplitQueue {
     private final long targetSize;
     private final boolean groupsRewrites;
 
-/** Each group is a single file, or the files of a rewrite, which must reach one reader whole. */
-private final Deque<List<PlannedSlice>> planned = new ArrayDeque<>();
+    /** Each group is a single file, or the files of a rewrite, which must reach one reader whole. */
+    private final Deque<List<PlannedSlice>> planned = new ArrayDeque<>();
+
     private final NavigableMap<Long, DeltaSourceSplit> returned = new TreeMap<>();
     private final BacklogTracker waiting = new BacklogTracker();
     private int plannedCount;
-private long plannedCost;
+    private long plannedCost;
     private long nextId;
 
     /** With {@code groupsRewrites}, the files of each {@linkplain Rewrites rewrite} that are added together go into one split. */
-public SplitQueue(long targetSize, boolean groupsRewrites, long nextId) { this.groupsRewrites = groupsRewrites;
+    public SplitQueue(long targetSize, boolean groupsRewrites, long nextId) {
+        this.groupsRewrites = groupsRewrites;
         this.targetSize = targetSize;
         this.nextId = nextId;
     }
 
     /** Adds files, which must come in version order. */
     public void addPlanned(List<PlannedSlice> files) {
-        planned.addAll(groupsRewrites ? Rewrites.group(files) : files.stream().map(List::of).toList());
-files.forEach(this::count); }
+        planned.addAll(
+                groupsRewrites
+                        ? Rewrites.group(files)
+                        : files.stream().map(List::of).toList());
+        files.forEach(this::count);
+    }
 
-    private void count(PlannedSlice file) { plannedCount++;
+    private void count(PlannedSlice file) {
+        plannedCount++;
         plannedCost += cost(file.slice());
         waiting.add(BacklogStats.of(file));
     }
@@ -97,10 +104,15 @@ files.forEach(this::count); }
         if (!returned.isEmpty()) {
             return returned.firstEntry().getValue().firstVersion().version();
         }
-        return planned.isEmpty() ? Long.MAX_VALUE : planned.getFirst().get(0).version().version(); }
+        return planned.isEmpty()
+                ? Long.MAX_VALUE
+                : planned.getFirst().get(0).version().version();
+    }
 
-/** Whether a full split would remain for each of the other readers, so that one of them may take a split early. */
-public boolean hasSurplus(int readers) { return plannedCost / targetSize >= readers - 1; }
+    /** Whether a full split would remain for each of the other readers, so that one of them may take a split early. */
+    public boolean hasSurplus(int readers) {
+        return plannedCost / targetSize >= readers - 1;
+    }
 
     /** Returns the total of everything in the queue. */
     public BacklogStats backlog() {
@@ -108,7 +120,7 @@ public boolean hasSurplus(int readers) { return plannedCost / targetSize >= read
     }
 
     /** Returns the next split, sized for the given number of readers, or null if the queue is empty. A new split bundles no files after {@code lastVersion}. */
-public @Nullable DeltaSourceSplit poll(int readers, long lastVersion) {
+    public @Nullable DeltaSourceSplit poll(int readers, long lastVersion) {
         if (!returned.isEmpty()) {
             DeltaSourceSplit split = returned.pollFirstEntry().getValue();
             waiting.remove(BacklogStats.of(split));
@@ -119,39 +131,48 @@ public @Nullable DeltaSourceSplit poll(int readers, long lastVersion) {
         }
         long budget = Math.min(targetSize, plannedCost / readers);
         List<PlannedSlice> slices = new ArrayList<>();
-do {
-    List<PlannedSlice> group = takeFirst();
-    slices.addAll(group);
-    budget -= cost(group);
-} while (!planned.isEmpty() && cost(planned.getFirst()) <= budget && mayFollow(slices.get(0), planned.getFirst().get(0), lastVersion));
-return new DeltaSourceSplit(nextId++, slices, 0); }
+        do {
+            List<PlannedSlice> group = takeFirst();
+            slices.addAll(group);
+            budget -= cost(group);
+        } while (!planned.isEmpty()
+                && cost(planned.getFirst()) <= budget
+                && mayFollow(slices.get(0), planned.getFirst().get(0), lastVersion));
+        return new DeltaSourceSplit(nextId++, slices, 0);
+    }
 
-private static boolean mayFollow(PlannedSlice first, PlannedSlice next, long lastVersion) {
-    return next.version().version() <= lastVersion && next.isOfSnapshot() == first.isOfSnapshot() && next.version().binding().equals(first.version().binding());
-}
+    private static boolean mayFollow(PlannedSlice first, PlannedSlice next, long lastVersion) {
+        return next.version().version() <= lastVersion
+                && next.isOfSnapshot() == first.isOfSnapshot()
+                && next.version().binding().equals(first.version().binding());
+    }
 
-/** Takes the first group. If that is a single slice well over the target size, takes the first of several equal pieces. */
-private List<PlannedSlice> takeFirst() {
-    List<PlannedSlice> group = planned.removeFirst();
-    plannedCount -= group.size();
-    plannedCost -= cost(group);
-    group.forEach(file -> waiting.remove(BacklogStats.of(file)));
-    VersionBinding version = group.get(0).version();
-    FileSlice slice = group.get(0).slice();
-    long pieces = pieces(slice, targetSize);
-    if (group.size() > 1 || pieces <= 1) { return group; }
-    long cut = slice.start() + slice.length() / pieces;
-    PlannedSlice rest = new PlannedSlice(version, new FileSlice(slice.file(), cut, slice.end()));
-    planned.addFirst(List.of(rest));
-    count(rest);
-    return List.of(new PlannedSlice(version, new FileSlice(slice.file(), slice.start(), cut)));
-}
+    /** Takes the first group. If that is a single slice well over the target size, takes the first of several equal pieces. */
+    private List<PlannedSlice> takeFirst() {
+        List<PlannedSlice> group = planned.removeFirst();
+        plannedCount -= group.size();
+        plannedCost -= cost(group);
+        group.forEach(file -> waiting.remove(BacklogStats.of(file)));
+        VersionBinding version = group.get(0).version();
+        FileSlice slice = group.get(0).slice();
+        long pieces = pieces(slice, targetSize);
+        if (group.size() > 1 || pieces <= 1) {
+            return group;
+        }
+        long cut = slice.start() + slice.length() / pieces;
+        PlannedSlice rest = new PlannedSlice(version, new FileSlice(slice.file(), cut, slice.end()));
+        planned.addFirst(List.of(rest));
+        count(rest);
+        return List.of(new PlannedSlice(version, new FileSlice(slice.file(), slice.start(), cut)));
+    }
 
-private static long cost(List<PlannedSlice> group) {
-    long cost = 0;
-    for (PlannedSlice file : group) { cost += cost(file.slice()); }
-    return cost;
-}
+    private static long cost(List<PlannedSlice> group) {
+        long cost = 0;
+        for (PlannedSlice file : group) {
+            cost += cost(file.slice());
+        }
+        return cost;
+    }
 
     static long pieces(FileSlice slice, long targetSize) {
         return Math.round(

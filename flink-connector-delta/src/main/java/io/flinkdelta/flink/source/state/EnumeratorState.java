@@ -1,9 +1,9 @@
 package io.flinkdelta.flink.source.state;
 
 import io.flinkdelta.delta.scan.ScanPlanner;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
 import io.flinkdelta.delta.scan.spec.OnChange;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.delta.table.TableIdentity;

@@ -1,8 +1,4 @@
 package io.flinkdelta.flink.source.state;
-import io.flinkdelta.delta.scan.serde.BindingFormat;
-import io.flinkdelta.delta.scan.serde.StateReader;
-import io.flinkdelta.delta.scan.serde.StateWriter;
-import io.flinkdelta.delta.scan.serde.SliceFormat;
 
 import io.flinkdelta.delta.log.discovery.LogSegment;
 import io.flinkdelta.delta.log.discovery.LogSegment.Checkpoint;
@@ -11,16 +7,19 @@ import io.flinkdelta.delta.log.discovery.LogSegment.Part;
 import io.flinkdelta.delta.log.discovery.ReplayPosition;
 import io.flinkdelta.delta.scan.plan.ChangeSource;
 import io.flinkdelta.delta.scan.plan.ListingProgress;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
+import io.flinkdelta.delta.scan.serde.BindingFormat;
+import io.flinkdelta.delta.scan.serde.SliceFormat;
+import io.flinkdelta.delta.scan.serde.StateReader;
+import io.flinkdelta.delta.scan.serde.StateWriter;
 import io.flinkdelta.delta.scan.spec.FilterFingerprint;
 import io.flinkdelta.delta.scan.spec.OnChange;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.delta.table.TableIdentity;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import java.io.IOException;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -113,8 +112,6 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
                 new FilterFingerprint(in.readLong(), in.readText()),
                 in.readOptional(from -> ZoneId.of(from.readText())));
     }
-
-    
 
     private static void writeProgress(StateWriter out, ListingProgress progress) throws IOException {
         if (progress instanceof ListingProgress.Replaying replaying) {

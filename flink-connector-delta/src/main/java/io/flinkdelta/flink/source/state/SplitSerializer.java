@@ -1,14 +1,14 @@
 package io.flinkdelta.flink.source.state;
-import java.util.List;
+
 import io.flinkdelta.delta.scan.serde.BindingFormat;
-import io.flinkdelta.delta.scan.spec.VersionBinding;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.scan.serde.SliceFormat;
 import io.flinkdelta.delta.scan.serde.StateReader;
 import io.flinkdelta.delta.scan.serde.StateWriter;
-import io.flinkdelta.delta.scan.serde.SliceFormat;
-
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
+import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import java.io.IOException;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
@@ -42,10 +42,11 @@ public final class SplitSerializer implements SimpleVersionedSerializer<DeltaSou
 
     static DeltaSourceSplit read(StateReader in) throws IOException {
         return new DeltaSourceSplit(
-                in.readLong(), in.isAtLeast4() ? SliceFormat.readAll(in) : readSlicesOfOneVersion(in), in.readLong()); }
+                in.readLong(), in.isAtLeast4() ? SliceFormat.readAll(in) : readSlicesOfOneVersion(in), in.readLong());
+    }
 
-private static List<PlannedSlice> readSlicesOfOneVersion(StateReader in) throws IOException {
-    VersionBinding version = BindingFormat.read(in);
-    return in.readList(from -> new PlannedSlice(version, SliceFormat.read(from)));
-}
+    private static List<PlannedSlice> readSlicesOfOneVersion(StateReader in) throws IOException {
+        VersionBinding version = BindingFormat.read(in);
+        return in.readList(from -> new PlannedSlice(version, SliceFormat.read(from)));
+    }
 }

@@ -1,11 +1,13 @@
 package io.flinkdelta.flink.table.lookup;
+
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.common.spill.SpillFile;
-import java.nio.ByteBuffer;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Properties;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory for a lookup cache. All caches of a TaskManager share a quarter of its heap. Once that is taken, a block is a

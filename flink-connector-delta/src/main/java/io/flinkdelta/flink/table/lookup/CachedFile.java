@@ -1,10 +1,11 @@
 package io.flinkdelta.flink.table.lookup;
-import java.io.IOException;
-import io.flinkdelta.delta.scan.read.DeletionBitmap;
+
 import io.flinkdelta.common.error.DeltaReadException;
-import org.jspecify.annotations.Nullable;
+import io.flinkdelta.delta.scan.read.DeletionBitmap;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.table.DeltaTable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** A data file whose rows are in a lookup cache, and which of them are still live. The loader changes it only while no probe runs. */
 final class CachedFile {
@@ -39,12 +40,15 @@ final class CachedFile {
 
     /** Estimates which share of some rows is still live. They were all live when the file had the given number of deleted rows. */
     double liveShareSince(long deletedBefore) {
-        return isRemoved ? 0 : Math.max(0, 1 - (double) (deletedRows() - deletedBefore) / Math.max(1, rowIndexEnd - deletedBefore));
+        return isRemoved
+                ? 0
+                : Math.max(0, 1 - (double) (deletedRows() - deletedBefore) / Math.max(1, rowIndexEnd - deletedBefore));
     }
 
     /** Returns the deleted rows of a later entry for this path, if deleting rows is all that has changed. Otherwise returns null, and the file must be read again. */
     @Nullable DeletionBitmap findDeletions(DeltaTable table, ScanFile later) throws IOException {
-        if (later.deletionVector() == null || !later.withVectors(file.deletionVector(), null).equals(file)) {
+        if (later.deletionVector() == null
+                || !later.withVectors(file.deletionVector(), null).equals(file)) {
             return null;
         }
         DeletionBitmap now = DeletionBitmap.load(table, later, later.deletionVector());
@@ -52,7 +56,9 @@ final class CachedFile {
             return now;
         }
         try {
-            return now.containsAll(deleted != null ? deleted : DeletionBitmap.load(table, file, file.deletionVector())) ? now : null;
+            return now.containsAll(deleted != null ? deleted : DeletionBitmap.load(table, file, file.deletionVector()))
+                    ? now
+                    : null;
         } catch (DeltaReadException vacuumed) {
             return null;
         }

@@ -1,14 +1,16 @@
 package io.flinkdelta.flink.table.lookup;
-import org.apache.flink.table.data.RowData;
-import java.util.concurrent.locks.StampedLock;
-import java.io.IOException;
-import org.apache.flink.table.data.GenericRowData;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import java.util.Comparator;
+
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.locks.StampedLock;
+import java.util.stream.Stream;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one version, in segments. Any thread may probe them, and one thread at a time changes them. */
 final class CachedRows implements AutoCloseable {
@@ -96,7 +98,12 @@ final class CachedRows implements AutoCloseable {
             for (RowSegment segment : merged) {
                 segment.copyLiveRows(writer);
             }
-            replace(Stream.concat(segments().stream().filter(segment -> !merged.contains(segment)), writer.finish().stream()).toList(), () -> {});
+            replace(
+                    Stream.concat(
+                                    segments().stream().filter(segment -> !merged.contains(segment)),
+                                    writer.finish().stream())
+                            .toList(),
+                    () -> {});
         }
         merged.forEach(RowSegment::close);
     }

@@ -1,16 +1,18 @@
 package io.flinkdelta.flink.table.lookup;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.data.GenericRowData;
-import java.util.UUID;
-import org.apache.flink.table.functions.FunctionContext;
-import org.apache.flink.annotation.Internal;
-import java.util.Collection;
-import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
 import io.flinkdelta.delta.scan.LookupScan;
 import io.flinkdelta.flink.table.options.LookupCacheOptions;
-import org.apache.flink.table.types.logical.RowType;
-import static java.util.Objects.requireNonNull;
+import java.util.Collection;
+import java.util.UUID;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.LookupFunction;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** Looks rows up in a {@link LookupCache}. Each task has its own copy. */
 @Internal
@@ -26,7 +28,8 @@ public final class DeltaLookupFunction extends LookupFunction {
     private transient @Nullable LookupCache cache;
 
     /** {@code keys} has the paths of the join's keys in the produced row. The last parameter says whether Flink may have turned a filter such as {@code x = 0E0} into a key. */
-    public DeltaLookupFunction(LookupScan scan, LookupCacheOptions options, RowType type, int[][] keys, boolean mayLookUpConstantZero) {
+    public DeltaLookupFunction(
+            LookupScan scan, LookupCacheOptions options, RowType type, int[][] keys, boolean mayLookUpConstantZero) {
         this.scan = scan;
         this.options = options;
         key = new LookupKey(scan.planned().table(), type, keys, mayLookUpConstantZero);

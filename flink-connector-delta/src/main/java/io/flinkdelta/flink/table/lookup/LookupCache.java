@@ -1,30 +1,32 @@
 package io.flinkdelta.flink.table.lookup;
-import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.ThreadSafeSimpleCounter;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.Map;
-import org.apache.flink.util.FlinkRuntimeException;
-import org.apache.flink.metrics.Counter;
-import java.util.concurrent.CompletableFuture;
-import java.io.UncheckedIOException;
-import io.flinkdelta.delta.table.DeltaTable;
-import java.util.List;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.common.io.ServiceException;
 import io.flinkdelta.delta.scan.LookupScan;
+import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.flink.source.runtime.JobFailures;
 import io.flinkdelta.flink.table.options.LookupCacheOptions;
-import org.apache.flink.table.data.RowData;
 import java.io.IOException;
-import io.flinkdelta.common.error.DeltaReadException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
-import org.apache.flink.table.data.GenericRowData;
-import org.slf4j.Logger;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.Lock;
-import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.ThreadSafeSimpleCounter;
 import org.apache.flink.table.connector.source.lookup.cache.trigger.CacheReloadTrigger;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.FlinkRuntimeException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The cache of one lookup join, which all its tasks in a TaskManager share. It is loaded before the first probe, and then
@@ -66,7 +68,10 @@ final class LookupCache {
     /** Returns the join's cache, which must be {@linkplain #release released}. A failed cache is replaced, even while tasks without input still hold it. */
     static LookupCache acquire(String joinId, LookupScan scan, LookupKey key, LookupCacheOptions options) {
         synchronized (OPEN) {
-            LookupCache cache = OPEN.compute(joinId, (id, open) -> open != null && open.failure == null ? open : new LookupCache(id, scan, key, options));
+            LookupCache cache = OPEN.compute(
+                    joinId,
+                    (id, open) ->
+                            open != null && open.failure == null ? open : new LookupCache(id, scan, key, options));
             cache.users++;
             return cache;
         }
@@ -115,8 +120,11 @@ final class LookupCache {
         long start = System.nanoTime();
         try {
             if (loadWithRetries()) {
-                cachedRows = rows.segments().stream().mapToLong(RowSegment::liveRows).sum();
-                cachedBytes = rows.segments().stream().mapToLong(RowSegment::storedBytes).sum();
+                cachedRows =
+                        rows.segments().stream().mapToLong(RowSegment::liveRows).sum();
+                cachedBytes = rows.segments().stream()
+                        .mapToLong(RowSegment::storedBytes)
+                        .sum();
                 latestLoadMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
                 loads.inc();
             }
@@ -134,13 +142,18 @@ final class LookupCache {
     private boolean loadWithRetries() {
         DeltaTable table = scan.planned().table();
         try {
-            return options.retries().call(table.root(), failed -> !ServiceException.is(ServiceException.Kind.FINAL, failed), loader::loadNewest);
+            return options.retries()
+                    .call(
+                            table.root(),
+                            failed -> !ServiceException.is(ServiceException.Kind.FINAL, failed),
+                            loader::loadNewest);
         } catch (DeltaReadException e) {
             throw JobFailures.toJobFailure(e);
         } catch (IOException e) {
             throw JobFailures.toJobFailure(new UncheckedIOException(
                     "Loading the Delta table at %s for a lookup failed, with 'lookup.max-retries' = '%d'. Check the storage, or raise that option."
-                            .formatted(table, options.retries().maxRetries()), e));
+                            .formatted(table, options.retries().maxRetries()),
+                    e));
         }
     }
 

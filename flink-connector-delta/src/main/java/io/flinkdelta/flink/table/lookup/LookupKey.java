@@ -1,17 +1,18 @@
 package io.flinkdelta.flink.table.lookup;
-import org.apache.flink.table.data.RowData;
+
+import io.flinkdelta.delta.table.DeltaTable;
 import java.io.Serializable;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import org.apache.flink.table.data.GenericRowData;
+import java.util.Objects;
+import java.util.stream.Stream;
 import net.openhft.hashing.LongHashFunction;
 import org.apache.flink.table.api.ValidationException;
-import io.flinkdelta.delta.table.DeltaTable;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.LogicalType;
-import java.util.Objects;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** The key of a lookup: some fields of the cached rows. Values match as Flink's Java objects do. It is thread-safe. */
 final class LookupKey implements Serializable {
@@ -39,7 +40,8 @@ final class LookupKey implements Serializable {
         }
         zeroKeys = Stream.of(paths)
                 .mapToInt(path -> path[0])
-                .filter(position -> mayLookUpConstantZero && rowType.getTypeAt(position).is(LogicalTypeFamily.APPROXIMATE_NUMERIC))
+                .filter(position ->
+                        mayLookUpConstantZero && rowType.getTypeAt(position).is(LogicalTypeFamily.APPROXIMATE_NUMERIC))
                 .toArray();
     }
 
@@ -65,7 +67,9 @@ final class LookupKey implements Serializable {
 
     /** Java's own hash of a long is the same for many packed ids, and that of bytes for many short arrays. */
     private static long mix(long hash, @Nullable Object value) {
-        long bits = value instanceof Long number ? number : value instanceof byte[] bytes ? LongHashFunction.xx().hashBytes(bytes) : Objects.hashCode(value);
+        long bits = value instanceof Long number
+                ? number
+                : value instanceof byte[] bytes ? LongHashFunction.xx().hashBytes(bytes) : Objects.hashCode(value);
         return LongHashFunction.xx().hashLong(hash + bits);
     }
 
@@ -81,7 +85,9 @@ final class LookupKey implements Serializable {
     /** Whether the row has a -0.0 that a filter on zero should match, but that a probe for 0.0 would not find. */
     boolean hasHiddenZero(RowData row) {
         for (int position : zeroKeys) {
-            double value = rowType.getTypeAt(position).is(LogicalTypeRoot.FLOAT) ? row.getFloat(position) : row.getDouble(position);
+            double value = rowType.getTypeAt(position).is(LogicalTypeRoot.FLOAT)
+                    ? row.getFloat(position)
+                    : row.getDouble(position);
             if (Double.compare(value, -0.0) == 0) {
                 return true;
             }

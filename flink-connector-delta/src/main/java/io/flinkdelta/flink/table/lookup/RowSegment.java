@@ -1,13 +1,14 @@
 package io.flinkdelta.flink.table.lookup;
-import org.apache.flink.table.data.RowData;
+
 import java.io.IOException;
-import org.apache.flink.table.data.GenericRowData;
-import java.util.List;
 import java.nio.ByteBuffer;
-import org.apache.flink.table.data.binary.BinaryRowData;
-import org.apache.flink.core.memory.MemorySegmentFactory;
-import java.util.function.ToLongFunction;
+import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.apache.flink.core.memory.MemorySegmentFactory;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.binary.BinaryRowData;
 
 /**
  * An immutable hash table of binary rows in one {@link CacheBlock}. The block has a directory, and then the records of each
@@ -69,7 +70,9 @@ final class RowSegment implements AutoCloseable {
         if ((bytes.getInt(entry + MASK_AT) & maskOf(hash)) == 0) {
             return;
         }
-        for (int at = bytes.getInt(entry), end = bytes.getInt(entry + ENTRY_BYTES); at < end; at += recordBytes(bytes, at)) {
+        for (int at = bytes.getInt(entry), end = bytes.getInt(entry + ENTRY_BYTES);
+                at < end;
+                at += recordBytes(bytes, at)) {
             if (bytes.getInt(at) == hash && fileAt(at).isLive(bytes.getLong(at + ROW_INDEX_AT))) {
                 byte[] copy = rowAt(at);
                 BinaryRowData row = new BinaryRowData(key.rowType().getFieldCount());
@@ -109,9 +112,12 @@ final class RowSegment implements AutoCloseable {
 
     /** This is an estimate once deletion vectors have grown. */
     long liveBytes() {
-        return liveBytesOf(file -> true); }
+        return liveBytesOf(file -> true);
+    }
 
-long liveBytesOf(Predicate<CachedFile> isCounted) { return estimateLive(part -> isCounted.test(part.file) ? part.bytes : 0); }
+    long liveBytesOf(Predicate<CachedFile> isCounted) {
+        return estimateLive(part -> isCounted.test(part.file) ? part.bytes : 0);
+    }
 
     /** This is an estimate once deletion vectors have grown. */
     long liveRows() {
@@ -119,7 +125,9 @@ long liveBytesOf(Predicate<CachedFile> isCounted) { return estimateLive(part -> 
     }
 
     private long estimateLive(ToLongFunction<Part> amount) {
-        return Math.round(parts.stream().mapToDouble(part -> amount.applyAsLong(part) * part.file.liveShareSince(part.deletedBefore)).sum());
+        return Math.round(parts.stream()
+                .mapToDouble(part -> amount.applyAsLong(part) * part.file.liveShareSince(part.deletedBefore))
+                .sum());
     }
 
     @Override

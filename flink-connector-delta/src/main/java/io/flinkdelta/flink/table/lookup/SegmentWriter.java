@@ -1,10 +1,11 @@
 package io.flinkdelta.flink.table.lookup;
-import java.io.IOException;
+
 import io.flinkdelta.common.io.IoFuture;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 
 /** Collects rows, and sorts them into {@link RowSegment}s. Closing it frees all that has not been taken. Owned by one thread. */
 final class SegmentWriter implements AutoCloseable {
@@ -39,7 +40,12 @@ final class SegmentWriter implements AutoCloseable {
         if (position == parts.size()) {
             parts.add(new RowSegment.Part(file));
         }
-        roomFor(size).putInt(hash).putInt(length).putInt(position).putLong(rowIndex).put(row, 0, length);
+        roomFor(size)
+                .putInt(hash)
+                .putInt(length)
+                .putInt(position)
+                .putLong(rowIndex)
+                .put(row, 0, length);
         parts.get(position).rows++;
         parts.get(position).bytes += size;
         rows++;
@@ -48,7 +54,8 @@ final class SegmentWriter implements AutoCloseable {
 
     private ByteBuffer roomFor(int size) throws IOException {
         if (unsorted.isEmpty() || unsorted.get(unsorted.size() - 1).bytes().remaining() < size) {
-            unsorted.add(CacheBlock.allocate(Math.max(size, Math.max(MIN_BLOCK_BYTES, Math.min(bytes, MAX_BLOCK_BYTES)))));
+            unsorted.add(
+                    CacheBlock.allocate(Math.max(size, Math.max(MIN_BLOCK_BYTES, Math.min(bytes, MAX_BLOCK_BYTES)))));
         }
         return unsorted.get(unsorted.size() - 1).bytes();
     }
@@ -79,7 +86,8 @@ final class SegmentWriter implements AutoCloseable {
             int hash = records.getInt(at);
             int entry = RowSegment.entryOf(hash, buckets);
             directory.putInt(entry, directory.getInt(entry) + RowSegment.recordBytes(records, at));
-            directory.putInt(entry + RowSegment.MASK_AT, directory.getInt(entry + RowSegment.MASK_AT) | RowSegment.maskOf(hash));
+            directory.putInt(
+                    entry + RowSegment.MASK_AT, directory.getInt(entry + RowSegment.MASK_AT) | RowSegment.maskOf(hash));
         }
     }
 

@@ -1,7 +1,7 @@
 package io.flinkdelta.flink.table.options;
-import java.io.Serializable;
 
 import io.flinkdelta.common.io.RetryPolicy;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.OffsetTime;

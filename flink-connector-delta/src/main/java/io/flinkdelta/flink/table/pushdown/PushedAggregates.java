@@ -1,17 +1,18 @@
 package io.flinkdelta.flink.table.pushdown;
-import io.flinkdelta.delta.scan.spec.FileAggregate;
-import org.apache.flink.table.expressions.AggregateExpression;
-import io.flinkdelta.flink.internals.PlannerClasses;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import io.flinkdelta.delta.scan.ResolvedTable;
-import org.apache.flink.annotation.Internal;
-import java.util.List;
-import java.util.ArrayList;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.types.logical.LogicalType;
+
 import io.flinkdelta.common.types.FlinkTypes;
+import io.flinkdelta.delta.scan.ResolvedTable;
+import io.flinkdelta.delta.scan.spec.FileAggregate;
+import io.flinkdelta.flink.internals.PlannerClasses;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.table.expressions.AggregateExpression;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A local aggregate that the scan computes for each file. Its row has the grouping keys, and then the result of each call.
@@ -23,7 +24,8 @@ public record PushedAggregates(List<FileAggregate> functions, List<List<Integer>
     public static final PushedAggregates NONE = new PushedAggregates(List.of(), List.of());
 
     /** Returns null if the scan cannot compute the aggregate. The keys and the arguments are positions in the projection. */
-    public static @Nullable PushedAggregates of(int[] keys, List<AggregateExpression> calls, List<List<Integer>> projection, ResolvedTable table) {
+    public static @Nullable PushedAggregates of(
+            int[] keys, List<AggregateExpression> calls, List<List<Integer>> projection, ResolvedTable table) {
         List<FileAggregate> functions = new ArrayList<>();
         List<List<Integer>> columns = new ArrayList<>();
         for (int key : keys) {
@@ -44,7 +46,9 @@ public record PushedAggregates(List<FileAggregate> functions, List<List<Integer>
         }
         // COUNT(*) has no argument, and for MIN and MAX Flink itself checks that a projection has only columns.
         boolean dependsOnRule = keys.length > 0 || functions.stream().anyMatch(FileAggregate::isOfValues);
-        return dependsOnRule && !PlannerClasses.aggregatesColumnsDirectly() ? null : new PushedAggregates(functions, columns);
+        return dependsOnRule && !PlannerClasses.aggregatesColumnsDirectly()
+                ? null
+                : new PushedAggregates(functions, columns);
     }
 
     /** Returns null for a metadata column. */
@@ -56,7 +60,8 @@ public record PushedAggregates(List<FileAggregate> functions, List<List<Integer>
         return position < projection.size() ? projection.get(position) : null;
     }
 
-    private static @Nullable FileAggregate functionOf(AggregateExpression call, List<Integer> column, ResolvedTable table) {
+    private static @Nullable FileAggregate functionOf(
+            AggregateExpression call, List<Integer> column, ResolvedTable table) {
         boolean isMin = PlannerClasses.isMin(call);
         if (column.isEmpty()) {
             return PlannerClasses.isCountStar(call) ? FileAggregate.COUNT_ROWS : null;
@@ -80,6 +85,8 @@ public record PushedAggregates(List<FileAggregate> functions, List<List<Integer>
 
     /** Whether a version still has the partition columns that the aggregate relies on. */
     public boolean fits(ResolvedTable table) {
-        return IntStream.range(0, functions.size()).allMatch(i -> functions.get(i) != FileAggregate.PARTITION_VALUE || table.isPartitionColumn(columns.get(i)));
+        return IntStream.range(0, functions.size())
+                .allMatch(i ->
+                        functions.get(i) != FileAggregate.PARTITION_VALUE || table.isPartitionColumn(columns.get(i)));
     }
 }

@@ -33,7 +33,7 @@ public final class PageDecompressor {
     public void decompress(CompressionCodec codec, ByteCursor page, byte[] into, int size) {
         int written = switch (codec) {
             case UNCOMPRESSED -> call(() -> stream(bytes(page), into, size));
-            case SNAPPY -> call(() -> SnappyCodec.FASTEST.decompress(page, into, size));
+            case SNAPPY -> call(() -> SnappyDecoder.decompress(page, into, size));
             case ZSTD -> zstdFrames(page, into, size);
             case LZ4_RAW -> block(LZ4, page, into, 0, size);
             case LZ4 -> legacyLz4(page, into, size);

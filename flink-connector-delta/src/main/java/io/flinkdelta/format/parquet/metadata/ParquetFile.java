@@ -95,7 +95,7 @@ public final class ParquetFile implements Closeable {
     }
 
     /** Returns how many bytes are fetched to open a file. */
-public static int tailLength(long size, boolean isRemote) {
+    public static int tailLength(long size, boolean isRemote) {
         if (size <= (isRemote ? SMALL_REMOTE_FILE : SMALL_FILE)) {
             return (int) size;
         }

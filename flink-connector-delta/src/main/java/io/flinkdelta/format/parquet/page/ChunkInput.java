@@ -37,7 +37,8 @@ final class ChunkInput extends InputStream {
         if (start < 0 || length < 0 || length > file.footerStart() - start) {
             throw new FormatException("a column chunk lies outside the file");
         }
-        this.windowSize = windowSize; buffer.dropIfLarge();
+        this.windowSize = windowSize;
+        buffer.dropIfLarge();
         end = Math.min(start + length + UNCOUNTED_HEADER, file.footerStart());
         ByteCursor fetched = file.fetched(start, end - start);
         window = fetched != null ? fetched : EMPTY;
@@ -51,11 +52,14 @@ final class ChunkInput extends InputStream {
     }
 
     /** Frees the last page if it was large. Such a page is fetched alone, so the window has nothing after it. */
-void dropLargePage() {
-    if (buffer.isLarge() && window.remaining() == 0) { window = EMPTY; buffer.dropIfLarge(); }
-}
+    void dropLargePage() {
+        if (buffer.isLarge() && window.remaining() == 0) {
+            window = EMPTY;
+            buffer.dropIfLarge();
+        }
+    }
 
-/** The offset in the file of the next byte. */
+    /** The offset in the file of the next byte. */
     long position() {
         return unfetchedStart - window.remaining();
     }
@@ -101,7 +105,7 @@ void dropLargePage() {
         }
         int size = (int) Math.min(available, Math.max(length, windowSize));
         dropLargePage();
-byte[] bytes = buffer.withRoomFor(size);
+        byte[] bytes = buffer.withRoomFor(size);
         System.arraycopy(window.data(), window.position(), bytes, 0, kept);
         try {
             int fetched = file.readSome(unfetchedStart, bytes, kept, length - kept, size - kept);

@@ -1,12 +1,12 @@
 package io.flinkdelta.format.parquet.page;
-import io.flinkdelta.common.error.LimitException;
-import java.util.concurrent.atomic.AtomicLong;
 
+import io.flinkdelta.common.error.LimitException;
 import io.flinkdelta.common.error.Limits;
 import io.flinkdelta.format.parquet.encoding.ByteCursor;
 import io.flinkdelta.format.parquet.encoding.PageDecompressor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -20,14 +20,14 @@ public final class PageBuffers implements AutoCloseable {
     private static final byte[] NONE = new byte[0];
 
     /** A page above this size is held only as long as it is needed, and is never copied whole. */
-private static final long LARGE_PAGE = Runtime.getRuntime().maxMemory() / 16;
+    private static final long LARGE_PAGE = Runtime.getRuntime().maxMemory() / 16;
 
-/** The bytes of the large pages of all readers. A few readers with such pages would otherwise exhaust the heap together. */
-private static final AtomicLong LARGE_BYTES = new AtomicLong();
+    /** The bytes of the large pages of all readers. A few readers with such pages would otherwise exhaust the heap together. */
+    private static final AtomicLong LARGE_BYTES = new AtomicLong();
 
-private static final long MAX_LARGE_BYTES = Runtime.getRuntime().maxMemory() / 3 * 2;
+    private static final long MAX_LARGE_BYTES = Runtime.getRuntime().maxMemory() / 3 * 2;
 
-private final List<Buffer> buffers = new ArrayList<>();
+    private final List<Buffer> buffers = new ArrayList<>();
     private PageDecompressor codecs = new PageDecompressor();
 
     /** The bytes that have been reserved for the current file. */
@@ -56,7 +56,8 @@ private final List<Buffer> buffers = new ArrayList<>();
     /** A reusable byte array that grows as needed. */
     final class Buffer {
         private final Reservation share = new Reservation("a page");
-        private byte[] bytes = NONE; private int largeBytes;
+        private byte[] bytes = NONE;
+        private int largeBytes;
 
         /**
          * Returns an array with room for {@code size} bytes and a cursor's padding. The old contents are lost if it has
@@ -64,33 +65,43 @@ private final List<Buffer> buffers = new ArrayList<>();
          */
         byte[] withRoomFor(int size) {
             if (isLarge() || bytes.length - ByteCursor.PADDING < size) {
-    Limits.checkSize("a page", size, Limits.PAGE_BYTES);
-    dropIfLarge();
-    bytes = PageBuffers.isLarge(size) ? allocateLarge(size) : allocate(size);
-}
-return bytes; }
+                Limits.checkSize("a page", size, Limits.PAGE_BYTES);
+                dropIfLarge();
+                bytes = PageBuffers.isLarge(size) ? allocateLarge(size) : allocate(size);
+            }
+            return bytes;
+        }
 
-private byte[] allocate(int size) {
-    share.growTo(size);
-    // The pages of a column have similar sizes, so a little slack avoids growing for each page.
-    return new byte[size + size / 8 + ByteCursor.PADDING];
-}
+        private byte[] allocate(int size) {
+            share.growTo(size);
+            // The pages of a column have similar sizes, so a little slack avoids growing for each page.
+            return new byte[size + size / 8 + ByteCursor.PADDING];
+        }
 
-private byte[] allocateLarge(int size) {
-    Limits.checkHeap("a page", size, 3); largeBytes = size;
-    long total = LARGE_BYTES.addAndGet(size);
-if (total > MAX_LARGE_BYTES) {
-    throw new LimitException("a page of %d MiB would bring the large pages of all readers to %d MiB, which is more than 2/3 of the heap".formatted(size >> 20, total >> 20));
-}
-    return new byte[size + ByteCursor.PADDING];
-}
+        private byte[] allocateLarge(int size) {
+            Limits.checkHeap("a page", size, 3);
+            largeBytes = size;
+            long total = LARGE_BYTES.addAndGet(size);
+            if (total > MAX_LARGE_BYTES) {
+                throw new LimitException(
+                        "a page of %d MiB would bring the large pages of all readers to %d MiB, which is more than 2/3 of the heap"
+                                .formatted(size >> 20, total >> 20));
+            }
+            return new byte[size + ByteCursor.PADDING];
+        }
 
-/** A large array is never written again, so values may point into it. */
-boolean isLarge() { return largeBytes > 0; }
+        /** A large array is never written again, so values may point into it. */
+        boolean isLarge() {
+            return largeBytes > 0;
+        }
 
-void dropIfLarge() {
-    if (isLarge()) { LARGE_BYTES.addAndGet(-largeBytes); largeBytes = 0; bytes = NONE; }
-}
+        void dropIfLarge() {
+            if (isLarge()) {
+                LARGE_BYTES.addAndGet(-largeBytes);
+                largeBytes = 0;
+                bytes = NONE;
+            }
+        }
     }
 
     /** The subject names the allocation in errors, such as "a dictionary". */
@@ -98,9 +109,11 @@ void dropIfLarge() {
         return new Reservation(subject);
     }
 
-    static boolean isLarge(int pageBytes) { return pageBytes > LARGE_PAGE; }
+    static boolean isLarge(int pageBytes) {
+        return pageBytes > LARGE_PAGE;
+    }
 
-Buffer newBuffer() {
+    Buffer newBuffer() {
         Buffer buffer = new Buffer();
         buffers.add(buffer);
         return buffer;
@@ -111,10 +124,12 @@ Buffer newBuffer() {
     }
 
     /** Frees the large pages. The other buffers can still be handed on. */
-@Override
-public void close() { buffers.forEach(Buffer::dropIfLarge); }
+    @Override
+    public void close() {
+        buffers.forEach(Buffer::dropIfLarge);
+    }
 
-/**
+    /**
      * Swaps the buffers, so that no buffer ever has two owners. The files of a table are similar, so the sizes usually
      * fit.
      */

@@ -1,5 +1,4 @@
 package io.flinkdelta.format.parquet.page;
-import org.apache.parquet.format.Type;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.format.parquet.encoding.ByteCursor;
@@ -20,6 +19,7 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the pages of one column, one row group after another. */
@@ -39,9 +39,8 @@ public final class PageReader {
     private final PageBuffers.Buffer decompressed;
     private final PageBuffers.Reservation dictionaryShare;
 
-/** A large dictionary stays in the array that it was decompressed into. */
-private final PageBuffers.Buffer largeDictionary;
-
+    /** A large dictionary stays in the array that it was decompressed into. */
+    private final PageBuffers.Buffer largeDictionary;
 
     private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
     private long largestPage;
@@ -66,7 +65,7 @@ private final PageBuffers.Buffer largeDictionary;
         this.buffers = buffers;
         decompressed = buffers.newBuffer();
         largeDictionary = buffers.newBuffer();
-dictionaryShare = buffers.newReservation("a dictionary");
+        dictionaryShare = buffers.newReservation("a dictionary");
     }
 
     public void moveTo(RowGroup group, int windowSize) {
@@ -78,7 +77,10 @@ dictionaryShare = buffers.newReservation("a dictionary");
         codec = chunk.getCodec();
         largestPage = Math.max(PLAUSIBLE_PAGE, chunk.getTotal_uncompressed_size());
         entriesLeft = chunk.getNum_values();
-        dictionary = null; largeDictionary.dropIfLarge(); decompressed.dropIfLarge(); pending = null;
+        dictionary = null;
+        largeDictionary.dropIfLarge();
+        decompressed.dropIfLarge();
+        pending = null;
         nextDataPage = 0;
         unindexed = group;
         offsets = null;
@@ -96,8 +98,11 @@ dictionaryShare = buffers.newReservation("a dictionary");
     public DataPage next() {
         PageHeader header = nextDataHeader();
         int entries = consume(header);
-        if (header.getType() == PageType.DATA_PAGE) { return version1(header.getData_page_header(), entries, readBody(header, decompressed)); }
-return version2(header.getData_page_header_v2(), entries, takeBody(header), header.getUncompressed_page_size()); }
+        if (header.getType() == PageType.DATA_PAGE) {
+            return version1(header.getData_page_header(), entries, readBody(header, decompressed));
+        }
+        return version2(header.getData_page_header_v2(), entries, takeBody(header), header.getUncompressed_page_size());
+    }
 
     /** Skips whole pages that have at most {@code most} entries in total, and returns how many entries it skipped. */
     public long skipPages(long most) {
@@ -167,22 +172,31 @@ return version2(header.getData_page_header_v2(), entries, takeBody(header), head
         if (isData(header)) {
             throw PageOffsets.mismatch();
         }
-        if (header.getType() != PageType.DICTIONARY_PAGE) { takeBody(header); return; }
-int entries = header.getDictionary_page_header().getNum_values();
-boolean isLarge = PageBuffers.isLarge(header.getUncompressed_page_size());
-ByteCursor page = readBody(header, isLarge ? largeDictionary : decompressed);
-boolean isInPlace = largeDictionary.isLarge() && physical.type() == Type.BYTE_ARRAY;
-dictionaryShare.growTo(Dictionary.bytesFor(physical, page, entries) - (isInPlace ? page.remaining() : 0));
-dictionary = isInPlace ? Dictionary.inPlace(page, entries) : new Dictionary(physical, page, entries); }
+        if (header.getType() != PageType.DICTIONARY_PAGE) {
+            takeBody(header);
+            return;
+        }
+        int entries = header.getDictionary_page_header().getNum_values();
+        boolean isLarge = PageBuffers.isLarge(header.getUncompressed_page_size());
+        ByteCursor page = readBody(header, isLarge ? largeDictionary : decompressed);
+        boolean isInPlace = largeDictionary.isLarge() && physical.type() == Type.BYTE_ARRAY;
+        dictionaryShare.growTo(Dictionary.bytesFor(physical, page, entries) - (isInPlace ? page.remaining() : 0));
+        dictionary = isInPlace ? Dictionary.inPlace(page, entries) : new Dictionary(physical, page, entries);
+    }
 
-/** Returns a page's body, decompressed. A large body is always in the given buffer, and its stored form has been freed. */
-private ByteCursor readBody(PageHeader header, PageBuffers.Buffer into) {
-    ByteCursor stored = takeBody(header);
-    if (codec == CompressionCodec.UNCOMPRESSED && !PageBuffers.isLarge(stored.remaining())) { return stored; }
-    ByteCursor body = decompress(stored, codec == CompressionCodec.UNCOMPRESSED ? stored.remaining() : header.getUncompressed_page_size(), into);
-    input.dropLargePage();
-    return body;
-}
+    /** Returns a page's body, decompressed. A large body is always in the given buffer, and its stored form has been freed. */
+    private ByteCursor readBody(PageHeader header, PageBuffers.Buffer into) {
+        ByteCursor stored = takeBody(header);
+        if (codec == CompressionCodec.UNCOMPRESSED && !PageBuffers.isLarge(stored.remaining())) {
+            return stored;
+        }
+        ByteCursor body = decompress(
+                stored,
+                codec == CompressionCodec.UNCOMPRESSED ? stored.remaining() : header.getUncompressed_page_size(),
+                into);
+        input.dropLargePage();
+        return body;
+    }
 
     private PageHeader readHeader() {
         PageHeader header = ThriftParser.read(new PageHeader(), input, input.left(MAX_HEADER_BYTES), "a page header");
@@ -231,7 +245,9 @@ private ByteCursor readBody(PageHeader header, PageBuffers.Buffer into) {
                 LevelDecoder.of(repetitions, leaf.repetition()),
                 LevelDecoder.of(definitions, leaf.definition()),
                 () -> {
-                    ByteCursor values = header.isIs_compressed() && codec != CompressionCodec.UNCOMPRESSED ? decompress(page, valuesSize, decompressed) : page;
+                    ByteCursor values = header.isIs_compressed() && codec != CompressionCodec.UNCOMPRESSED
+                            ? decompress(page, valuesSize, decompressed)
+                            : page;
                     return ValueDecoder.of(header.getEncoding(), physical, values, dictionary);
                 });
     }

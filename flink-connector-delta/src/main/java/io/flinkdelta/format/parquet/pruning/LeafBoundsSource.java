@@ -148,7 +148,8 @@ public record LeafBoundsSource(ParquetFile file, SchemaNode leaf, Primitive type
         if (!hasOnlyDictionaryPages(ParquetFile.chunk(group, leaf.column()))) {
             return null;
         }
-        try (PageBuffers buffers = new PageBuffers()) { PageReader pages = new PageReader(leaf, file, buffers);
+        try (PageBuffers buffers = new PageBuffers()) {
+            PageReader pages = new PageReader(leaf, file, buffers);
             pages.moveTo(group, DICTIONARY_WINDOW);
             Dictionary dictionary = pages.readDictionary(DICTIONARY_ENTRIES, DICTIONARY_BYTES);
             if (dictionary == null) {

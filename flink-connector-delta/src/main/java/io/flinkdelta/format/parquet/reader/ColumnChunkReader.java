@@ -109,7 +109,8 @@ final class ColumnChunkReader {
         }
     }
 
-    private void leavePage() { page = null;
+    private void leavePage() {
+        page = null;
         leftInPage = 0;
         aheadStart = 0;
         aheadEnd = 0;
@@ -174,8 +175,8 @@ final class ColumnChunkReader {
                 return null;
             }
             // A large page must be freed before the next is read.
-page = null;
-page = pages.next();
+            page = null;
+            page = pages.next();
             leftInPage = page.entries();
         }
         return page;

@@ -194,13 +194,13 @@ public final class ParquetReader implements Closeable {
     }
 
     /** Starts fetching the next row groups in the background, up to a number of bytes. Returns how many of them are left for other files. */
-public long prefetch(long maxBytes) throws IOException { try { return rowGroups.prefetch(maxBytes);
+    public long prefetch(long maxBytes) throws IOException {
+        try {
+            return rowGroups.prefetch(maxBytes);
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
     }
-
-    
 
     /** Returns the source of bounds for the field at a path of positions in the wanted type. */
     public BoundsSource boundsSource(List<Integer> path) {
@@ -304,7 +304,9 @@ public long prefetch(long maxBytes) throws IOException { try { return rowGroups.
     }
 
     @Override
-    public void close() throws IOException { buffers.close(); if (lender != null) {
+    public void close() throws IOException {
+        buffers.close();
+        if (lender != null) {
             buffers.swapWith(lender);
             lender = null;
         }

@@ -1,6 +1,4 @@
 package io.flinkdelta.format.parquet.reader;
-import java.util.ArrayDeque;
-import java.util.Deque;
 
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.expr.FilterMatch;
@@ -9,7 +7,9 @@ import io.flinkdelta.common.io.ReadAhead;
 import io.flinkdelta.format.parquet.metadata.PageOffsets;
 import io.flinkdelta.format.parquet.metadata.ParquetFile;
 import io.flinkdelta.format.parquet.pruning.RowGroupPruner;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class RowGroupIterator {
     private static final int MAX_GROUPS_AHEAD = 16;
 
-private final ParquetFile file;
+    private final ParquetFile file;
     private final long leafCount;
     private final Iterator<RowGroup> groups;
     private final Map<Integer, Boolean> columns;
@@ -48,7 +48,11 @@ private final ParquetFile file;
             RowGroup group,
             long firstRow,
             List<RowGroupPruner.Range> ranges,
-            @Nullable ReadAhead bytes) { long prefetch(long maxBytes) { return bytes == null ? maxBytes : bytes.prefetch(maxBytes); } }
+            @Nullable ReadAhead bytes) {
+        long prefetch(long maxBytes) {
+            return bytes == null ? maxBytes : bytes.prefetch(maxBytes);
+        }
+    }
 
     /** The map has each leaf column that may be read, and whether it is always read. */
     RowGroupIterator(ParquetFile file, long leafCount, Map<Integer, Boolean> columns, Prefetcher prefetcher) {
@@ -75,17 +79,26 @@ private final ParquetFile file;
     /** Returns null at the end. */
     @Nullable SelectedGroup next() {
         SelectedGroup next = upcoming.isEmpty() ? find() : upcoming.removeFirst();
-if (next != null && next.bytes() != null) { file.startReadAhead(next.bytes()); prefetch(ReadAhead.MAX_PREFETCHED); }
-return next; }
+        if (next != null && next.bytes() != null) {
+            file.startReadAhead(next.bytes());
+            prefetch(ReadAhead.MAX_PREFETCHED);
+        }
+        return next;
+    }
 
-/** Begins to fetch the next row groups, up to a number of bytes. Returns how many of them are left for other files. A call looks at most one more row group ahead, because pruning it may take requests. */
-long prefetch(long maxBytes) {
-    long left = maxBytes;
-    for (SelectedGroup group : upcoming) { left = group.prefetch(left); }
-    SelectedGroup further = left > 0 && upcoming.size() < MAX_GROUPS_AHEAD ? find() : null;
-    if (further != null) { upcoming.add(further); left = further.prefetch(left); }
-    return groups.hasNext() ? 0 : left;
-}
+    /** Begins to fetch the next row groups, up to a number of bytes. Returns how many of them are left for other files. A call looks at most one more row group ahead, because pruning it may take requests. */
+    long prefetch(long maxBytes) {
+        long left = maxBytes;
+        for (SelectedGroup group : upcoming) {
+            left = group.prefetch(left);
+        }
+        SelectedGroup further = left > 0 && upcoming.size() < MAX_GROUPS_AHEAD ? find() : null;
+        if (further != null) {
+            upcoming.add(further);
+            left = further.prefetch(left);
+        }
+        return groups.hasNext() ? 0 : left;
+    }
 
     private @Nullable SelectedGroup find() {
         while (groups.hasNext()) {

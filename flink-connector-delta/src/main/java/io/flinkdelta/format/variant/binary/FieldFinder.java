@@ -16,6 +16,12 @@ public final class FieldFinder {
 
     private static final int REMEMBERED_BITS = 6;
 
+    /** The cache has these instead of an id. */
+    private static final int UNKNOWN = -1;
+
+    private static final int MISSED_ONCE = -2;
+    private static final int NOT_IN_METADATA = -3;
+
     private final byte[] key;
     private final boolean hasSameRankInBothOrders;
 
@@ -32,7 +38,7 @@ public final class FieldFinder {
     public FieldFinder(String name) {
         key = name.getBytes(UTF_8);
         hasSameRankInBothOrders = MetadataCursor.hasSameRankInBothOrders(key);
-        Arrays.fill(ids, -1);
+        Arrays.fill(ids, UNKNOWN);
     }
 
     /** Moves a cursor, which may be the object's own, to the field. Returns false if there is none. */
@@ -40,9 +46,14 @@ public final class FieldFinder {
         long identity = object.keys().identity();
         int memory = ((int) identity * 0x9E3779B9) >>> (Integer.SIZE - REMEMBERED_BITS);
         int position = positions[memory];
-        if (identities[memory] != identity || position >= object.size() || object.keyId(position) != ids[memory]) {
+        boolean isKnown = identities[memory] == identity;
+        if (isKnown && ids[memory] == NOT_IN_METADATA) {
+            return false;
+        }
+        if (!isKnown || position >= object.size() || object.keyId(position) != ids[memory]) {
             position = search(object);
             if (position < 0) {
+                rememberMiss(object.keys(), memory);
                 return false;
             }
             identities[memory] = identity;
@@ -52,6 +63,16 @@ public final class FieldFinder {
         }
         object.moveToChild(position, cursor);
         return true;
+    }
+
+    /** The metadata is searched only at its second miss, because a file may have other metadata for each row. */
+    private void rememberMiss(MetadataCursor keys, int memory) {
+        if (identities[memory] != keys.identity()) {
+            identities[memory] = keys.identity();
+            ids[memory] = MISSED_ONCE;
+        } else if (ids[memory] == MISSED_ONCE) {
+            ids[memory] = keys.mayContain(key) ? UNKNOWN : NOT_IN_METADATA;
+        }
     }
 
     private int search(ValueCursor object) {

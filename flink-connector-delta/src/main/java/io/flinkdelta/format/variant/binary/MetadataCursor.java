@@ -129,6 +129,20 @@ public final class MetadataCursor {
         return Arrays.equals(data, start(id), end(id), key, 0, key.length);
     }
 
+    /** A damaged key counts as a match. Whether it fails a query must depend only on the objects that use it. */
+    boolean mayContain(byte[] key) {
+        try {
+            for (int id = 0; id < size; id++) {
+                if (isEqual(id, key)) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (FormatException damaged) {
+            return true;
+        }
+    }
+
     int compare(int id, int otherId) {
         return compare(data, start(id), end(id), data, start(otherId), end(otherId));
     }

@@ -30,7 +30,8 @@ class LogTailTest {
         for (int version = 1; version <= newest; version++) {
             table.commit(TestTable.add("f" + version));
         }
-        return new LogTail(RecordingFileSystem.watch(folder), new TableIdentity(newest, "first-table"), 0, Long.MAX_VALUE);
+        return new LogTail(
+                RecordingFileSystem.watch(folder), new TableIdentity(newest, "first-table"), 0, Long.MAX_VALUE);
     }
 
     private List<String> poll(LogTail tail) throws IOException {
@@ -83,7 +84,10 @@ class LogTailTest {
         }
 
         assertThat(RecordingFileSystem.operations())
-                .doesNotHaveDuplicates().startsWith("stat 2.json").endsWith("stat 1.json", "open 2.json").hasSize(3 + 8);
+                .doesNotHaveDuplicates()
+                .startsWith("stat 2.json")
+                .endsWith("stat 1.json", "open 2.json")
+                .hasSize(3 + 8);
     }
 
     @Test

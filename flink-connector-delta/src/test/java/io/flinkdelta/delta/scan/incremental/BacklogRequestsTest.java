@@ -1,30 +1,32 @@
 package io.flinkdelta.delta.scan.incremental;
-import java.nio.file.Files;
-import io.flinkdelta.delta.scan.spec.ScanStart;
-import org.junit.jupiter.api.BeforeEach;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flinkdelta.delta.scan.PlanningResult;
+import io.flinkdelta.delta.scan.PlanningStatus;
+import io.flinkdelta.delta.scan.ScanPlanner;
+import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
+import io.flinkdelta.delta.scan.plan.ScanPosition;
+import io.flinkdelta.delta.scan.spec.EventTimeSpec;
+import io.flinkdelta.delta.scan.spec.OnChange;
 import io.flinkdelta.delta.scan.spec.ScanEnd;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.delta.scan.spec.ScanStart;
 import io.flinkdelta.delta.table.TableIdentity;
 import io.flinkdelta.testing.EventTable;
-import java.io.IOException;
-import io.flinkdelta.delta.scan.spec.OnChange;
-import io.flinkdelta.testing.TestTable;
-import io.flinkdelta.delta.scan.ScanPlanner;
-import java.util.stream.IntStream;
-import io.flinkdelta.delta.scan.plan.ScanPosition;
-import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
-import io.flinkdelta.delta.scan.spec.EventTimeSpec;
-import io.flinkdelta.testing.Scans;
-import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.testing.RecordingFileSystem;
-import io.flinkdelta.delta.scan.PlanningResult;
-import org.junit.jupiter.api.Test;
+import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.Tables;
-import org.junit.jupiter.params.provider.CsvSource;
+import io.flinkdelta.testing.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Lists the requests with which a stream plans the commits of a remote table. */
 class BacklogRequestsTest {
@@ -45,9 +47,20 @@ class BacklogRequestsTest {
 
     /** The table's metadata is that of version 0, so finding it reads no other commit. */
     private ScanPlanner planner(OnChange onChange, boolean hasEventTime) throws IOException {
-        ScanSpec spec = Scans.stream(RecordingFileSystem.watch(folder), new ScanStart.AtCommit(1, null), ScanEnd.NEVER, onChange, hasEventTime);
+        ScanSpec spec = Scans.stream(
+                RecordingFileSystem.watch(folder),
+                new ScanStart.AtCommit(1, null),
+                ScanEnd.NEVER,
+                onChange,
+                hasEventTime);
         RecordingFileSystem.watch(folder);
-        return new ScanPlanner(spec, spec.snapshot(), new TableIdentity(0, spec.snapshot().tableId()), JoinKeyFilter.ANY, ScanPosition.start(spec), Long.MAX_VALUE);
+        return new ScanPlanner(
+                spec,
+                spec.snapshot(),
+                new TableIdentity(0, spec.snapshot().tableId()),
+                JoinKeyFilter.ANY,
+                ScanPosition.start(spec),
+                Long.MAX_VALUE);
     }
 
     private static int catchUp(ScanPlanner planner) throws IOException {
@@ -67,8 +80,11 @@ class BacklogRequestsTest {
             assertThat(catchUp(planner)).isEqualTo(COMMITS);
         }
 
-        assertThat(RecordingFileSystem.operations().stream().filter(operation -> operation.matches("\\w+ ([1-9]\\d?|[12]\\d\\d)\\.json")))
-                .containsExactlyInAnyOrderElementsOf(IntStream.range(1, COMMITS).mapToObj(version -> "open " + version + ".json").toList());
+        assertThat(RecordingFileSystem.operations().stream()
+                        .filter(operation -> operation.matches("\\w+ ([1-9]\\d?|[12]\\d\\d)\\.json")))
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(1, COMMITS)
+                        .mapToObj(version -> "open " + version + ".json")
+                        .toList());
     }
 
     @Test

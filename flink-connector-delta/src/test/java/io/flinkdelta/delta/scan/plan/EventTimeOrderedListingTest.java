@@ -1,5 +1,4 @@
 package io.flinkdelta.delta.scan.plan;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +7,7 @@ import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.testing.Tables;
@@ -76,7 +76,8 @@ class EventTimeOrderedListingTest {
 
         FileListing listing = listing(times, null);
         while (files.addAll(take(listing, 1 + random.nextInt(20)))) {
-            listing.close(); listing = listing(times, (ListingProgress.ByEventTime) listing.progress());
+            listing.close();
+            listing = listing(times, (ListingProgress.ByEventTime) listing.progress());
         }
 
         assertThat(files).extracting(ScanFile::minEventTime).isSorted();
@@ -93,4 +94,3 @@ class EventTimeOrderedListingTest {
                 .hasMessageContainingAll("version 3", "that order has changed");
     }
 }
-

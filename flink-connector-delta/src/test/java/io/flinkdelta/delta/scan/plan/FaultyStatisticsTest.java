@@ -55,7 +55,10 @@ class FaultyStatisticsTest {
         ColumnBinding binding = new ColumnBinder(table, snapshot, Scans.rowType(snapshot.schema()), Map.of())
                 .bind(List.of(), List.of(), List.of(List.of(1)));
         ScanPushdowns pushdowns = new ScanPushdowns(
-                new ScanFilter(1, isValue, 0, Predicate.TRUE, null), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, List.of());
+                new ScanFilter(1, isValue, 0, Predicate.TRUE, null),
+                SkippingMode.FULL,
+                ScanPushdowns.NO_LIMIT,
+                List.of());
         return !Scans.files(new ScanSpec(
                         table,
                         new VersionBinding("faulty", 0, null, binding),

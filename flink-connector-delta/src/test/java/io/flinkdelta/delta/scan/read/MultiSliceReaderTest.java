@@ -1,10 +1,10 @@
 package io.flinkdelta.delta.scan.read;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.testing.Await;
 import io.flinkdelta.testing.RecordingFileSystem;
@@ -46,7 +46,8 @@ class MultiSliceReaderTest {
     void theNextFilesAreFetchedMeanwhileInOneReadEach() throws Exception {
         List<Long> ids = new ArrayList<>();
         try (ReadContext context = new ReadContext(spec, ReadCounters.unreported());
-                MultiSliceReader files = new MultiSliceReader(context, Scans.planned(spec.snapshot(), Scans.files(spec)), 3)) {
+                MultiSliceReader files =
+                        new MultiSliceReader(context, Scans.planned(spec.snapshot(), Scans.files(spec)), 3)) {
             assertThat(files.read(batch)).isTrue();
             Await.until(() -> RecordingFileSystem.ranges().size() >= 16);
             do {
@@ -60,27 +61,28 @@ class MultiSliceReaderTest {
     }
 
     @Test
-void fetchingGoesOnIntoTheFollowingReader() throws Exception {
-    List<PlannedSlice> slices = Scans.planned(spec.snapshot(), Scans.files(spec));
+    void fetchingGoesOnIntoTheFollowingReader() throws Exception {
+        List<PlannedSlice> slices = Scans.planned(spec.snapshot(), Scans.files(spec));
 
-    try (ReadContext context = new ReadContext(spec, ReadCounters.unreported());
-            MultiSliceReader first = new MultiSliceReader(context, slices.subList(0, 2), 0);
-            MultiSliceReader second = new MultiSliceReader(context, slices.subList(2, 5), 0)) {
-        first.followWith(second);
-        assertThat(first.read(batch)).isTrue();
+        try (ReadContext context = new ReadContext(spec, ReadCounters.unreported());
+                MultiSliceReader first = new MultiSliceReader(context, slices.subList(0, 2), 0);
+                MultiSliceReader second = new MultiSliceReader(context, slices.subList(2, 5), 0)) {
+            first.followWith(second);
+            assertThat(first.read(batch)).isTrue();
 
-        Await.until(() -> RecordingFileSystem.ranges().size() == 5);
-        assertThat(first.hasSpareCapacity()).isTrue();
-        assertThat(second.read(batch)).isTrue();
-        assertThat(batch.row(0).getLong(0)).isEqualTo(20);
+            Await.until(() -> RecordingFileSystem.ranges().size() == 5);
+            assertThat(first.hasSpareCapacity()).isTrue();
+            assertThat(second.read(batch)).isTrue();
+            assertThat(batch.row(0).getLong(0)).isEqualTo(20);
+        }
     }
-}
 
-@Test
+    @Test
     void aMissingFileFailsOnlyInItsTurn() throws Exception {
         Files.delete(folder.resolve("f2"));
         try (ReadContext context = new ReadContext(spec, ReadCounters.unreported());
-                MultiSliceReader files = new MultiSliceReader(context, Scans.planned(spec.snapshot(), Scans.files(spec)), 0)) {
+                MultiSliceReader files =
+                        new MultiSliceReader(context, Scans.planned(spec.snapshot(), Scans.files(spec)), 0)) {
             assertThat(files.read(batch)).isTrue();
             Await.until(() -> RecordingFileSystem.ranges().size() >= 15);
             assertThat(files.read(batch)).isTrue();

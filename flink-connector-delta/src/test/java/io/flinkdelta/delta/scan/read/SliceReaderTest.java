@@ -5,9 +5,9 @@ import static io.flinkdelta.testing.DeletionVectors.inline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import io.flinkdelta.flink.source.split.SplitQueue;
@@ -109,8 +109,9 @@ class SliceReaderTest {
         queue.addPlanned(Scans.files(spec).stream()
                 .map(slice -> new PlannedSlice(spec.snapshot(), slice))
                 .toList());
-        List<DeltaSourceSplit> pieces =
-                Stream.generate(() -> queue.poll(1, Long.MAX_VALUE)).takeWhile(Objects::nonNull).toList();
+        List<DeltaSourceSplit> pieces = Stream.generate(() -> queue.poll(1, Long.MAX_VALUE))
+                .takeWhile(Objects::nonNull)
+                .toList();
         assertThat(pieces).hasSizeGreaterThan(3);
 
         for (long first : new long[] {0, 1, 299, 300, 999, 1000, 1500, 2001, 3499, 3500}) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkdelta.common.error.DeltaReadException;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
@@ -46,7 +46,9 @@ class WrongSizeTest {
                 .map(slice -> new PlannedSlice(spec.snapshot(), slice))
                 .toList());
         List<Long> ids = new ArrayList<>();
-        for (DeltaSourceSplit split = queue.poll(1, Long.MAX_VALUE); split != null; split = queue.poll(1, Long.MAX_VALUE)) {
+        for (DeltaSourceSplit split = queue.poll(1, Long.MAX_VALUE);
+                split != null;
+                split = queue.poll(1, Long.MAX_VALUE)) {
             for (FileSlice slice : Scans.slices(split)) {
                 Scans.read(spec, slice, 0, row -> ids.add(row.getLong(0)));
             }

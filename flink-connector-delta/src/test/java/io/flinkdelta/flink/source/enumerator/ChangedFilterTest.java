@@ -95,7 +95,8 @@ class ChangedFilterTest {
                 new ScanPushdowns(
                         new ScanFilter(1, below, 1, below, null),
                         SkippingMode.FULL,
-                        ScanPushdowns.NO_LIMIT, List.of(),
+                        ScanPushdowns.NO_LIMIT,
+                        List.of(),
                         new FilterFingerprint(bound, "below " + bound)),
                 new IncrementalScanSpec(
                         all.incremental().start(),

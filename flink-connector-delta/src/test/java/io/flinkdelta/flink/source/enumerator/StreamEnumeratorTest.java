@@ -1,14 +1,14 @@
 package io.flinkdelta.flink.source.enumerator;
-import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.OnChange;
 import io.flinkdelta.delta.scan.spec.ScanEnd;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.ScanStart;
 import io.flinkdelta.flink.source.changelog.ChangelogLayout;
+import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
 import io.flinkdelta.flink.source.event.GlobalProgressEvent;
 import io.flinkdelta.flink.source.event.ReaderWatermarkEvent;
 import io.flinkdelta.flink.source.event.RestoredSplitsEvent;
@@ -27,12 +27,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests an enumerator that follows commits. The test acts as the readers, and the data files do not exist. */
@@ -155,73 +157,89 @@ class StreamEnumeratorTest {
         request(1);
 
         int turn = 0;
-for (DeltaSourceSplit split = request(0); split != null; split = request(++turn % 2)) {
-    DeltaSourceSplit other = context.assigned.get(context.assigned.size() - 2);
-    assertThat(context.progress.get(turn % 2).watermark()).isBetween(other.minEventTime() - 2001, other.minEventTime() - 1);
-}
-assertEachFileOnce(context.assigned); }
-
-@Test
-void smallCommitsShareSplits() throws IOException {
-    for (int version = 1; version <= 400; version++) { commit(IntStream.of(version)); }
-    start(new ScanStart.AtCommit(1, null), ScanEnd.atVersion(400), OnChange.FAIL, false);
-    runUntilIdle();
-    while (request(0) != null) {
-        // The reader catches up.
+        for (DeltaSourceSplit split = request(0); split != null; split = request(++turn % 2)) {
+            DeltaSourceSplit other = context.assigned.get(context.assigned.size() - 2);
+            assertThat(context.progress.get(turn % 2).watermark())
+                    .isBetween(other.minEventTime() - 2001, other.minEventTime() - 1);
+        }
+        assertEachFileOnce(context.assigned);
     }
 
-    assertEachFileOnce(context.assigned);
-    assertThat(context.assigned).hasSizeLessThan(20);
-}
+    @Test
+    void smallCommitsShareSplits() throws IOException {
+        for (int version = 1; version <= 400; version++) {
+            commit(IntStream.of(version));
+        }
+        start(new ScanStart.AtCommit(1, null), ScanEnd.atVersion(400), OnChange.FAIL, false);
+        runUntilIdle();
+        while (request(0) != null) {
+            // The reader catches up.
+        }
 
-/** A step of planning ends after a thousand files, but not between the added and the removed files of a commit. */
-@Test
-void aRewriteReachesOneReaderWhole() throws IOException {
-    commit(IntStream.range(0, 1500));
-    table.commit(Stream.concat(
-            IntStream.range(0, 1500).mapToObj(file -> TestTable.add("new-" + file)),
-            IntStream.range(0, 1500).mapToObj(file -> TestTable.remove("file-" + file))).toArray(String[]::new));
-    start(new ScanStart.AtCommit(2, null), ScanEnd.atVersion(2), OnChange.CHANGELOG, false);
-    runUntilIdle();
-    restore(enumerator.snapshotState(1));
+        assertEachFileOnce(context.assigned);
+        assertThat(context.assigned).hasSizeLessThan(20);
+    }
 
-    assertThat(request(0).slices()).hasSize(3000);
-}
+    /** A step of planning ends after a thousand files, but not between the added and the removed files of a commit. */
+    @ParameterizedTest
+    @CsvSource({"1500, 3000", "6000, 6000"})
+    void aRewriteReachesOneReaderWholeOrInBalancedParts(int rewritten, int filesInSplit) throws IOException {
+        commit(IntStream.range(0, rewritten));
+        table.commit(Stream.concat(
+                        IntStream.range(0, rewritten).mapToObj(file -> TestTable.add("new-" + file)),
+                        IntStream.range(0, rewritten)
+                                .mapToObj(file ->
+                                        "{'remove':{'path':'file-%d','dataChange':true,'size':100}}".formatted(file)))
+                .toArray(String[]::new));
+        start(new ScanStart.AtCommit(2, null), ScanEnd.atVersion(2), OnChange.CHANGELOG, false);
+        runUntilIdle();
+        restore(enumerator.snapshotState(1));
 
-/** Commits files of a split each. Reader 0 gets the first, and reader 1 the second. */
-private void startWithLargeFiles(int count) throws IOException {
-    for (int file = 0; file < count; file++) { table.commit(TestTable.add("file-" + files++, 128 << 20, "'partitionValues':{}")); }
-    start(new ScanStart.AtCommit(1, null), ScanEnd.atVersion(count), OnChange.CHANGELOG, false);
-    request(0);
-    request(1);
-    enumerator.handleSourceEvent(0, new SplitAckEvent());
-}
+        assertThat(request(0).slices())
+                .hasSize(filesInSplit)
+                .filteredOn(file -> file.slice().file().change() == FileChange.DELETE)
+                .hasSize(filesInSplit / 2);
+    }
 
-@Test
-void anEarlyRequestFinishesAllButTheLastSplitAndNeverEndsTheReader() throws IOException { startWithLargeFiles(3);
-    enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
-    assertThat(context.assigned).hasSize(3);
+    /** Commits files of a split each. Reader 0 gets the first, and reader 1 the second. */
+    private void startWithLargeFiles(int count) throws IOException {
+        for (int file = 0; file < count; file++) {
+            table.commit(TestTable.add("file-" + files++, 128 << 20, "'partitionValues':{}"));
+        }
+        start(new ScanStart.AtCommit(1, null), ScanEnd.atVersion(count), OnChange.CHANGELOG, false);
+        request(0);
+        request(1);
+        enumerator.handleSourceEvent(0, new SplitAckEvent());
+    }
 
-    enumerator.handleSourceEvent(0, new SplitAckEvent());
-    enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
-    assertThat(context.assigned).hasSize(3);
-    assertThat(context.toldNoMore).isEmpty();
-    assertThat(context.progress.get(0).completeVersion()).as("only its first split is finished").isEqualTo(1);
-}
+    @Test
+    void anEarlyRequestFinishesAllButTheLastSplitAndNeverEndsTheReader() throws IOException {
+        startWithLargeFiles(3);
+        enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
+        assertThat(context.assigned).hasSize(3);
 
-@Test
-void aRequestThatCrossesAnEarlySplitDoesNotFinishIt() throws IOException {
-    startWithLargeFiles(10);
-    enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
-    assertThat(context.assigned.get(2).firstVersion().version()).isEqualTo(3);
+        enumerator.handleSourceEvent(0, new SplitAckEvent());
+        enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
+        assertThat(context.assigned).hasSize(3);
+        assertThat(context.toldNoMore).isEmpty();
+        assertThat(context.progress.get(0).completeVersion())
+                .as("only its first split is finished")
+                .isEqualTo(1);
+    }
 
-    enumerator.handleSplitRequest(0, null);
-    assertThat(context.assigned).hasSize(3);
-    request(1);
-    request(1);
+    @Test
+    void aRequestThatCrossesAnEarlySplitDoesNotFinishIt() throws IOException {
+        startWithLargeFiles(10);
+        enumerator.handleSourceEvent(0, new EarlySplitRequestEvent());
+        assertThat(context.assigned.get(2).firstVersion().version()).isEqualTo(3);
 
-    assertThat(context.progress.get(1).completeVersion()).isEqualTo(2);
-}
+        enumerator.handleSplitRequest(0, null);
+        assertThat(context.assigned).hasSize(3);
+        request(1);
+        request(1);
+
+        assertThat(context.progress.get(1).completeVersion()).isEqualTo(2);
+    }
 
     /** Restores at random moments, in a snapshot and in commits that take several steps. */
     @ParameterizedTest(name = "seed {0}")
@@ -279,7 +297,8 @@ void aRequestThatCrossesAnEarlySplitDoesNotFinishIt() throws IOException {
         while (request(1) != null) {
             assertThat(context.progress.get(1).completeVersion()).isZero();
         }
-        assertThat(context.assigned.stream().flatMap(split -> split.slices().stream())).hasSize(33);
+        assertThat(context.assigned.stream().flatMap(split -> split.slices().stream()))
+                .hasSize(33);
 
         request(0);
         assertThat(context.progress.get(1).completeVersion()).isEqualTo(33);

@@ -10,7 +10,6 @@ import io.flinkdelta.delta.scan.spec.ScanPushdowns;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.SkippingMode;
 import io.flinkdelta.flink.source.runtime.InterruptibleWork;
-import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import io.flinkdelta.testing.Scans;
 import io.flinkdelta.testing.TestTable;
 import java.io.IOException;
@@ -43,8 +42,7 @@ class DeltaSplitReaderTest {
                         all.table(), all.snapshot(), ZoneOffset.UTC, all.splitSize(), false, lastRow, null, null, null),
                 ReadCounters.register(UnregisteredMetricsGroup.createOperatorMetricGroup()),
                 new InterruptibleWork());
-        fetcher.handleSplitsChanges(
-                new SplitsAddition<>(List.of(Scans.split(7, all.snapshot(), Scans.files(all), 0))));
+        fetcher.handleSplitsChanges(new SplitsAddition<>(List.of(Scans.split(7, all.snapshot(), Scans.files(all), 0))));
 
         fetcher.wakeUp();
         var woken = fetcher.fetch();

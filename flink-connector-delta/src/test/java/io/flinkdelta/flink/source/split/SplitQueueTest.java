@@ -1,16 +1,16 @@
 package io.flinkdelta.flink.source.split;
-import io.flinkdelta.testing.Scans;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.common.types.ColumnType.Struct;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
+import io.flinkdelta.testing.Scans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,4 @@
 package io.flinkdelta.flink.source.state;
-import io.flinkdelta.delta.scan.spec.FileSummary;
-import io.flinkdelta.testing.Scans;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,7 +17,6 @@ import io.flinkdelta.delta.log.discovery.LogSegment;
 import io.flinkdelta.delta.log.discovery.ReplayPosition;
 import io.flinkdelta.delta.scan.plan.ChangeSource;
 import io.flinkdelta.delta.scan.plan.ListingProgress;
-import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromFile;
@@ -29,13 +26,16 @@ import io.flinkdelta.delta.scan.spec.ColumnBinding.PartitionColumn;
 import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.FileChange;
 import io.flinkdelta.delta.scan.spec.FileSlice;
+import io.flinkdelta.delta.scan.spec.FileSummary;
 import io.flinkdelta.delta.scan.spec.FilterFingerprint;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import io.flinkdelta.delta.scan.spec.OnChange;
+import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanFile;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.delta.table.TableIdentity;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
+import io.flinkdelta.testing.Scans;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -253,7 +253,7 @@ class StoredStateTest {
             throws IOException {
         byte[] stored = null;
         for (int version = since; version <= serializer.getVersion(); version++) {
-             stored = Files.readAllBytes(STORED.resolve(name + "-v" + version + ".bin"));
+            stored = Files.readAllBytes(STORED.resolve(name + "-v" + version + ".bin"));
             assertThat(serializer.deserialize(version, stored)).isEqualTo(value);
         }
         assertThat(serializer.serialize(value))
@@ -276,10 +276,7 @@ class StoredStateTest {
         ColumnBinding binding = new ColumnBinding(
                 Struct.of(Field.of("v", projection)), List.of(), List.of(new FromFile(List.of(0, 1))));
 
-        assertStored(
-                "split-of-view",
-                SPLITS,
-                Scans.split(1, new VersionBinding("id", 2, null, binding), SLICES, 0));
+        assertStored("split-of-view", SPLITS, Scans.split(1, new VersionBinding("id", 2, null, binding), SLICES, 0));
     }
 
     @Test
@@ -292,15 +289,16 @@ class StoredStateTest {
                 List.of(),
                 null,
                 null,
-                null, new FileSummary(5_000_000_000L, List.of()), FileChange.NONE,
+                null,
+                new FileSummary(5_000_000_000L, List.of()),
+                FileChange.NONE,
                 null,
                 EventTimeSpec.UNKNOWN);
 
         assertStored(
                 "split-of-count",
                 SPLITS,
-                Scans.split(
-                        1, new VersionBinding("id", 2, null, binding), List.of(new FileSlice(file, 0, 0)), 0));
+                Scans.split(1, new VersionBinding("id", 2, null, binding), List.of(new FileSlice(file, 0, 0)), 0));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -316,14 +314,28 @@ class StoredStateTest {
     }
 
     @Test
-void everyStoredSplitOfSeveralCommitsOrOfAggregatesOpens() throws IOException {
-    ScanFile summarized = new ScanFile("f", 9, 4, List.of(), null, null, null, new FileSummary(7, List.of(new Constant.OfLong(-1), Constant.NULL)), FileChange.INSERT, null, 0);
-    List<PlannedSlice> slices = List.of(new PlannedSlice(FEED, CHANGES.get(0)), new PlannedSlice(new VersionBinding("table-id", 22, 7L, FEED.binding()), new FileSlice(summarized, 0, 0)));
+    void everyStoredSplitOfSeveralCommitsOrOfAggregatesOpens() throws IOException {
+        ScanFile summarized = new ScanFile(
+                "f",
+                9,
+                4,
+                List.of(),
+                null,
+                null,
+                null,
+                new FileSummary(7, List.of(new Constant.OfLong(-1), Constant.NULL)),
+                FileChange.INSERT,
+                null,
+                0);
+        List<PlannedSlice> slices = List.of(
+                new PlannedSlice(FEED, CHANGES.get(0)),
+                new PlannedSlice(
+                        new VersionBinding("table-id", 22, 7L, FEED.binding()), new FileSlice(summarized, 0, 0)));
 
-    assertStored("split-of-commits", SPLITS, new DeltaSourceSplit(3, slices, 9), 4);
-}
+        assertStored("split-of-commits", SPLITS, new DeltaSourceSplit(3, slices, 9), 4);
+    }
 
-@Test
+    @Test
     void theStoredNamesOfModesAndChangesStay() {
         assertThat(OnChange.values())
                 .extracting(Enum::name)

@@ -1,33 +1,35 @@
 package io.flinkdelta.flink.table.lookup;
-import io.flinkdelta.delta.scan.spec.ScanEnd;
-import org.junit.jupiter.api.AfterEach;
-import java.io.IOException;
-import org.apache.flink.table.data.GenericRowData;
-import io.flinkdelta.testing.TestTable;
-import io.flinkdelta.testing.Scans;
-import io.flinkdelta.testing.RecordingFileSystem;
-import java.util.stream.LongStream;
-import io.flinkdelta.testing.Replay;
-import io.flinkdelta.delta.scan.spec.ScanSpec;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.flinkdelta.delta.scan.LookupScan;
-import io.flinkdelta.delta.log.DeltaLog;
-import io.flinkdelta.delta.scan.spec.ScanStart;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.flinkdelta.delta.scan.spec.OnChange;
-import io.flinkdelta.testing.Values;
-import java.util.stream.IntStream;
-import io.flinkdelta.testing.KernelOracle;
-import java.util.List;
-import io.flinkdelta.testing.Tables;
-import org.junit.jupiter.api.Test;
-import io.flinkdelta.testing.DeletionVectors;
-import org.apache.flink.table.types.logical.RowType;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.flinkdelta.delta.scan.spec.ScanDeclaration;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.flinkdelta.delta.log.DeltaLog;
+import io.flinkdelta.delta.scan.LookupScan;
+import io.flinkdelta.delta.scan.spec.OnChange;
+import io.flinkdelta.delta.scan.spec.ScanDeclaration;
+import io.flinkdelta.delta.scan.spec.ScanEnd;
+import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.delta.scan.spec.ScanStart;
+import io.flinkdelta.testing.DeletionVectors;
+import io.flinkdelta.testing.KernelOracle;
+import io.flinkdelta.testing.RecordingFileSystem;
+import io.flinkdelta.testing.Replay;
+import io.flinkdelta.testing.Scans;
+import io.flinkdelta.testing.Tables;
+import io.flinkdelta.testing.TestTable;
+import io.flinkdelta.testing.Values;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.types.logical.RowType;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The key is the first column. Segments are tiny, so that every version splits and merges them. */
 class CacheLoaderTest {
@@ -39,12 +41,14 @@ class CacheLoaderTest {
     private RowType type;
 
     private void load(Path root) throws IOException {
-        ScanSpec stream = Scans.stream(RecordingFileSystem.watch(root), new ScanStart.WithSnapshot(0), ScanEnd.NEVER, OnChange.FAIL, false);
+        ScanSpec stream = Scans.stream(
+                RecordingFileSystem.watch(root), new ScanStart.WithSnapshot(0), ScanEnd.NEVER, OnChange.FAIL, false);
         ScanDeclaration declaration = stream.incremental().declaration();
         type = declaration.ddl();
         LookupKey key = new LookupKey(stream.table(), type, new int[][] {{0}}, false);
         rows = new CachedRows(key, 4096);
-        loader = new CacheLoader(new LookupScan(stream.ofSnapshot(stream.snapshot()), declaration, true), key, null, rows);
+        loader = new CacheLoader(
+                new LookupScan(stream.ofSnapshot(stream.snapshot()), declaration, true), key, null, rows);
         assertThat(loader.loadNewest()).isTrue();
     }
 
@@ -54,17 +58,27 @@ class CacheLoaderTest {
     }
 
     private List<List<Object>> find(LongStream ids) {
-        return ids.boxed().flatMap(id -> rows.find(GenericRowData.of(id)).stream()).map(row -> Values.ofRow(row, type)).toList();
+        return ids.boxed()
+                .flatMap(id -> rows.find(GenericRowData.of(id)).stream())
+                .map(row -> Values.ofRow(row, type))
+                .toList();
     }
 
     private List<String> refresh() throws IOException {
         RecordingFileSystem.watch(folder);
         assertThat(loader.loadNewest()).isTrue();
-        return RecordingFileSystem.operations().stream().filter(operation -> operation.startsWith("open ")).toList();
+        return RecordingFileSystem.operations().stream()
+                .filter(operation -> operation.startsWith("open "))
+                .toList();
     }
 
     private static String withVector(long size, int... deleted) throws IOException {
-        return TestTable.add("f", size, "'partitionValues':{},'deletionVector':{" + DeletionVectors.inline(IntStream.of(deleted).asLongStream().toArray()) + "}");
+        return TestTable.add(
+                "f",
+                size,
+                "'partitionValues':{},'deletionVector':{"
+                        + DeletionVectors.inline(
+                                IntStream.of(deleted).asLongStream().toArray()) + "}");
     }
 
     @ParameterizedTest
@@ -77,7 +91,9 @@ class CacheLoaderTest {
         for (long version = commitsAtOnce; version <= last; version += commitsAtOnce) {
             table.publishUpTo(version);
             refresh();
-            assertThat(find(LongStream.range(0, 5000))).as("version %d", version).containsExactlyInAnyOrderElementsOf(KernelOracle.rows(Tables.named(name), version));
+            assertThat(find(LongStream.range(0, 5000)))
+                    .as("version %d", version)
+                    .containsExactlyInAnyOrderElementsOf(KernelOracle.rows(Tables.named(name), version));
         }
         assertThat(loader.loadNewest()).isFalse();
     }
@@ -109,6 +125,19 @@ class CacheLoaderTest {
     }
 
     @Test
+    void aTableThatWasPutBackFromABackupAndWrittenAgainIsListedAnew() throws IOException {
+        TestTable table = TestTable.create(folder);
+        table.commit(table.addIds("lost", 0, 1));
+        load(folder);
+
+        TestTable.write(Tables.logFile(folder, 1, "json"), table.addIds("written-again", 1, 2));
+        table.commit(table.addIds("later", 2, 3));
+        refresh();
+
+        assertThat(find(LongStream.range(0, 3))).containsExactly(List.of(1L), List.of(2L));
+    }
+
+    @Test
     void aFailedRefreshLeavesTheOldVersionWhole() throws IOException {
         TestTable table = TestTable.create(folder);
         table.commit(table.addIds("f", 0, 1));
@@ -133,8 +162,11 @@ class CacheLoaderTest {
         for (int id = 0; id < 100; id++) {
             table.commit(table.addIds("f" + id, id, id + 1), TestTable.remove("f" + (id - 30)));
             refresh();
-            assertThat(rows.segments()).hasSizeLessThan(6).allMatch(segment -> segment.storedBytes() <= 2 * segment.liveBytes() + 1);
+            assertThat(rows.segments())
+                    .hasSizeLessThan(6)
+                    .allMatch(segment -> segment.storedBytes() <= 2 * segment.liveBytes() + 1);
         }
-        assertThat(find(LongStream.range(0, 100))).isEqualTo(Scans.range(70, 100).stream().map(List::of).toList());
+        assertThat(find(LongStream.range(0, 100)))
+                .isEqualTo(Scans.range(70, 100).stream().map(List::of).toList());
     }
 }

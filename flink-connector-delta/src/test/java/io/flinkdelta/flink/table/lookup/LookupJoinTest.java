@@ -182,37 +182,41 @@ class LookupJoinTest {
     }
 
     @Test
-void cachesSpillOnceTheirHeapIsTakenAndGiveItBack() throws Exception {
-    TestTable table = TestTable.create(folder);
-    table.commit(table.addIds("f", 0, 20_000));
-    Sql sql = withKeys(Sql.batch(), 20_000).declare(folder, "id BIGINT");
-    Await.until(() -> CacheBlock.reservedHeap() == 0);
-    long taken = CacheBlock.HEAP_BUDGET - 200_000;
+    void cachesSpillOnceTheirHeapIsTakenAndGiveItBack() throws Exception {
+        TestTable table = TestTable.create(folder);
+        table.commit(table.addIds("f", 0, 20_000));
+        Sql sql = withKeys(Sql.batch(), 20_000).declare(folder, "id BIGINT");
+        Await.until(() -> CacheBlock.reservedHeap() == 0);
+        long taken = CacheBlock.HEAP_BUDGET - 200_000;
 
-    assertThat(CacheBlock.reserve(taken)).isTrue();
-    try {
-        assertThat(sql.query("SELECT COUNT(*) FROM keys JOIN t FOR SYSTEM_TIME AS OF now a ON k = a.id JOIN t FOR SYSTEM_TIME AS OF now b ON k + 1 = b.id")).containsExactly("19999");
-        Await.until(() -> CacheBlock.reservedHeap() == taken);
-    } finally {
-        CacheBlock.reserve(-taken);
+        assertThat(CacheBlock.reserve(taken)).isTrue();
+        try {
+            assertThat(
+                            sql.query(
+                                    "SELECT COUNT(*) FROM keys JOIN t FOR SYSTEM_TIME AS OF now a ON k = a.id JOIN t FOR SYSTEM_TIME AS OF now b ON k + 1 = b.id"))
+                    .containsExactly("19999");
+            Await.until(() -> CacheBlock.reservedHeap() == taken);
+        } finally {
+            CacheBlock.reserve(-taken);
+        }
     }
-}
 
-@Test
-void aSmallerVersionGivesBackTheDifference() throws Exception {
-    TestTable table = TestTable.create(folder.resolve("dimension"));
-    table.commit(table.addIds("large", 0, 20_000));
-    Sql sql = Sql.streaming().declare(table.root(), "id BIGINT", RELOAD);
-    probe(probes(sql), 1);
+    @Test
+    void aSmallerVersionGivesBackTheDifference() throws Exception {
+        TestTable table = TestTable.create(folder.resolve("dimension"));
+        table.commit(table.addIds("large", 0, 20_000));
+        Sql sql = Sql.streaming().declare(table.root(), "id BIGINT", RELOAD);
+        probe(probes(sql), 1);
 
-    try (RunningQuery query = sql.start("SELECT t.id FROM probes JOIN t FOR SYSTEM_TIME AS OF now ON probes.id = t.id")) {
-        assertThat(query.take(1)).containsExactly("1");
-        assertThat(CacheBlock.reservedHeap()).isGreaterThan(700_000);
+        try (RunningQuery query =
+                sql.start("SELECT t.id FROM probes JOIN t FOR SYSTEM_TIME AS OF now ON probes.id = t.id")) {
+            assertThat(query.take(1)).containsExactly("1");
+            assertThat(CacheBlock.reservedHeap()).isGreaterThan(700_000);
 
-        table.commit(TestTable.remove("large"), table.addIds("small", 0, 1));
-        Await.until(() -> CacheBlock.reservedHeap() < 1000);
+            table.commit(TestTable.remove("large"), table.addIds("small", 0, 1));
+            Await.until(() -> CacheBlock.reservedHeap() < 1000);
+        }
     }
-}
 
     @Test
     void zerosAndNaNMatchAsInAnOrdinaryJoin() throws IOException {

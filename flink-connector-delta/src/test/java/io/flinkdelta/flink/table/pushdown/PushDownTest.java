@@ -110,7 +110,9 @@ class PushDownTest {
                 "SELECT MAX(CAST(p AS STRING)) FROM t",
                 "SELECT MAX(p) FILTER (WHERE p < 10) FROM t",
                 "SELECT COUNT(DISTINCT p) FROM t",
-                "SELECT p, COUNT(x), MIN(id), MAX(id) FROM t WHERE id <> 3 GROUP BY p", "SELECT x, p, COUNT(*) FROM t GROUP BY x, p", "SELECT p, COUNT(*) FROM t GROUP BY ROLLUP(p)",
+                "SELECT p, COUNT(x), MIN(id), MAX(id) FROM t WHERE id <> 3 GROUP BY p",
+                "SELECT x, p, COUNT(*) FROM t GROUP BY x, p",
+                "SELECT p, COUNT(*) FROM t GROUP BY ROLLUP(p)",
                 "SELECT COUNT(*) FROM (SELECT * FROM t LIMIT 3)"
             })
     void otherAggregatesGiveWhatFlinkComputes(String query) {
@@ -123,50 +125,69 @@ class PushDownTest {
     }
 
     @ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
         SELECT p, COUNT(*) FROM t GROUP BY p                                     | 8, 4; 9, 3; 10, 5
         SELECT COUNT(p), MAX(p), p FROM t WHERE p > 8 GROUP BY p                 | 3, 9, 9; 5, 10, 10
         SELECT p, COUNT(id) FROM t GROUP BY p HAVING COUNT(*) < 4                | 9, 3
         SELECT p, MIN(id), MAX(id), COUNT(*) FROM t WHERE p = 10 OR p = 3 GROUP BY p | 10, 10, 14, 5
         """)
-void groupsOfPartitionsOpenNoDataFile(String query, String expected) throws IOException {
-    Sql sql = Sql.batch().declare(RecordingFileSystem.watch(SPARK), COLUMNS);
+    void groupsOfPartitionsOpenNoDataFile(String query, String expected) throws IOException {
+        Sql sql = Sql.batch().declare(RecordingFileSystem.watch(SPARK), COLUMNS);
 
-    assertThat(sql.query(query)).containsExactlyInAnyOrder(expected.split("; "));
-    assertThat(RecordingFileSystem.operations()).isNotEmpty().noneMatch(operation -> operation.matches(".*\\.(parquet|bin)"));
-}
-
-/** The protocol lets bounds be wider than the values, unless the writer says that they are tight. */
-@ParameterizedTest
-@CsvSource(delimiter = '|', value = {"0 | 99 | null | 0", "0 | 99 | false | 0", "10 | 19 | true | 1"})
-void onlyTightBoundsAreTakenForValues(long min, long max, String isTight, long counted) throws IOException {
-    TestTable table = TestTable.create(folder, "p:integer");
-    String statistics = "{'numRecords':10,'minValues':{'id':%d},'maxValues':{'id':%d},'nullCount':{'id':0},'tightBounds':%s}".formatted(min, max, isTight);
-    table.commit(TestTable.add("f", table.writeIds("f", 10, 20), "'partitionValues':{'p':null},'stats':'%s'".formatted(statistics.replace("'", "\\'"))));
-
-    Metrics.Run run = Metrics.runBothWays(Sql.batch().declare(folder, "id BIGINT, p INT"), "SELECT p, MIN(id), MAX(id), COUNT(p) FROM t GROUP BY p");
-
-    assertThat(run.rows()).containsExactly("null, 10, 19, 0");
-    assertThat(run.count("numFilesCounted")).isEqualTo(counted);
-}
-
-/** Flink offers each of these to the source as if the expression were the column. */
-@ParameterizedTest
-@ValueSource(strings = {
-    "SELECT MOD(p, 2), COUNT(*) FROM t GROUP BY MOD(p, 2)",
-    "SELECT COUNT(NULLIF(p, 8)) FROM t",
-    "SELECT p, COUNT(NULLIF(id, 11)) FROM t GROUP BY p",
-    "SELECT p, COUNT(*), MIN(id), MAX(id) FROM t GROUP BY p"})
-@Tag("flink-internals")
-void anExpressionIsNeverTakenForItsColumn(String query) {
-    for (String disabled : List.of("SortAgg", "HashAgg")) {
-        Sql sql = Sql.batch().set("table.exec.disabled-operators", disabled).set("table.optimizer.agg-phase-strategy", "TWO_PHASE").declare(SPARK, COLUMNS);
-        assertThat(sql.session().explainSql(query).contains("aggregates=[")).isEqualTo(query.contains("MIN"));
-        assertThat(sql.query(query)).containsExactlyInAnyOrderElementsOf(sql.set("table.optimizer.source.aggregate-pushdown-enabled", "false").query(query));
+        assertThat(sql.query(query)).containsExactlyInAnyOrder(expected.split("; "));
+        assertThat(RecordingFileSystem.operations())
+                .isNotEmpty()
+                .noneMatch(operation -> operation.matches(".*\\.(parquet|bin)"));
     }
-}
 
-@Test
+    /** The protocol lets bounds be wider than the values, unless the writer says that they are tight. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"0 | 99 | null | 0", "0 | 99 | false | 0", "10 | 19 | true | 1"})
+    void onlyTightBoundsAreTakenForValues(long min, long max, String isTight, long counted) throws IOException {
+        TestTable table = TestTable.create(folder, "p:integer");
+        String statistics =
+                "{'numRecords':10,'minValues':{'id':%d},'maxValues':{'id':%d},'nullCount':{'id':0},'tightBounds':%s}"
+                        .formatted(min, max, isTight);
+        table.commit(TestTable.add(
+                "f",
+                table.writeIds("f", 10, 20),
+                "'partitionValues':{'p':null},'stats':'%s'".formatted(statistics.replace("'", "\\'"))));
+
+        Metrics.Run run = Metrics.runBothWays(
+                Sql.batch().declare(folder, "id BIGINT, p INT"),
+                "SELECT p, MIN(id), MAX(id), COUNT(p) FROM t GROUP BY p");
+
+        assertThat(run.rows()).containsExactly("null, 10, 19, 0");
+        assertThat(run.count("numFilesCounted")).isEqualTo(counted);
+    }
+
+    /** Flink offers each of these to the source as if the expression were the column. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT MOD(p, 2), COUNT(*) FROM t GROUP BY MOD(p, 2)",
+                "SELECT COUNT(NULLIF(p, 8)) FROM t",
+                "SELECT p, COUNT(NULLIF(id, 11)) FROM t GROUP BY p",
+                "SELECT p, COUNT(*), MIN(id), MAX(id) FROM t GROUP BY p"
+            })
+    @Tag("flink-internals")
+    void anExpressionIsNeverTakenForItsColumn(String query) {
+        for (String disabled : List.of("SortAgg", "HashAgg")) {
+            Sql sql = Sql.batch()
+                    .set("table.exec.disabled-operators", disabled)
+                    .set("table.optimizer.agg-phase-strategy", "TWO_PHASE")
+                    .declare(SPARK, COLUMNS);
+            assertThat(sql.session().explainSql(query).contains("aggregates=[")).isEqualTo(query.contains("MIN"));
+            assertThat(sql.query(query))
+                    .containsExactlyInAnyOrderElementsOf(
+                            sql.set("table.optimizer.source.aggregate-pushdown-enabled", "false")
+                                    .query(query));
+        }
+    }
+
+    @Test
     void filesWithoutStatisticsAreCountedFromTheirFooters() throws IOException {
         partitioned(8, file -> file > 2);
         byte[] bytes = Files.readAllBytes(folder.resolve("f0"));

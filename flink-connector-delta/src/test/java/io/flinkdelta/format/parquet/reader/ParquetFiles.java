@@ -41,9 +41,8 @@ final class ParquetFiles {
         RowType rowType = Scans.rowType(type);
         List<Object> rows = new ArrayList<>();
         Prefetcher threads = Prefetcher.FOR_DATA_FILES;
-try (
-                ParquetReader reader =
-                        ParquetReader.open(Tables.IO, file, size, type, VariantErrorHandler.FATAL, threads)) {
+        try (ParquetReader reader =
+                ParquetReader.open(Tables.IO, file, size, type, VariantErrorHandler.FATAL, threads)) {
             setUp.accept(reader);
             for (int count = reader.next(); count > 0; count = reader.next()) {
                 for (int column = 0; column < type.fields().size(); column++) {
@@ -73,9 +72,8 @@ try (
                 new RowView(IntStream.range(0, columns).mapToObj(batch::child).toArray(Vector[]::new));
         Map<Integer, Object> rows = new HashMap<>();
         Prefetcher threads = Prefetcher.FOR_DATA_FILES;
-try (
-                ParquetReader reader =
-                        ParquetReader.open(Tables.IO, file, size, type, VariantErrorHandler.FATAL, threads)) {
+        try (ParquetReader reader =
+                ParquetReader.open(Tables.IO, file, size, type, VariantErrorHandler.FATAL, threads)) {
             for (int count = reader.next(); count > 0; count = reader.next()) {
                 int[] live = keepSome(reader, count, random);
                 int early = live.length == 0 ? 0 : random.nextInt(columns + 1);

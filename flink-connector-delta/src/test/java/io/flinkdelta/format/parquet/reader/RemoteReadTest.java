@@ -124,9 +124,8 @@ class RemoteReadTest {
         Struct type = Struct.of(BLOB);
         long size = Files.size(file);
         Prefetcher threads = Prefetcher.FOR_DATA_FILES;
-try (
-                ParquetReader reader =
-                        ParquetReader.open(Tables.IO, remote(), size, type, VariantErrorHandler.FATAL, threads)) {
+        try (ParquetReader reader =
+                ParquetReader.open(Tables.IO, remote(), size, type, VariantErrorHandler.FATAL, threads)) {
             reader.next();
             reader.read(0, new StructVector(type).child(0));
 
@@ -180,9 +179,8 @@ try (
     @Test
     void aFailureInTheBackgroundIsTheReadersOwn() throws Exception {
         Prefetcher threads = Prefetcher.FOR_DATA_FILES;
-try (
-                ParquetReader reader = ParquetReader.open(
-                        Tables.IO, remote(), Files.size(file), longs("id"), VariantErrorHandler.FATAL, threads)) {
+        try (ParquetReader reader = ParquetReader.open(
+                Tables.IO, remote(), Files.size(file), longs("id"), VariantErrorHandler.FATAL, threads)) {
             RecordingFileSystem.fail("read big");
             reader.next();
 
