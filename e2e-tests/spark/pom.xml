@@ -48,6 +48,11 @@
           <version>${spark.version}</version>
           <scope>provided</scope>
         </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+          <version>2.0.17</version>
+        </dependency>
         <!-- The modules below replace the bundle of the whole AWS SDK. -->
         <dependency>
           <groupId>org.apache.hadoop</groupId>

@@ -216,7 +216,7 @@ public final class GrowthReport {
         TableEnvironment session = LocalJobs.session(RuntimeExecutionMode.BATCH, 1);
         session.executeSql("CREATE TABLE t (text STRING) WITH ('connector' = 'delta', 'path' = '%s')".formatted(root));
         session.executeSql(
-                "CREATE VIEW lengths AS SELECT CAST(CHAR_LENGTH(text) AS BIGINT), CAST(NULL AS DECIMAL(15, 2)), CAST(NULL AS DATE) FROM t");
+                "CREATE VIEW lengths AS SELECT CAST(CHAR_LENGTH(text) AS BIGINT), %s FROM t".formatted(SumSink.NULLS));
         SumSink.Result result = run(session, "lengths", 3L * LARGE_VALUES * LARGE_VALUE_BYTES, 3 * LARGE_VALUES);
         Harness.printRow("Three pages of %d MiB: %,.0f ms", (LARGE_VALUES * LARGE_VALUE_BYTES) >> 20, result.millis());
     }

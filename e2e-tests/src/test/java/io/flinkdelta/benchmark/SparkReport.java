@@ -7,8 +7,6 @@ import java.util.Map;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.apache.flink.types.Row;
-import org.apache.flink.util.CloseableIterator;
 
 /** Compares the CPU time of whole SQL queries on local files, in Flink and in Spark. Both keep their cluster between queries. */
 public final class SparkReport {
@@ -51,11 +49,10 @@ public final class SparkReport {
                         LogicalTypeRoot.DATE, "SUM(CAST(TIMESTAMPDIFF(DAY, DATE '1970-01-01', %s) AS BIGINT))",
                         LogicalTypeRoot.VARCHAR, "SUM(CAST(CHAR_LENGTH(%s) AS BIGINT))"),
                 "SUM(CAST(%s AS BIGINT))");
+        session.executeSql("DROP VIEW IF EXISTS total");
+        session.executeSql("CREATE VIEW total AS SELECT %s, %s FROM t".formatted(sums, SumSink.NULLS));
         double start = processMillis();
-        try (CloseableIterator<Row> rows =
-                session.executeSql("SELECT " + sums + " FROM t").collect()) {
-            rows.forEachRemaining(row -> Harness.check(row.<Long>getFieldAs(0), expected));
-        }
+        Harness.check(SumSink.run(session, "total", Query.THREE).sum(), expected);
         return processMillis() - start;
     }
 

@@ -59,9 +59,9 @@ public final class StoreReport {
                             CoreOptions.getPluginParentFirstLoaderPatterns(settings)));
             System.out.println(
                     "| work | reader | without delay, ms | with delay, ms | ratio | latencies | requests |\n|---|---|--:|--:|--:|--:|--:|");
+            printSpark(store, folder);
             new StoreReport(store, "plugin", "").printAll();
             new StoreReport(store, "own", ", " + Bucket.options(store.proxy.port())).printAll();
-            printSpark(store, folder);
         }
     }
 

@@ -20,6 +20,9 @@ import org.apache.flink.types.RowKind;
 
 /** The connector {@code sum}. It adds up a {@link Query} over the rows that it is given, less those taken back. */
 record SumSink(Query query) implements DynamicTableSink, Sink<RowData> {
+    /** With a BIGINT before them, these columns make a row of {@link Query#THREE}. */
+    static final String NULLS = "CAST(NULL AS DECIMAL(15, 2)), CAST(NULL AS DATE)";
+
     private static final AtomicReference<Result> RESULT = new AtomicReference<>();
 
     /** The times are from {@link System#nanoTime}. A client learns of a job's end too late to time it. */

@@ -47,7 +47,7 @@ final class TableWriter {
 
     static String metadata(RowType type) {
         return """
-                {"id":"benchmark","format":{"provider":"parquet"},"partitionColumns":[],"configuration":{},"schemaString":"%s"}""".formatted(schema(type).replace("\"", "\\\""));
+                {"id":"benchmark","format":{"provider":"parquet","options":{}},"createdTime":0,"partitionColumns":[],"configuration":{},"schemaString":"%s"}""".formatted(schema(type).replace("\"", "\\\""));
     }
 
     static String schema(LogicalType type) {
