@@ -12,7 +12,10 @@ import org.apache.flink.annotation.Internal;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** A package may use only the packages before it. That also orders the layers: common, format, delta, services and flink. */
+    /**
+     * A package may use only the packages before it. That also orders the layers: common, format, delta, services and
+     * flink.
+     */
     private static final List<String> ORDER = List.of(
             "common.error",
             "common.types",

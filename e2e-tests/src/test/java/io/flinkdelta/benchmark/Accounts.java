@@ -10,7 +10,10 @@ import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.types.logical.RowType;
 
-/** A table of short rows, in files of a million. Version 1 adds them. Its first three columns are those of {@link Query#THREE}. */
+/**
+ * A table of short rows, in files of a million. Version 1 adds them. Its first three columns are those of
+ * {@link Query#THREE}.
+ */
 record Accounts(Path root, int files) {
     static final RowType TYPE = RowFiles.type("id BIGINT, balance DECIMAL(15, 2), opened DATE, name STRING");
     static final int ROWS_PER_FILE = 1_000_000;
@@ -37,7 +40,10 @@ record Accounts(Path root, int files) {
                 .sum();
     }
 
-    /** Version 2 rewrites every file, and keeps the order of the rows. Version 3 also moves them to other files, as the join of a MERGE does. */
+    /**
+     * Version 2 rewrites every file, and keeps the order of the rows. Version 3 also moves them to other files, as the
+     * join of a MERGE does.
+     */
     void write() throws IOException {
         TableWriter writer = new TableWriter(root, TYPE);
         for (long version = 1; version <= 3; version++) {

@@ -5,7 +5,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Reads a JVM's CPU time from Linux, without that of its JIT compiler. Flink and Spark generate new code for each query. */
+/**
+ * Reads a JVM's CPU time from Linux, without that of its JIT compiler. Flink and Spark generate new code for each
+ * query.
+ */
 final class CpuTime {
     /** The JVM needs this option, or the time of a compiler thread that has ended could not be taken off. */
     static final String JVM_OPTION = "-XX:-UseDynamicNumberOfCompilerThreads";

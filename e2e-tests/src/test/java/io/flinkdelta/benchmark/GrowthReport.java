@@ -154,7 +154,10 @@ public final class GrowthReport {
                 refreshMillis(session, writer));
     }
 
-    /** Each commit deletes 10,000 rows of another file by a deletion vector, and adds as many. The time is from the commit to its first probe. */
+    /**
+     * Each commit deletes 10,000 rows of another file by a deletion vector, and adds as many. The time is from the
+     * commit to its first probe.
+     */
     private static double refreshMillis(TableEnvironment session, TableWriter writer) throws Exception {
         session.createTemporaryFunction("watch", Watch.class);
         session.executeSql("CREATE TABLE nowhere (x BOOLEAN) WITH ('connector' = 'blackhole')");

@@ -78,7 +78,6 @@ public final class JobReport {
 
     private static Harness.Trial job(
             RuntimeExecutionMode mode, Query query, String path, String options, long expected) {
-
         TableEnvironment session = LocalJobs.session(mode, 1);
         session.executeSql("CREATE TABLE t (%s) WITH ('connector' = 'delta', 'path' = '%s', %s)"
                 .formatted(RowFiles.columns(query.type()), path, options));

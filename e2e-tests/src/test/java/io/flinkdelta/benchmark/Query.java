@@ -11,7 +11,9 @@ import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 
-/** A sum over some columns of a {@link Tpch} table. A text counts as its length. Rows are read through Flink's getters. */
+/**
+ * A sum over some columns of a {@link Tpch} table. A text counts as its length. Rows are read through Flink's getters.
+ */
 @SuppressWarnings("ImmutableEnumChecker") // RowType and List.of
 public enum Query {
     ALL(Tpch.LINE_ITEM, IntStream.range(0, 16).toArray()) {

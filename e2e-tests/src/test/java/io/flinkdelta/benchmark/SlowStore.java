@@ -17,7 +17,10 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.utils.ProjectedRowData;
 import org.apache.flink.util.IOUtils;
 
-/** Three tables in a bucket of the S3 server that {@code servers/run} starts, behind a proxy that can delay each request. */
+/**
+ * Three tables in a bucket of the S3 server that {@code servers/run} starts, behind a proxy that can delay each
+ * request.
+ */
 final class SlowStore implements AutoCloseable {
     static final Duration LATENCY = Duration.ofMillis(30);
     static final int COMMITS = 400;

@@ -8,7 +8,10 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 
-/** Compares the CPU time of whole SQL queries on local files, in Flink and in Spark. Both keep their cluster between queries. */
+/**
+ * Compares the CPU time of whole SQL queries on local files, in Flink and in Spark. Both keep their cluster between
+ * queries.
+ */
 public final class SparkReport {
     private static final int WARM_UPS = 15;
     private static final int ROUNDS = 11;
@@ -41,7 +44,10 @@ public final class SparkReport {
         }
     }
 
-    /** Decimals are summed as doubles, because Flink would sum them as BigDecimals. Each is rounded to its cents, which keeps the sum exact. */
+    /**
+     * Decimals are summed as doubles, because Flink would sum them as BigDecimals. Each is rounded to its cents, which
+     * keeps the sum exact.
+     */
     private static double cpuMillis(TableEnvironment session, Query query, long expected) throws Exception {
         String sums = query.toSql(
                 Map.of(

@@ -20,7 +20,10 @@ import org.apache.flink.core.plugin.PluginDescriptor;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 
-/** Measures jobs of one task on a {@link SlowStore}: through Flink's S3 plugin for Hadoop, through the connector's own client, and in Spark. */
+/**
+ * Measures jobs of one task on a {@link SlowStore}: through Flink's S3 plugin for Hadoop, through the connector's own
+ * client, and in Spark.
+ */
 public final class StoreReport {
     private static final String FROM_THE_START =
             ", 'scan.starting-version' = '1', 'scan.ending-version' = '" + SlowStore.COMMITS + "'";
@@ -80,6 +83,13 @@ public final class StoreReport {
             TableEnvironment session = declare(RuntimeExecutionMode.BATCH, store.commits, Query.THREE, "", "");
             return Harness.millis(() -> session.explainSql("SELECT * FROM t"));
         });
+        print("planning through a catalog", 21, () -> {
+            TableEnvironment session = LocalJobs.session(RuntimeExecutionMode.BATCH, 1);
+            session.executeSql("CREATE CATALOG lake WITH ('type' = 'delta', 'warehouse' = '%s', %s)"
+                    .formatted(store.commits.uri().replaceFirst("/commits$", ""), uniqueOptions()));
+            store.proxy.take();
+            return Harness.millis(() -> session.explainSql("SELECT * FROM lake.`default`.commits"));
+        });
         printPolls();
     }
 
@@ -100,18 +110,15 @@ public final class StoreReport {
     }
 
     /** Each declaration has another timeout, so that none finds its snapshot in the cache. */
+    private String uniqueOptions() {
+        return "'storage.request-timeout' = '%d s'%s".formatted(300 + declarations++, clientOptions);
+    }
+
     private TableEnvironment declare(
             RuntimeExecutionMode mode, SlowStore.Table table, Query query, String columns, String options) {
         TableEnvironment session = LocalJobs.session(mode, 1);
-        session.executeSql(
-                "CREATE TABLE t (%s%s) WITH ('connector' = 'delta', 'path' = '%s', 'storage.request-timeout' = '%d s'%s%s)"
-                        .formatted(
-                                RowFiles.columns(query.type()),
-                                columns,
-                                table.uri(),
-                                300 + declarations++,
-                                clientOptions,
-                                options));
+        session.executeSql("CREATE TABLE t (%s%s) WITH ('connector' = 'delta', 'path' = '%s', %s%s)"
+                .formatted(RowFiles.columns(query.type()), columns, table.uri(), uniqueOptions(), options));
         return session;
     }
 

@@ -35,7 +35,6 @@ record SumSink(Query query) implements DynamicTableSink, Sink<RowData> {
 
     /** Runs a job of one task in this JVM. */
     static Result run(TableEnvironment session, String table, Query query) throws Exception {
-
         session.from(table)
                 .executeInsert(TableDescriptor.forConnector("sum")
                         .option(Factory.QUERY, query)

@@ -73,7 +73,9 @@ final class TableWriter {
         add(name, "");
     }
 
-    /** Adds a file that is already there. Its statistics, if any, are the fields of a JSON object with single quotes. */
+    /**
+     * Adds a file that is already there. Its statistics, if any, are the fields of a JSON object with single quotes.
+     */
     void add(String name, String statistics) throws IOException {
         actions.add(action(
                 "add", name, statistics.isEmpty() ? "" : ",\"stats\":\"{" + statistics.replace("'", "\\\"") + "}\""));

@@ -51,7 +51,9 @@ public final class CountingProxy implements Closeable {
         return server.getLocalPort();
     }
 
-    /** Takes a function from a request's head to the status line with which the proxy answers it, such as "503 Busy". */
+    /**
+     * Takes a function from a request's head to the status line with which the proxy answers it, such as "503 Busy".
+     */
     void refuse(Function<String, Optional<String>> statusOfHead) {
         refusal = statusOfHead;
     }

@@ -12,7 +12,10 @@ import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.StreamingQueryProgress;
 import org.apache.spark.sql.streaming.Trigger;
 
-/** Runs a command from each line of its input, and prints one number for it. A command is a query, or STREAM and a table's path. */
+/**
+ * Runs a command from each line of its input, and prints one number for it. A command is a query, or STREAM and a
+ * table's path.
+ */
 public final class SparkPeer {
     private static final String STREAM = "STREAM ";
 

@@ -15,7 +15,9 @@ public final class FetchWindow {
 
     private int width = FIRST_WIDTH;
 
-    /** After a wait, each of the files that were in flight widens the window by one. That doubles it in a round trip. */
+    /**
+     * After a wait, each of the files that were in flight widens the window by one. That doubles it in a round trip.
+     */
     private int growth;
 
     /** Whether this many files, of this total size, may be held. One file is always allowed. */

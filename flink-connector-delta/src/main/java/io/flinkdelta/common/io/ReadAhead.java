@@ -152,8 +152,8 @@ public final class ReadAhead {
     }
 
     /**
-     * Requests the first blocks up to a number of bytes. Call it while an earlier row group or file is still being read.
-     * Returns the bytes that all blocks together leave of that number.
+     * Requests the first blocks up to a number of bytes. Call it while an earlier row group or file is still being
+     * read. Returns the bytes that all blocks together leave of that number.
      */
     public long prefetch(long maxBytes) {
         long bytes = 0;

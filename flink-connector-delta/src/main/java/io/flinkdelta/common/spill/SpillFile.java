@@ -11,8 +11,8 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
 
 /**
- * A temporary file in {@code java.io.tmpdir}. It has no name once it is open, so a process that is killed leaves nothing
- * behind. Owned by one thread at a time.
+ * A temporary file in {@code java.io.tmpdir}. It has no name once it is open, so a process that is killed leaves
+ * nothing behind. Owned by one thread at a time.
  */
 @Internal
 public final class SpillFile implements Closeable {

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public record DeletionVector(
         String storageType, String pathOrInlineDv, @Nullable Integer offset, int sizeInBytes, long cardinality) {
-
     /** Returns null for an empty descriptor, which some checkpoint writers put for "none". */
     public static @Nullable DeletionVector of(
             String storageType, String pathOrInlineDv, @Nullable Long offset, long sizeInBytes, long cardinality) {

@@ -119,8 +119,8 @@ public final class DeltaLog {
     }
 
     /**
-     * Returns a check of whether a version is unchanged and still the newest. The check takes two parallel requests, and any
-     * thread may run it.
+     * Returns a check of whether a version is unchanged and still the newest. The check takes two parallel requests,
+     * and any thread may run it.
      */
     public SupplierWithException<Boolean, IOException> isStillNewestCheck(long version) throws IOException {
         FileInfo seen = index.commit(version);

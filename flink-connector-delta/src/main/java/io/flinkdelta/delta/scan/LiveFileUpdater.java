@@ -50,8 +50,8 @@ final class LiveFileUpdater {
     }
 
     /**
-     * Returns the files of the scan's version by their canonical paths, given those of an earlier version. Returns null if the
-     * commits cannot be used. The caller then lists the version, which reports any fault that matters.
+     * Returns the files of the scan's version by their canonical paths, given those of an earlier version. Returns null
+     * if the commits cannot be used. The caller then lists the version, which reports any fault that matters.
      */
     static @Nullable Map<String, ScanFile> update(
             LogFileIndex index, ScanSpec spec, long earlierVersion, Map<String, ScanFile> earlier) throws IOException {

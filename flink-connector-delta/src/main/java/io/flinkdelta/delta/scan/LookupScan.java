@@ -51,7 +51,10 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
         return new Listed(spec, log.commitFile(spec.snapshot().version()), listAll(spec));
     }
 
-    /** Lists the newest version, or returns null if it has been seen. Fails if the log no longer belongs to the same table. */
+    /**
+     * Lists the newest version, or returns null if it has been seen. Fails if the log no longer belongs to the same
+     * table.
+     */
     public @Nullable Listed listAfter(Listed seen) throws IOException {
         VersionBinding before = seen.spec().snapshot();
         LogFileIndex index = new LogFileIndex(planned.table());

@@ -58,7 +58,10 @@ public final class ScanPlanner implements Closeable {
     /** The step budget charged for each commit, in examined files, since a commit costs storage requests. */
     private static final int COMMIT_COST = 64;
 
-    /** A reader cancels the copied rows of the files that one step plans, so a step takes a rewrite whole, up to this many files. That bounds the enumerator's state. */
+    /**
+     * A reader cancels the copied rows of the files that one step plans, so a step takes a rewrite whole, up to this
+     * many files. That bounds the enumerator's state.
+     */
     private static final int MAX_REWRITE_FILES = 100_000;
 
     private final ScanSpec spec;

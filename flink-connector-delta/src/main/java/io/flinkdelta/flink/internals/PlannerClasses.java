@@ -28,7 +28,9 @@ public final class PlannerClasses {
     }
 
     /**
-     * Whether the keys and arguments of the aggregate that is being pushed down are really the scan's columns. Some of Flink's rules skip a projection between the two, and present its expressions as columns. Outside a rule, Flink only repeats a pushdown that was accepted before.
+     * Whether the keys and arguments of the aggregate that is being pushed down are really the scan's columns. Some of
+     * Flink's rules skip a projection between the two, and present its expressions as columns. Outside a rule, Flink
+     * only repeats a pushdown that was accepted before.
      */
     public static boolean aggregatesColumnsDirectly() {
         String rule = PlannerStack.rule();

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class PlannerStack {
     private PlannerStack() {}
 
-    /** Returns the name of the innermost class on this thread's stack that is one of the planner's rules, or null if no rule is running. */
+    /**
+     * Returns the name of the innermost class on this thread's stack that is one of the planner's rules, or null if no
+     * rule is running.
+     */
     static @Nullable String rule() {
         return StackWalker.getInstance()
                 .walk(frames -> frames.filter(frame -> frame.getMethodName().equals("onMatch"))

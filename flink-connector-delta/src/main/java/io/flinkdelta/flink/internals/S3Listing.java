@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class S3Listing {
-
     private static final String SDK = "com.amazonaws.services.s3.";
 
     private S3Listing() {}

@@ -20,12 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class S3aFiles {
-
     private S3aFiles() {}
 
     /**
-     * Asks for a file's status with one request. The result is empty if there is no such file. Returns null on any other
-     * file system, and if the request fails.
+     * Asks for a file's status with one request. The result is empty if there is no such file. Returns null on any
+     * other file system, and if the request fails.
      */
     @SuppressWarnings({"NullableOptional", "OptionalAssignedToNull"}) // Null says to ask through Flink.
     public static @Nullable Optional<FileInfo> status(FileSystem wrapped, Path file) {
@@ -62,7 +61,8 @@ public final class S3aFiles {
     }
 
     /**
-     * Opens a file without a request. Returns null on any other file system, and on an S3A that does not open files in this way.
+     * Opens a file without a request. Returns null on any other file system, and on an S3A that does not open files in
+     * this way.
      *
      * @param size no byte after this many is read. The file may end earlier
      * @param isSequential whether one request serves all reads, instead of one request for each

@@ -33,8 +33,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Interrupts a scan halfway, and checks what reaches Flink's exactly-once file sink. The table has
- * large files that are cut, small ones that are bundled, and more than the enumerator plans ahead. It counts as remote, so readers hold two splits.
+ * Interrupts a scan halfway, and checks what reaches Flink's exactly-once file sink. The table has large files that are
+ * cut, small ones that are bundled, and more than the enumerator plans ahead. It counts as remote, so readers hold two
+ * splits.
  */
 @Timeout(180)
 @ExtendWith(SharedCluster.class)

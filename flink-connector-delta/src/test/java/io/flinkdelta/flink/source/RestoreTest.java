@@ -148,7 +148,10 @@ class RestoreTest {
                 .containsAnyOf("log cleanup", "outside the table's history");
     }
 
-    /** The table has each id twice, and the commit removes one copy of half of them. The stop comes among the retractions. */
+    /**
+     * The table has each id twice, and the commit removes one copy of half of them. The stop comes among the
+     * retractions.
+     */
     @Test
     void aRewriteResumesWithTheRowsThatItHadChosen() throws Exception {
         Path root = folder.resolve("table");

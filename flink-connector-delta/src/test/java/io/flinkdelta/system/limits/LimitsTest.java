@@ -229,13 +229,16 @@ class LimitsTest {
         assertRefused(0).contains("data file f", "beyond a limit", problem);
     }
 
-    /** The page takes more than an eighth of the heap. Each value is in two rows, so that the writer keeps its dictionary. */
+    /**
+     * The page takes more than a sixteenth of the heap. Each value is in two rows, so that the writer keeps its
+     * dictionary.
+     */
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     @Tag("slow")
     void aLargePageIsReadAndItsHeapGivenBack(boolean isDictionary) throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message m { optional binary x; }");
-        int values = 270;
+        int values = 130;
         List<Group> rows = IntStream.range(0, values)
                 .mapToObj(n -> ByteBuffer.allocate(1 << 20).putInt(n).array())
                 .map(bytes -> new SimpleGroup(schema).append("x", Binary.fromConstantByteArray(bytes)))
@@ -254,8 +257,8 @@ class LimitsTest {
                 .commit(TestTable.PROTOCOL, TestTable.metadataWith("t", TestTable.fields("x:binary"), "", ""), file);
         ScanSpec spec = Scans.spec(Tables.open(folder), 0, Long.MAX_VALUE);
 
-        // Six such pages at once would be refused.
-        for (int scan = 0; scan < 6; scan++) {
+        // Eleven such pages at once would be refused.
+        for (int scan = 0; scan < 11; scan++) {
             List<Integer> found = new ArrayList<>();
             Scans.read(
                     spec,

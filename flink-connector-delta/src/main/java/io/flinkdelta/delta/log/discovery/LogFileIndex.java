@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class LogFileIndex {
-
     private static final int FEWEST_MORE_PROBES = 8;
 
     private final DeltaTable table;
@@ -167,7 +166,9 @@ public final class LogFileIndex {
         return newestVersion(listed -> {});
     }
 
-    /** The consumer gets the listing before its end is confirmed, so that its own requests can overlap with that one. */
+    /**
+     * The consumer gets the listing before its end is confirmed, so that its own requests can overlap with that one.
+     */
     public long newestVersion(Consumer<LogListing> onListed) throws IOException {
         if (newestVersion == null) {
             LogListing recent = listing;
@@ -188,8 +189,8 @@ public final class LogFileIndex {
     }
 
     /**
-     * Starts at an existing commit, and finds one whose successor is absent. It first looks up twice the expected number of
-     * new commits and one more, in parallel. If it expects none and finds none, that is one request.
+     * Starts at an existing commit, and finds one whose successor is absent. It first looks up twice the expected
+     * number of new commits and one more, in parallel. If it expects none and finds none, that is one request.
      */
     public long lastConsecutiveCommit(long existing, long expected) throws IOException {
         // One answer of a catalog covers all versions, and parallel look-ups would each ask it.

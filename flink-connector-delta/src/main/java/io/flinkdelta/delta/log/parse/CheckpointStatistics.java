@@ -105,7 +105,6 @@ final class CheckpointStatistics {
     }
 
     private @Nullable FileStatistics read(Vector statistics, int row) {
-
         if (statistics.isNull(row)) {
             return null;
         }

@@ -101,7 +101,9 @@ public record LogFile(
         return bytes == null ? null : open(bytes, kinds, columns);
     }
 
-    /** The bytes to budget for fetching this file early. It is a guess if the size is unknown, or the file is Parquet. */
+    /**
+     * The bytes to budget for fetching this file early. It is a guess if the size is unknown, or the file is Parquet.
+     */
     public long prefetchedBytes() {
         return size == FileIO.UNKNOWN_SIZE
                 ? MAX_BUFFERED_BYTES / 4

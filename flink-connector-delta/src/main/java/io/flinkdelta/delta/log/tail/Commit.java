@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class Commit {
-
     private final LogFile file;
     private final long version;
     private final long fileTime;

@@ -29,7 +29,10 @@ public final class LogTail implements AutoCloseable {
     /** Stores list 1,000 files in a request. At this rate, listings add at most half a request to a poll. */
     private static final int LISTED_FILES_PER_POLL = 500;
 
-    /** A backlog of up to this many commits before the last log checkpoint is listed, which takes a few requests in series. */
+    /**
+     * A backlog of up to this many commits before the last log checkpoint is listed, which takes a few requests in
+     * series.
+     */
     private static final int MAX_LISTED_BACKLOG = 2000;
 
     private final DeltaTable table;
@@ -58,7 +61,10 @@ public final class LogTail implements AutoCloseable {
     /** A version and its commit file. The file is null if log cleanup removed it and left only a checkpoint. */
     private record SeenCommit(long version, @Nullable FileInfo commit) {}
 
-    /** Finds the newest version. Fails if the log does not belong to the table with this identity. The two versions are those of the first and the last commit to fetch ahead. */
+    /**
+     * Finds the newest version. Fails if the log does not belong to the table with this identity. The two versions are
+     * those of the first and the last commit to fetch ahead.
+     */
     public LogTail(DeltaTable table, TableIdentity identity, long firstVersion, long lastVersion) throws IOException {
         this.table = table;
         this.lastVersion = lastVersion;
@@ -107,7 +113,6 @@ public final class LogTail implements AutoCloseable {
         if (found > newest.version()) {
             newest = lookUp(index, found);
         } else if (--pollsUntilListing <= 0) {
-
             relist(index);
         }
     }

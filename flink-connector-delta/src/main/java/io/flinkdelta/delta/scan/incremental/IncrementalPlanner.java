@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Plans the commits of a scan as they appear in the log. Owned by one thread at a time. */
 @Internal
 public final class IncrementalPlanner implements AutoCloseable {
-
     private final ScanSpec spec;
     private final IncrementalScanSpec incremental;
     private final ScanEvaluators evaluators;

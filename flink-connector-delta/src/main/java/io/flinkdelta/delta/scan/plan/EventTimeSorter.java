@@ -20,8 +20,9 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts planned files by their minimum event time, and then by their ordinal in the log. What does not fit the heap goes
- * to a temporary file in sorted runs, which are then merged. Add all files before taking any. Owned by one thread at a time.
+ * Sorts planned files by their minimum event time, and then by their ordinal in the log. What does not fit the heap
+ * goes to a temporary file in sorted runs, which are then merged. Add all files before taking any. Owned by one thread
+ * at a time.
  */
 final class EventTimeSorter implements Closeable {
     static final Comparator<Ranked> ORDER =

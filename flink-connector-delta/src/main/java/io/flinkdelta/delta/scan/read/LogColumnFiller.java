@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills the outputs that come from the log and not from a data file. */
 record LogColumnFiller(DeltaTable table, VersionBinding snapshot, ScanFile file) {
-
     void fillPartitions(RowBatch batch) {
         List<Output> outputs = snapshot.binding().outputs();
         for (int i = 0; i < outputs.size(); i++) {

@@ -11,7 +11,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads slices of one binding one after another. In a remote table, it fetches the next ones meanwhile. Owned by one thread. */
+/**
+ * Reads slices of one binding one after another. In a remote table, it fetches the next ones meanwhile. Owned by one
+ * thread.
+ */
 @Internal
 public final class MultiSliceReader implements Closeable {
     private final ReadContext context;
@@ -76,7 +79,10 @@ public final class MultiSliceReader implements Closeable {
         }
     }
 
-    /** Opens as many files as the window allows, and then fetches their first rows in order. Opening a small file fetches all of it. */
+    /**
+     * Opens as many files as the window allows, and then fetches their first rows in order. Opening a small file
+     * fetches all of it.
+     */
     private void fetchAhead() {
         int files = 0;
         long footerBytes = 0;

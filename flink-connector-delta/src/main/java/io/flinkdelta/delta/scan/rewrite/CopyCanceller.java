@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Narrows a changelog's slices to the rows that their commits really changed. It reads the removed and the added files of
- * each {@linkplain Rewrites rewrite} side by side, and pairs equal rows by their hashes. The rows that are left over become
- * an inline vector in their slice, so a reader's state holds the outcome and a restore need not repeat it.
+ * Narrows a changelog's slices to the rows that their commits really changed. It reads the removed and the added files
+ * of each {@linkplain Rewrites rewrite} side by side, and pairs equal rows by their hashes. The rows that are left over
+ * become an inline vector in their slice, so a reader's state holds the outcome and a restore need not repeat it.
  *
- * <p>A pair adds up to no change, so dropping any pairs is safe. The changelog's operator cancels those that remain. Owned
- * by one thread.
+ * <p>A pair adds up to no change, so dropping any pairs is safe. The changelog's operator cancels those that remain.
+ * Owned by one thread.
  */
 @Internal
 public final class CopyCanceller {

@@ -41,7 +41,10 @@ public final class Rewrites {
         }
     }
 
-    /** Returns the files of each rewrite as one group, at the place of its first file. Every other file is a group of its own. */
+    /**
+     * Returns the files of each rewrite as one group, at the place of its first file. Every other file is a group of
+     * its own.
+     */
     public static List<List<PlannedSlice>> group(List<PlannedSlice> files) {
         Map<Partition, List<PlannedSlice>> rewrites = new HashMap<>();
         files.stream()

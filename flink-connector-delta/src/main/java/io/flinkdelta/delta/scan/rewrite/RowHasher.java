@@ -18,8 +18,8 @@ import net.openhft.hashing.LongTupleHashFunction;
 import org.apache.flink.types.variant.BinaryVariant;
 
 /**
- * Computes a 128-bit hash of each row of a batch, column by column. The seeds are random, so nobody can write two rows that
- * collide, and hashes of two instances cannot be compared. Owned by one thread.
+ * Computes a 128-bit hash of each row of a batch, column by column. The seeds are random, so nobody can write two rows
+ * that collide, and hashes of two instances cannot be compared. Owned by one thread.
  */
 final class RowHasher {
     private final long highSeed = ThreadLocalRandom.current().nextLong();
@@ -30,7 +30,10 @@ final class RowHasher {
     private final long[] pair = new long[2];
     private Hashes rows = new Hashes(0);
 
-    /** The two halves of the hash of each slot. Each half absorbs a value through its own bijection, with the constants of SplitMix64 and MurmurHash3. */
+    /**
+     * The two halves of the hash of each slot. Each half absorbs a value through its own bijection, with the constants
+     * of SplitMix64 and MurmurHash3.
+     */
     static final class Hashes {
         final long[] high;
         final long[] low;

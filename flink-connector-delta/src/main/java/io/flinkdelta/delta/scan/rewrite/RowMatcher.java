@@ -23,7 +23,9 @@ final class RowMatcher implements Closeable {
 
     private static final int PARTITIONS = 256;
 
-    /** Only equal rows can fill a table this deep. They are then left unmatched, which costs time but changes no result. */
+    /**
+     * Only equal rows can fill a table this deep. They are then left unmatched, which costs time but changes no result.
+     */
     private static final int MAX_DEPTH = 2;
 
     private static final int FIRST_ROWS = 256;

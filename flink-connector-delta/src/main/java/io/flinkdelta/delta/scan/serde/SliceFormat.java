@@ -16,7 +16,6 @@ import org.apache.flink.annotation.Internal;
 /** The stored form of a {@link FileSlice}. */
 @Internal
 public final class SliceFormat {
-
     private SliceFormat() {}
 
     /** Writes a slice's version only if it differs from the previous slice's. */

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes the building blocks of stored state. {@link StateReader} reads them back. */
 @Internal
 public final class StateWriter extends DataOutputSerializer {
-
     /** The format that is written. */
     public static final int VERSION = 4;
 

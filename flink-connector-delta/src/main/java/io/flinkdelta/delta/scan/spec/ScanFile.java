@@ -30,7 +30,6 @@ public record ScanFile(
         FileChange change,
         @Nullable DeletionVector onlyRowsIn,
         long minEventTime) {
-
     public ScanFile {
         partitionValues = List.copyOf(partitionValues);
     }

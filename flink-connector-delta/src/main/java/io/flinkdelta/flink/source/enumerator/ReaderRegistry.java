@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tracks which readers are waiting and which are busy. A reader requests a split only when it has none, so a request
- * also means that its previous splits are finished. An early request means that all but its last are. Before its first request, a reader may hold restored splits of any
- * version and event time. The coordinator thread owns this.
+ * also means that its previous splits are finished. An early request means that all but its last are. Before its first
+ * request, a reader may hold restored splits of any version and event time. The coordinator thread owns this.
  */
 final class ReaderRegistry {
     private final Set<Integer> waiting = new LinkedHashSet<>();
@@ -40,13 +40,19 @@ final class ReaderRegistry {
         release(reader, 0);
     }
 
-    /** Returns whether the reader may be given a second split. It must have one, so it has not been told that there are no more. */
+    /**
+     * Returns whether the reader may be given a second split. It must have one, so it has not been told that there are
+     * no more.
+     */
     boolean onEarlyRequest(int reader) {
         release(reader, 1);
         return busy.containsKey(reader) && waiting.isEmpty();
     }
 
-    /** Call it only if readers confirm their splits. Without that, the backlog may be too low, which in batch only affects metrics. */
+    /**
+     * Call it only if readers confirm their splits. Without that, the backlog may be too low, which in batch only
+     * affects metrics.
+     */
     void onServedEarly(int reader) {
         servedEarly.add(reader);
     }

@@ -9,10 +9,11 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.SourceSplit;
 
 /**
- * File slices of one binding, to be read in order. They are of one snapshot, or of commits in version order. A split without
- * slices is a receipt, which occurs only in a reader's state.
+ * File slices of one binding, to be read in order. They are of one snapshot, or of commits in version order. A split
+ * without slices is a receipt, which occurs only in a reader's state.
  *
- * @param firstRow the index in its file of the row at which the first slice resumes. It counts deleted and filtered rows too
+ * @param firstRow the index in its file of the row at which the first slice resumes. It counts deleted and filtered
+ *     rows too
  */
 @Internal
 public record DeltaSourceSplit(long id, List<PlannedSlice> slices, long firstRow) implements SourceSplit {

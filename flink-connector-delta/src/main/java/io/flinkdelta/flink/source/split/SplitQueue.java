@@ -46,7 +46,10 @@ public final class SplitQueue {
     private long plannedCost;
     private long nextId;
 
-    /** With {@code groupsRewrites}, the files of each {@linkplain Rewrites rewrite} that are added together go into one split. */
+    /**
+     * With {@code groupsRewrites}, the files of each {@linkplain Rewrites rewrite} that are added together go into one
+     * split.
+     */
     public SplitQueue(long targetSize, boolean groupsRewrites, long nextId) {
         this.groupsRewrites = groupsRewrites;
         this.targetSize = targetSize;
@@ -119,7 +122,10 @@ public final class SplitQueue {
         return waiting.sum();
     }
 
-    /** Returns the next split, sized for the given number of readers, or null if the queue is empty. A new split bundles no files after {@code lastVersion}. */
+    /**
+     * Returns the next split, sized for the given number of readers, or null if the queue is empty. A new split bundles
+     * no files after {@code lastVersion}.
+     */
     public @Nullable DeltaSourceSplit poll(int readers, long lastVersion) {
         if (!returned.isEmpty()) {
             DeltaSourceSplit split = returned.pollFirstEntry().getValue();
@@ -147,7 +153,10 @@ public final class SplitQueue {
                 && next.version().binding().equals(first.version().binding());
     }
 
-    /** Takes the first group. If that is a single slice well over the target size, takes the first of several equal pieces. */
+    /**
+     * Takes the first group. If that is a single slice well over the target size, takes the first of several equal
+     * pieces.
+     */
     private List<PlannedSlice> takeFirst() {
         List<PlannedSlice> group = planned.removeFirst();
         plannedCount -= group.size();

@@ -48,7 +48,10 @@ final class CacheLoader {
         this.rows = rows;
     }
 
-    /** Returns whether there was a new version. After a failure, the cache still has one whole version, and the call can be repeated. */
+    /**
+     * Returns whether there was a new version. After a failure, the cache still has one whole version, and the call can
+     * be repeated.
+     */
     boolean loadNewest() throws IOException {
         LookupScan.Listed next = loaded == null ? scan.listFirst() : scan.listAfter(loaded);
         if (next == null) {
@@ -86,7 +89,10 @@ final class CacheLoader {
         return true;
     }
 
-    /** Returns the deleted rows of the kept files that have only lost rows. Files that have changed in another way are no longer kept. */
+    /**
+     * Returns the deleted rows of the kept files that have only lost rows. Files that have changed in another way are
+     * no longer kept.
+     */
     private static Map<String, DeletionBitmap> findDeletions(LookupScan.Listed next, Map<String, CachedFile> kept)
             throws IOException {
         DeltaTable table = next.spec().table();

@@ -7,7 +7,10 @@ import io.flinkdelta.delta.table.DeltaTable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A data file whose rows are in a lookup cache, and which of them are still live. The loader changes it only while no probe runs. */
+/**
+ * A data file whose rows are in a lookup cache, and which of them are still live. The loader changes it only while no
+ * probe runs.
+ */
 final class CachedFile {
     private ScanFile file;
     private boolean isRemoved;
@@ -38,14 +41,20 @@ final class CachedFile {
         return file.deletionVector() == null ? 0 : file.deletionVector().cardinality();
     }
 
-    /** Estimates which share of some rows is still live. They were all live when the file had the given number of deleted rows. */
+    /**
+     * Estimates which share of some rows is still live. They were all live when the file had the given number of
+     * deleted rows.
+     */
     double liveShareSince(long deletedBefore) {
         return isRemoved
                 ? 0
                 : Math.max(0, 1 - (double) (deletedRows() - deletedBefore) / Math.max(1, rowIndexEnd - deletedBefore));
     }
 
-    /** Returns the deleted rows of a later entry for this path, if deleting rows is all that has changed. Otherwise returns null, and the file must be read again. */
+    /**
+     * Returns the deleted rows of a later entry for this path, if deleting rows is all that has changed. Otherwise
+     * returns null, and the file must be read again.
+     */
     @Nullable DeletionBitmap findDeletions(DeltaTable table, ScanFile later) throws IOException {
         if (later.deletionVector() == null
                 || !later.withVectors(file.deletionVector(), null).equals(file)) {

@@ -70,7 +70,10 @@ final class CachedRows implements AutoCloseable {
         }
     }
 
-    /** Rewrites the segments that are mostly dead, and merges small ones. Over time, that copies a row a logarithmic number of times. */
+    /**
+     * Rewrites the segments that are mostly dead, and merges small ones. Over time, that copies a row a logarithmic
+     * number of times.
+     */
     void compact() throws IOException {
         for (RowSegment segment : segments()) {
             if (segment.liveBytes() < segment.storedBytes() / 2) {

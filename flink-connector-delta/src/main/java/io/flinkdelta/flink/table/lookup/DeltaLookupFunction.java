@@ -27,7 +27,10 @@ public final class DeltaLookupFunction extends LookupFunction {
     private final LookupCacheOptions options;
     private transient @Nullable LookupCache cache;
 
-    /** {@code keys} has the paths of the join's keys in the produced row. The last parameter says whether Flink may have turned a filter such as {@code x = 0E0} into a key. */
+    /**
+     * {@code keys} has the paths of the join's keys in the produced row. The last parameter says whether Flink may have
+     * turned a filter such as {@code x = 0E0} into a key.
+     */
     public DeltaLookupFunction(
             LookupScan scan, LookupCacheOptions options, RowType type, int[][] keys, boolean mayLookUpConstantZero) {
         this.scan = scan;

@@ -29,8 +29,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The cache of one lookup join, which all its tasks in a TaskManager share. It is loaded before the first probe, and then
- * refreshed on its schedule's thread. It is thread-safe.
+ * The cache of one lookup join, which all its tasks in a TaskManager share. It is loaded before the first probe, and
+ * then refreshed on its schedule's thread. It is thread-safe.
  */
 final class LookupCache {
     private static final Logger LOG = LoggerFactory.getLogger(LookupCache.class);
@@ -65,7 +65,10 @@ final class LookupCache {
         loader = new CacheLoader(scan, key, options.maxSize(), rows);
     }
 
-    /** Returns the join's cache, which must be {@linkplain #release released}. A failed cache is replaced, even while tasks without input still hold it. */
+    /**
+     * Returns the join's cache, which must be {@linkplain #release released}. A failed cache is replaced, even while
+     * tasks without input still hold it.
+     */
     static LookupCache acquire(String joinId, LookupScan scan, LookupKey key, LookupCacheOptions options) {
         synchronized (OPEN) {
             LookupCache cache = OPEN.compute(
@@ -88,7 +91,10 @@ final class LookupCache {
         cache.gauge("numCachedBytes", () -> cachedBytes);
     }
 
-    /** The first task loads the cache, and the others wait for it. The schedule's thread inherits that task's class loader. */
+    /**
+     * The first task loads the cache, and the others wait for it. The schedule's thread inherits that task's class
+     * loader.
+     */
     void awaitFirstLoad() throws Exception {
         loading.lockInterruptibly();
         try {

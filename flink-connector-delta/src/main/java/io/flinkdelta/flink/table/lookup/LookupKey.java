@@ -24,7 +24,10 @@ final class LookupKey implements Serializable {
     /** The positions of the floating-point keys that Flink may have made from a filter on zero. */
     private final int[] zeroKeys;
 
-    /** {@code paths} has the paths of the join's keys in the row. The last parameter says whether Flink may have turned a filter such as {@code x = 0E0} into a key. */
+    /**
+     * {@code paths} has the paths of the join's keys in the row. The last parameter says whether Flink may have turned
+     * a filter such as {@code x = 0E0} into a key.
+     */
     LookupKey(DeltaTable table, RowType rowType, int[][] paths, boolean mayLookUpConstantZero) {
         this.rowType = rowType;
         getters = new RowData.FieldGetter[paths.length];

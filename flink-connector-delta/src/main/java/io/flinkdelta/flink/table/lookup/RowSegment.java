@@ -11,12 +11,15 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
 
 /**
- * An immutable hash table of binary rows in one {@link CacheBlock}. The block has a directory, and then the records of each
- * bucket in turn. A directory entry has the offset of its bucket's records, and a mask with one bit set for each of their
- * hashes, so that most probes of other keys read nothing else.
+ * An immutable hash table of binary rows in one {@link CacheBlock}. The block has a directory, and then the records of
+ * each bucket in turn. A directory entry has the offset of its bucket's records, and a mask with one bit set for each
+ * of their hashes, so that most probes of other keys read nothing else.
  */
 final class RowSegment implements AutoCloseable {
-    /** A record has its key's hash, its row's length, its file's position in {@link #parts}, its row index, and then its row. */
+    /**
+     * A record has its key's hash, its row's length, its file's position in {@link #parts}, its row index, and then its
+     * row.
+     */
     static final int HEADER_BYTES = 20;
 
     static final int LENGTH_AT = 4;

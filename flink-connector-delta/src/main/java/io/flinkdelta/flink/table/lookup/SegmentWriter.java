@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 
-/** Collects rows, and sorts them into {@link RowSegment}s. Closing it frees all that has not been taken. Owned by one thread. */
+/**
+ * Collects rows, and sorts them into {@link RowSegment}s. Closing it frees all that has not been taken. Owned by one
+ * thread.
+ */
 final class SegmentWriter implements AutoCloseable {
     /** A probe asks each segment, but a segment's rows take twice their size while it is written. */
     static final int MAX_SEGMENT_BYTES = 128 << 20;

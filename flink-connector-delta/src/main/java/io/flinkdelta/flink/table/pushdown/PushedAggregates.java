@@ -15,7 +15,8 @@ import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A local aggregate that the scan computes for each file. Its row has the grouping keys, and then the result of each call.
+ * A local aggregate that the scan computes for each file. Its row has the grouping keys, and then the result of each
+ * call.
  *
  * @param columns the path in the DDL of each field's column. It is empty for COUNT(*)
  */
@@ -23,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 public record PushedAggregates(List<FileAggregate> functions, List<List<Integer>> columns) {
     public static final PushedAggregates NONE = new PushedAggregates(List.of(), List.of());
 
-    /** Returns null if the scan cannot compute the aggregate. The keys and the arguments are positions in the projection. */
+    /**
+     * Returns null if the scan cannot compute the aggregate. The keys and the arguments are positions in the
+     * projection.
+     */
     public static @Nullable PushedAggregates of(
             int[] keys, List<AggregateExpression> calls, List<List<Integer>> projection, ResolvedTable table) {
         List<FileAggregate> functions = new ArrayList<>();

@@ -31,7 +31,10 @@ public final class Dictionary {
         entries.reserve(size);
     }
 
-    /** Creates a dictionary of byte arrays without copying its page, which must never change. Call {@link #bytesFor} first. */
+    /**
+     * Creates a dictionary of byte arrays without copying its page, which must never change. Call {@link #bytesFor}
+     * first.
+     */
     public static Dictionary inPlace(ByteCursor page, int size) {
         BytesVector entries = new BytesVector(0);
         Dictionary dictionary = new Dictionary(entries, size, true);

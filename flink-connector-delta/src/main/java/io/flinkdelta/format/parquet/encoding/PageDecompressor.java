@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Decompresses pages. Owned by one thread. */
 @Internal
 public final class PageDecompressor {
-
     private static final Decompressor LZ4 = new Lz4Decompressor();
     private static final Decompressor LZO = new LzoDecompressor();
 

@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Decodes Snappy's raw format, which takes half of a scan's time. A block is its length, and then elements: literal bytes,
- * or copies of earlier output. See docs/architecture.md for why this is not a library's decoder.
+ * Decodes Snappy's raw format, which takes half of a scan's time. A block is its length, and then elements: literal
+ * bytes, or copies of earlier output. See docs/architecture.md for why this is not a library's decoder.
  */
 @Internal
 public final class SnappyDecoder {
@@ -30,8 +30,8 @@ public final class SnappyDecoder {
     private static final int FAST_MARGIN = 2 * (MAX_COPY + Long.BYTES);
 
     /**
-     * For each tag, a copy's length in bits 0 to 7, the high bits of its offset in bits 8 to 10, and the mask of its stored
-     * offset from bit 16 on. The entry is 0 for a tag that the fast loop does not take as a copy.
+     * For each tag, a copy's length in bits 0 to 7, the high bits of its offset in bits 8 to 10, and the mask of its
+     * stored offset from bit 16 on. The entry is 0 for a tag that the fast loop does not take as a copy.
      */
     private static final int[] COPIES = IntStream.range(0, 256)
             .map(tag -> switch (tag & 3) {
@@ -66,8 +66,9 @@ public final class SnappyDecoder {
     }
 
     /**
-     * Decodes common elements until another kind comes, or the end is near. Each turn takes a literal, if there is one, and
-     * then a copy. That order is predictable in a page of numbers, while the kind of a copy is not, and so has no branch.
+     * Decodes common elements until another kind comes, or the end is near. Each turn takes a literal, if there is one,
+     * and then a copy. That order is predictable in a page of numbers, while the kind of a copy is not, and so has no
+     * branch.
      */
     private void decodeFast() {
         byte[] in = block.data();

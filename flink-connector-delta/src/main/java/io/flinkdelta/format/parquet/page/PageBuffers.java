@@ -22,7 +22,10 @@ public final class PageBuffers implements AutoCloseable {
     /** A page above this size is held only as long as it is needed, and is never copied whole. */
     private static final long LARGE_PAGE = Runtime.getRuntime().maxMemory() / 16;
 
-    /** The bytes of the large pages of all readers. A few readers with such pages would otherwise exhaust the heap together. */
+    /**
+     * The bytes of the large pages of all readers. A few readers with such pages would otherwise exhaust the heap
+     * together.
+     */
     private static final AtomicLong LARGE_BYTES = new AtomicLong();
 
     private static final long MAX_LARGE_BYTES = Runtime.getRuntime().maxMemory() / 3 * 2;

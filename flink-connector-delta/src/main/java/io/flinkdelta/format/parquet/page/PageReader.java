@@ -184,7 +184,10 @@ public final class PageReader {
         dictionary = isInPlace ? Dictionary.inPlace(page, entries) : new Dictionary(physical, page, entries);
     }
 
-    /** Returns a page's body, decompressed. A large body is always in the given buffer, and its stored form has been freed. */
+    /**
+     * Returns a page's body, decompressed. A large body is always in the given buffer, and its stored form has been
+     * freed.
+     */
     private ByteCursor readBody(PageHeader header, PageBuffers.Buffer into) {
         ByteCursor stored = takeBody(header);
         if (codec == CompressionCodec.UNCOMPRESSED && !PageBuffers.isLarge(stored.remaining())) {

@@ -193,7 +193,10 @@ public final class ParquetReader implements Closeable {
         }
     }
 
-    /** Starts fetching the next row groups in the background, up to a number of bytes. Returns how many of them are left for other files. */
+    /**
+     * Starts fetching the next row groups in the background, up to a number of bytes. Returns how many of them are left
+     * for other files.
+     */
     public long prefetch(long maxBytes) throws IOException {
         try {
             return rowGroups.prefetch(maxBytes);

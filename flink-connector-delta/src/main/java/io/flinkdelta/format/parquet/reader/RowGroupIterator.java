@@ -20,7 +20,8 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the row groups to read, and the rows to read in each. In a remote file it looks ahead, so that the next row groups are fetched while the current one is decoded. Owned by one thread.
+ * Finds the row groups to read, and the rows to read in each. In a remote file it looks ahead, so that the next row
+ * groups are fetched while the current one is decoded. Owned by one thread.
  */
 final class RowGroupIterator {
     private static final int MAX_GROUPS_AHEAD = 16;
@@ -86,7 +87,10 @@ final class RowGroupIterator {
         return next;
     }
 
-    /** Begins to fetch the next row groups, up to a number of bytes. Returns how many of them are left for other files. A call looks at most one more row group ahead, because pruning it may take requests. */
+    /**
+     * Begins to fetch the next row groups, up to a number of bytes. Returns how many of them are left for other files.
+     * A call looks at most one more row group ahead, because pruning it may take requests.
+     */
     long prefetch(long maxBytes) {
         long left = maxBytes;
         for (SelectedGroup group : upcoming) {

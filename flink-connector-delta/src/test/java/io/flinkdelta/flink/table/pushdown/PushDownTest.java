@@ -31,7 +31,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** LIMIT, aggregates, joins, estimates and parallelism. */
 @ExtendWith(SharedCluster.class)
 class PushDownTest {
-
     /**
      * Version 1 has five rows for each p from 8 to 11. Deletion vectors then delete three of those below 10, and 11 is
      * removed.
@@ -261,7 +260,6 @@ class PushDownTest {
 
     @Test
     void twoJoinsOfOneTableKeepTheirOwnPartitions(@TempDir Path dimension) throws IOException {
-
         assertThat(star(Sql.batch(), dimension)
                         .query(JOIN.formatted("MOD(id, 10) = 1") + " UNION ALL " + JOIN.formatted("MOD(id, 10) = 2")
                                 + " UNION ALL SELECT MIN(p), COUNT(id) FROM facts"))
