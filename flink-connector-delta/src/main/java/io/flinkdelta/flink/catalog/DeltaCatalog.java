@@ -151,7 +151,6 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     @Override
     public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
-
         Opened table = open(path);
         return declare(table.found(), table.snapshot());
     }
@@ -250,7 +249,9 @@ final class DeltaCatalog extends ReadOnlyCatalog {
     @Override
     public CatalogTableStatistics getTableStatistics(ObjectPath path) throws TableNotExistException {
         try {
-            Opened table = open(path);
+            // Flink has just asked for the table itself.
+            Opened last = tables.lastOpened(path).orElse(null);
+            Opened table = last != null ? last : open(path);
             return table.found().name().system() != null
                     ? CatalogTableStatistics.UNKNOWN
                     : statistics.get(table.snapshot(), snapshot -> request(() -> estimate(table.table(), snapshot)));

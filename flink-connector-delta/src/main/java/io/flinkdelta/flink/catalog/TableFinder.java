@@ -100,6 +100,14 @@ final class TableFinder {
         return Optional.of(table);
     }
 
+    /**
+     * Returns the table as it was last opened, without a request. It may be half a minute old, so it serves only for
+     * estimates.
+     */
+    Optional<Opened> lastOpened(ObjectPath path) {
+        return Optional.ofNullable(recent.getIfPresent(path)).map(CachedTable::table);
+    }
+
     /** Parses a table's options with some more. */
     TableOptions parse(Found found, Map<String, String> more, ZoneId sessionZone) throws IOException {
         Map<String, String> options = new HashMap<>(metastore.admit(found.options(), () -> Optional.of(found.entry())));
@@ -108,7 +116,8 @@ final class TableFinder {
     }
 
     /**
-     * Returns the options with which one of this catalog's tables is read. How it is reached is always as the catalog says now.
+     * Returns the options with which one of this catalog's tables is read. How it is reached is always as the catalog
+     * says now.
      *
      * @param declared the options as Flink has them, which is without secrets and with any hints
      * @param isFromPlan whether they were stored, so that they may name an earlier address of the catalog's servers

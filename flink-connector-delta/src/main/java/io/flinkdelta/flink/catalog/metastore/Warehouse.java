@@ -11,7 +11,6 @@ import io.flinkdelta.flink.table.options.DeltaOptions;
 import io.flinkdelta.flink.table.options.PathOption;
 import java.io.IOException;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,15 +97,12 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) im
                         .filter(folder -> isVisible(name))
                         .map(folder -> folder.child(name))
                         .toList();
-        List<Entry> tables = new ArrayList<>();
         for (Location candidate : candidates) {
             checkInsideWarehouse(candidate);
-            if (isTable(candidate)) {
-                tables.add(new Entry(
-                        Map.entry(DeltaOptions.PATH.key(), declaredPath(candidate)), candidate, "", Map.of()));
-            }
         }
-        return tables;
+        return filter(candidates, true).stream()
+                .map(table -> new Entry(Map.entry(DeltaOptions.PATH.key(), declaredPath(table)), table, "", Map.of()))
+                .toList();
     }
 
     @Override
@@ -174,15 +170,21 @@ public record Warehouse(Location root, FileIO io, boolean allowsOutsidePaths) im
      * Returns the names of the subfolders that are tables, or of those that are not. Each subfolder takes one request.
      */
     private List<String> folders(Location parent, boolean areTables) throws IOException {
-        List<String> names = io.listFolders(parent).stream()
+        List<Location> children = io.listFolders(parent).stream()
                 .filter(Warehouse::isVisible)
                 .sorted()
                 .distinct()
+                .map(parent::child)
                 .toList();
-        List<Boolean> isTable = Prefetcher.forLog(parent).invokeAll(names, name -> () -> isTable(parent.child(name)));
-        return IntStream.range(0, names.size())
+        return filter(children, areTables).stream().map(Location::name).toList();
+    }
+
+    /** Returns the folders that are tables, or those that are not. They are looked up in parallel. */
+    private List<Location> filter(List<Location> folders, boolean areTables) throws IOException {
+        List<Boolean> isTable = Prefetcher.forLog(root).invokeAll(folders, folder -> () -> isTable(folder));
+        return IntStream.range(0, folders.size())
                 .filter(i -> isTable.get(i) == areTables)
-                .mapToObj(names::get)
+                .mapToObj(folders::get)
                 .toList();
     }
 
