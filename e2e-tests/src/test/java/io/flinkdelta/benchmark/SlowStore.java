@@ -144,8 +144,19 @@ final class SlowStore implements AutoCloseable {
 
     /** The median times of some work without the delay and with it, and its requests. */
     record Measured(double fastMillis, double slowMillis, int requests) {
-        double latencies() {
-            return (slowMillis - fastMillis) / LATENCY.toMillis();
+        static final String HEADER =
+                "| work | reader | without delay, ms | with delay, ms | ratio | latencies | requests |\n|---|---|--:|--:|--:|--:|--:|";
+
+        void print(String work, String reader) {
+            Harness.printRow(
+                    "| %s | %s | %,.0f | %,.0f | %.2f | %.1f | %,d |",
+                    work,
+                    reader,
+                    fastMillis,
+                    slowMillis,
+                    slowMillis / fastMillis,
+                    (slowMillis - fastMillis) / LATENCY.toMillis(),
+                    requests);
         }
     }
 

@@ -21,8 +21,8 @@ import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 
 /**
- * Measures jobs of one task on a {@link SlowStore}: through Flink's S3 plugin for Hadoop, through the connector's own
- * client, and in Spark.
+ * Measures jobs of one task on a {@link SlowStore}: through Flink's S3 plugin for Hadoop, and through the connector's
+ * own client.
  */
 public final class StoreReport {
     private static final String FROM_THE_START =
@@ -60,9 +60,8 @@ public final class StoreReport {
                     new DefaultPluginManager(
                             List.of(new PluginDescriptor("s3", jar, new String[0])),
                             CoreOptions.getPluginParentFirstLoaderPatterns(settings)));
-            System.out.println(
-                    "| work | reader | without delay, ms | with delay, ms | ratio | latencies | requests |\n|---|---|--:|--:|--:|--:|--:|");
-            printSpark(store, folder);
+            System.out.println(SlowStore.Measured.HEADER);
+
             new StoreReport(store, "plugin", "").printAll();
             new StoreReport(store, "own", ", " + Bucket.options(store.proxy.port())).printAll();
         }
@@ -85,8 +84,8 @@ public final class StoreReport {
         });
         print("planning through a catalog", 21, () -> {
             TableEnvironment session = LocalJobs.session(RuntimeExecutionMode.BATCH, 1);
-            session.executeSql("CREATE CATALOG lake WITH ('type' = 'delta', 'warehouse' = '%s', %s)"
-                    .formatted(store.commits.uri().replaceFirst("/commits$", ""), uniqueOptions()));
+            session.executeSql("CREATE CATALOG lake WITH ('type' = 'delta', 'warehouse' = '%s'%s)"
+                    .formatted(store.commits.uri().replaceFirst("/commits$", ""), clientOptions));
             store.proxy.take();
             return Harness.millis(() -> session.explainSql("SELECT * FROM lake.`default`.commits"));
         });
@@ -94,31 +93,22 @@ public final class StoreReport {
     }
 
     private void print(String work, int rounds, Harness.Trial trial) throws Exception {
-        print(work, client, store.measure(rounds, trial));
-    }
-
-    private static void print(String work, String reader, SlowStore.Measured measured) {
-        Harness.printRow(
-                "| %s | %s | %,.0f | %,.0f | %.2f | %.1f | %,d |",
-                work,
-                reader,
-                measured.fastMillis(),
-                measured.slowMillis(),
-                measured.slowMillis() / measured.fastMillis(),
-                measured.latencies(),
-                measured.requests());
+        store.measure(rounds, trial).print(work, client);
     }
 
     /** Each declaration has another timeout, so that none finds its snapshot in the cache. */
-    private String uniqueOptions() {
-        return "'storage.request-timeout' = '%d s'%s".formatted(300 + declarations++, clientOptions);
-    }
-
     private TableEnvironment declare(
             RuntimeExecutionMode mode, SlowStore.Table table, Query query, String columns, String options) {
         TableEnvironment session = LocalJobs.session(mode, 1);
-        session.executeSql("CREATE TABLE t (%s%s) WITH ('connector' = 'delta', 'path' = '%s', %s%s)"
-                .formatted(RowFiles.columns(query.type()), columns, table.uri(), uniqueOptions(), options));
+        session.executeSql(
+                "CREATE TABLE t (%s%s) WITH ('connector' = 'delta', 'path' = '%s', 'storage.request-timeout' = '%d s'%s%s)"
+                        .formatted(
+                                RowFiles.columns(query.type()),
+                                columns,
+                                table.uri(),
+                                300 + declarations++,
+                                clientOptions,
+                                options));
         return session;
     }
 
@@ -185,34 +175,5 @@ public final class StoreReport {
             last = ARRIVALS.take();
         }
         return (last - start.get()) / 1e6;
-    }
-
-    private static void printSpark(SlowStore store, Path folder) throws Exception {
-        try (SparkProcess spark = new SparkProcess(folder, store.proxy.port())) {
-            print(
-                    "400 commits",
-                    "Spark",
-                    store.measure(
-                            1, () -> spark.run("STREAM " + s3a(store.commits)).check(store.commits.rows())));
-            print(
-                    "2,000 small files",
-                    "Spark",
-                    store.measure(
-                            1, () -> spark.sum(s3a(store.small), Query.ALL).check(store.small.sumOfAll())));
-            print(
-                    "1 GB, all columns",
-                    "Spark",
-                    store.measure(
-                            1, () -> spark.sum(s3a(store.large), Query.ALL).check(store.large.sumOfAll())));
-            print(
-                    "1 GB, three columns",
-                    "Spark",
-                    store.measure(
-                            1, () -> spark.sum(s3a(store.large), Query.THREE).check(store.large.sumOfThree())));
-        }
-    }
-
-    private static String s3a(SlowStore.Table table) {
-        return table.uri().replaceFirst("s3", "s3a");
     }
 }
