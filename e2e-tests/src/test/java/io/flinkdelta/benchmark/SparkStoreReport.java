@@ -2,7 +2,10 @@ package io.flinkdelta.benchmark;
 
 import java.nio.file.Path;
 
-/** Measures Spark with one task on the tables of {@link StoreReport}. Each query runs once without the delay and once with it. */
+/**
+ * Measures Spark with one task on the tables of {@link StoreReport}. Each query runs once without the delay and once
+ * with it.
+ */
 public final class SparkStoreReport {
     private SparkStoreReport() {}
 

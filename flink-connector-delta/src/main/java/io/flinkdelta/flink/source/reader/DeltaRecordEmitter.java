@@ -23,10 +23,7 @@ final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, D
     private final SplitRequester requester;
     private final Counter recordsIn;
 
-    /**
-     * A batch job takes no checkpoints, so it need not return to Flink's mailbox after each row. That is a tenth of a
-     * narrow scan.
-     */
+    /** A batch job takes no checkpoints, so it need not return to Flink's mailbox after each row. */
     private final boolean emitsWholeBatches;
 
     private final long limit;

@@ -66,14 +66,17 @@ public record DeltaSourceSplit(long id, List<PlannedSlice> slices, long firstRow
     /** The text is short, because Flink logs every split. */
     @Override
     public String toString() {
-        return isReceipt()
-                ? "receipt of split " + id
-                : "split %d from version %d: %d slices from row %d of %s"
-                        .formatted(
-                                id,
-                                firstVersion().version(),
-                                slices.size(),
-                                firstRow,
-                                Secrets.redact(slices.get(0).slice().file().path()));
+        if (isReceipt()) {
+            return "receipt of split " + id;
+        }
+        long first = firstVersion().version();
+        long last = slices.get(slices.size() - 1).version().version();
+        return "split %d of %s: %d slices from row %d of %s"
+                .formatted(
+                        id,
+                        first == last ? "version " + first : "versions " + first + " to " + last,
+                        slices.size(),
+                        firstRow,
+                        Secrets.redact(slices.get(0).slice().file().path()));
     }
 }

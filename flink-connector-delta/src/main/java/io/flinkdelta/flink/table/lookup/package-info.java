@@ -1,5 +1,5 @@
 /**
- * Feeds Flink's full lookup cache. Flink holds the rows and shares them among the tasks of a TaskManager. This package
- * finds new versions, and reads them.
+ * The lookup join. {@code LookupCache} is what the tasks of a TaskManager share, {@code CacheLoader} brings it to a
+ * version, and {@code RowSegment} holds its rows.
  */
 package io.flinkdelta.flink.table.lookup;

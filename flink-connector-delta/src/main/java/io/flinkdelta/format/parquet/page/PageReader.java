@@ -177,6 +177,7 @@ public final class PageReader {
             return;
         }
         int entries = header.getDictionary_page_header().getNum_values();
+        largeDictionary.dropIfLarge();
         boolean isLarge = PageBuffers.isLarge(header.getUncompressed_page_size());
         ByteCursor page = readBody(header, isLarge ? largeDictionary : decompressed);
         boolean isInPlace = largeDictionary.isLarge() && physical.type() == Type.BYTE_ARRAY;
