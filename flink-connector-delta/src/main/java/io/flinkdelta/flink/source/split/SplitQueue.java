@@ -34,8 +34,14 @@ public final class SplitQueue {
     /** This bound on one cost keeps the sum of overstated sizes from overflowing. */
     private static final long MAX_COST = 1L << 40;
 
+    /**
+     * A changelog's operator holds all rows of a split until that is finished, so only small commits share one. This
+     * many bytes take about as long to process as a request to an object store.
+     */
+    private static final long MAX_SHARED_CHANGELOG_BYTES = 256 << 10;
+
     private final long targetSize;
-    private final boolean groupsRewrites;
+    private final boolean isChangelog;
 
     /** Each group is a single file, or the files of a rewrite, which must reach one reader whole. */
     private final Deque<List<PlannedSlice>> planned = new ArrayDeque<>();
@@ -46,12 +52,11 @@ public final class SplitQueue {
     private long plannedCost;
     private long nextId;
 
-    /**
-     * With {@code groupsRewrites}, the files of each {@linkplain Rewrites rewrite} that are added together go into one
+    /** In a changelog, the files of each {@linkplain Rewrites rewrite} that are added together go into one
      * split.
      */
-    public SplitQueue(long targetSize, boolean groupsRewrites, long nextId) {
-        this.groupsRewrites = groupsRewrites;
+    public SplitQueue(long targetSize, boolean isChangelog, long nextId) {
+        this.isChangelog = isChangelog;
         this.targetSize = targetSize;
         this.nextId = nextId;
     }
@@ -59,7 +64,7 @@ public final class SplitQueue {
     /** Adds files, which must come in version order. */
     public void addPlanned(List<PlannedSlice> files) {
         planned.addAll(
-                groupsRewrites
+                isChangelog
                         ? Rewrites.group(files)
                         : files.stream().map(List::of).toList());
         files.forEach(this::count);
@@ -137,13 +142,19 @@ public final class SplitQueue {
         }
         long budget = Math.min(targetSize, plannedCost / readers);
         List<PlannedSlice> slices = new ArrayList<>();
+        long bytes = 0;
+        long lastInSplit = lastVersion;
         do {
             List<PlannedSlice> group = takeFirst();
             slices.addAll(group);
             budget -= cost(group);
+            bytes += group.stream().mapToLong(file -> file.slice().length()).sum();
+            if (isChangelog && bytes >= MAX_SHARED_CHANGELOG_BYTES) {
+                lastInSplit = group.get(0).version().version();
+            }
         } while (!planned.isEmpty()
                 && cost(planned.getFirst()) <= budget
-                && mayFollow(slices.get(0), planned.getFirst().get(0), lastVersion));
+                && mayFollow(slices.get(0), planned.getFirst().get(0), lastInSplit));
         return new DeltaSourceSplit(nextId++, slices, 0);
     }
 

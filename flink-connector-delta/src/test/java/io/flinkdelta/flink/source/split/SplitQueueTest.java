@@ -15,9 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SplitQueueTest {
     private static final long MB = 1 << 20;
@@ -67,6 +70,20 @@ class SplitQueueTest {
                 drain(queueOf(128 * MB, LongStream.generate(() -> 7 * MB).limit(8)), 4);
 
         assertThat(splits).extracting(split -> split.slices().size()).containsExactly(2, 1, 1, 1, 1, 1, 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 12", "true, 4"})
+    void inAChangelogOnlySmallCommitsShareASplit(boolean isChangelog, int filesInSplit) {
+        SplitQueue queue = new SplitQueue(128 * MB, isChangelog, 0);
+        ScanFile file = new ScanFile("f", 100_000, 0, List.of(), null, null, null, null, FileChange.INSERT, null, 0);
+        queue.addPlanned(IntStream.range(0, 12)
+                .mapToObj(n ->
+                        new PlannedSlice(new VersionBinding("t", n / 2, 0L, SNAPSHOT.binding()), FileSlice.whole(file)))
+                .toList());
+
+        assertThat(drain(queue, 1))
+                .allSatisfy(split -> assertThat(split.slices()).hasSize(filesInSplit));
     }
 
     @Test
