@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.utils.EncodingUtils;
@@ -70,14 +72,21 @@ public final class Quickstart {
                 onFirstRow(2, last, "commits", version -> table.publish(version, version)));
     }
 
-    /** Returns a watcher of a query's output. At the first row it starts a writer, which makes a commit every three seconds. */
+    /**
+     * Returns a watcher of a query's output. At the first row it starts a writer, which pauses for three seconds before
+     * each commit. The pause starts when the previous commit's rows appear, so a slow machine prints them in turn too.
+     */
     static Consumer<String> onFirstRow(long first, long last, String verb, ThrowingConsumer<Long, Exception> commit) {
+        Semaphore printedRows = new Semaphore(0);
         Thread writer = new Thread(() -> {
             try {
                 for (long version = first; version <= last; version++) {
                     Thread.sleep(3000);
                     System.out.println("-- A writer " + verb + " version " + version);
+                    printedRows.drainPermits();
                     commit.accept(version);
+                    // The wait is limited, because a commit may give the query no row.
+                    boolean unused = printedRows.tryAcquire(30, TimeUnit.SECONDS);
                 }
             } catch (Exception e) {
                 System.err.println("Cannot commit: " + e);
@@ -86,6 +95,9 @@ public final class Quickstart {
         });
         writer.setDaemon(true);
         return line -> {
+            if (line.startsWith("| +") || line.startsWith("| -")) {
+                printedRows.release();
+            }
             if (line.startsWith("| +I") && writer.getState() == Thread.State.NEW) {
                 writer.start();
             }
