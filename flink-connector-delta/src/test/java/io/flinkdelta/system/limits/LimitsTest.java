@@ -239,6 +239,8 @@ class LimitsTest {
     void aLargePageIsReadAndItsHeapGivenBack(boolean isDictionary) throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message m { optional binary x; }");
         int values = 130;
+        // The writer allocates a buffer of this size at once, so it must leave room in the shared heap.
+        int pageBytes = (values + 10) << 20;
         List<Group> rows = IntStream.range(0, values)
                 .mapToObj(n -> ByteBuffer.allocate(1 << 20).putInt(n).array())
                 .map(bytes -> new SimpleGroup(schema).append("x", Binary.fromConstantByteArray(bytes)))
@@ -250,8 +252,8 @@ class LimitsTest {
                 builder -> builder.withCompressionCodec(CompressionCodecName.SNAPPY)
                         .withStatisticsEnabled(false)
                         .withDictionaryEncoding(isDictionary)
-                        .withDictionaryPageSize(1 << 30)
-                        .withPageSize(1 << 30)
+                        .withDictionaryPageSize(pageBytes)
+                        .withPageSize(pageBytes)
                         .withRowGroupSize(1L << 31)));
         new TestTable(folder)
                 .commit(TestTable.PROTOCOL, TestTable.metadataWith("t", TestTable.fields("x:binary"), "", ""), file);
