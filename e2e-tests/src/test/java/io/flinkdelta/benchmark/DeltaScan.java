@@ -2,11 +2,8 @@ package io.flinkdelta.benchmark;
 
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.delta.log.DeltaLog;
-import io.flinkdelta.delta.scan.PlanningResult;
-import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
-import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
 import io.flinkdelta.delta.scan.read.MultiSliceReader;
 import io.flinkdelta.delta.scan.read.ReadContext;
 import io.flinkdelta.delta.scan.read.ReadCounters;
@@ -71,15 +68,7 @@ record DeltaScan(ScanSpec spec) {
 
     /** Passes on the planned files a step at a time, until the predicate returns false. */
     void plan(Predicate<List<PlannedSlice>> taker) throws IOException {
-        try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
-            PlanningResult result;
-            do {
-                result = planner.next(false, true);
-                if (result.failure() != null) {
-                    throw result.failure();
-                }
-            } while (taker.test(result.files()) && result.status().remaining() != PlanningStatus.Remaining.END);
-        }
+        ScanPlanner.planSteps(spec, taker);
     }
 
     /** Adds up what a function makes of each batch of some files. */

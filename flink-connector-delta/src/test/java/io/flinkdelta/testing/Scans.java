@@ -6,11 +6,8 @@ import io.flinkdelta.common.types.VariantPath;
 import io.flinkdelta.delta.actions.AddFile;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.log.replay.LiveFiles;
-import io.flinkdelta.delta.scan.PlanningResult;
-import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
-import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
 import io.flinkdelta.delta.scan.read.ReadContext;
 import io.flinkdelta.delta.scan.read.ReadCounters;
 import io.flinkdelta.delta.scan.read.RowBatch;
@@ -152,16 +149,10 @@ public final class Scans {
 
     public static List<FileSlice> files(ScanSpec spec) throws IOException {
         List<FileSlice> slices = new ArrayList<>();
-        try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
-            PlanningResult result;
-            do {
-                result = planner.next(false, true);
-                if (result.failure() != null) {
-                    throw result.failure();
-                }
-                result.files().forEach(file -> slices.add(file.slice()));
-            } while (result.status().remaining() == PlanningStatus.Remaining.FILES);
-        }
+        ScanPlanner.planSteps(spec, step -> {
+            step.forEach(file -> slices.add(file.slice()));
+            return true;
+        });
         return slices;
     }
 

@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
@@ -129,12 +130,9 @@ public final class DeltaLog {
             if (seen == null) {
                 return false;
             }
-            List<Optional<FileInfo>> now = Prefetcher.forLog(table.root())
-                    .invokeAll(
-                            List.of(version, version + 1),
-                            asked -> () -> Optional.ofNullable(table.commits().findCommit(asked)));
-            return table.commits().isSameCommit(seen, now.get(0).orElse(null))
-                    && now.get(1).isEmpty();
+            LogFileIndex now = new LogFileIndex(table);
+            now.probe(LongStream.of(version, version + 1));
+            return table.commits().isSameCommit(seen, now.commit(version)) && now.commit(version + 1) == null;
         };
     }
 

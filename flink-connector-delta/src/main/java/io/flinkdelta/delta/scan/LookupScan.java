@@ -5,7 +5,6 @@ import io.flinkdelta.common.io.FileInfo;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.log.discovery.LogFileIndex;
 import io.flinkdelta.delta.scan.bind.VersionBinder;
-import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanDeclaration;
@@ -30,7 +29,8 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
     /** After more commits than this, listing the version from its log checkpoint takes fewer requests. */
     private static final int MAX_COMMITS = 1000;
 
-    /** The scan of one version, and the files that its filter leaves, by their canonical paths.
+    /**
+     * The scan of one version, and the files that its filter leaves, by their canonical paths.
      *
      * @param commit the version's commit file, if it was looked up and found
      */
@@ -85,19 +85,13 @@ public record LookupScan(ScanSpec planned, ScanDeclaration declaration, boolean 
 
     private static Map<String, ScanFile> listAll(ScanSpec spec) throws IOException {
         Map<String, ScanFile> files = new LinkedHashMap<>();
-        try (ScanPlanner planner = ScanPlanner.fromStart(spec, JoinKeyFilter.ANY)) {
-            PlanningResult result;
-            do {
-                result = planner.next(false, true);
-                if (result.failure() != null) {
-                    throw result.failure();
-                }
-                for (PlannedSlice planned : result.files()) {
-                    ScanFile file = planned.slice().file();
-                    files.put(spec.table().root().canonicalLogPath(file.path()), file);
-                }
-            } while (result.status().remaining() != PlanningStatus.Remaining.END);
-        }
+        ScanPlanner.planSteps(spec, step -> {
+            for (PlannedSlice planned : step) {
+                ScanFile file = planned.slice().file();
+                files.put(spec.table().root().canonicalLogPath(file.path()), file);
+            }
+            return true;
+        });
         return files;
     }
 

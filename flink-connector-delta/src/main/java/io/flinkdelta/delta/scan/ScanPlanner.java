@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -136,6 +137,19 @@ public final class ScanPlanner implements Closeable {
                 joinKeys,
                 ScanPosition.start(spec),
                 spec.lastVersion());
+    }
+
+    /** Plans a scan from its start, and passes on each step's files until none remain or the taker returns false. */
+    public static void planSteps(ScanSpec spec, Predicate<List<PlannedSlice>> taker) throws IOException {
+        try (ScanPlanner planner = fromStart(spec, JoinKeyFilter.ANY)) {
+            PlanningResult result;
+            do {
+                result = planner.next(false, true);
+                if (result.failure() != null) {
+                    throw result.failure();
+                }
+            } while (taker.test(result.files()) && result.status().remaining() == PlanningStatus.Remaining.FILES);
+        }
     }
 
     /**

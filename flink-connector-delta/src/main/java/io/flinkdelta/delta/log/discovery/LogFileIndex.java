@@ -127,7 +127,8 @@ public final class LogFileIndex {
         return requireNonNull(probed.get(version)).orElse(null);
     }
 
-    private void probe(LongStream versions) throws IOException {
+    /** Looks up commits in parallel, so that {@link #commit} needs no request for them. */
+    public void probe(LongStream versions) throws IOException {
         List<Long> unknown =
                 versions.boxed().filter(version -> !probed.containsKey(version)).toList();
         List<Optional<FileInfo>> found = prefetcher.invokeAll(

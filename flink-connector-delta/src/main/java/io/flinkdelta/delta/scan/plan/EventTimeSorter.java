@@ -86,8 +86,7 @@ final class EventTimeSorter implements Closeable {
             SpillFile file = requireNonNull(spilled);
             int length = file.read(run.position, Integer.BYTES).getInt();
             byte[] block = file.read(run.position + Integer.BYTES, length).array();
-            run.block.addAll(StateReader.readAll(
-                    CONTENTS, StateWriter.VERSION, StateWriter.VERSION, block, in -> in.readList(this::read)));
+            run.block.addAll(StateReader.readAll(CONTENTS, StateWriter.VERSION, block, in -> in.readList(this::read)));
             run.position += Integer.BYTES + length;
         }
         if (!run.block.isEmpty()) {

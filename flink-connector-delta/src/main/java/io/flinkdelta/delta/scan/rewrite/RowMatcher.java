@@ -145,7 +145,7 @@ final class RowMatcher implements Closeable {
         }
     }
 
-    /** Visits the entries in the order of their memory, which is several times as fast as following the chains. */
+    /** Visits the entries in the order of their memory, because following the chains would jump around in it. */
     private void forEach(RowVisitor visitor) {
         BitSet free = new BitSet(links.length);
         for (int at = firstFree; at != NONE; at = links[at]) {

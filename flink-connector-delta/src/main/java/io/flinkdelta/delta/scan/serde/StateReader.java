@@ -35,13 +35,12 @@ public final class StateReader extends DataInputDeserializer {
         this.version = version;
     }
 
-    /** Reads one whole value, of a format version from {@link #OLDEST_VERSION} to {@code newestVersion}. */
-    public static <T> T readAll(String what, int version, int newestVersion, byte[] bytes, Part<T> part)
-            throws IOException {
-        if (version < OLDEST_VERSION || version > newestVersion) {
+    /** Reads one whole value, of a format version from {@link #OLDEST_VERSION} to {@link StateWriter#VERSION}. */
+    public static <T> T readAll(String what, int version, byte[] bytes, Part<T> part) throws IOException {
+        if (version < OLDEST_VERSION || version > StateWriter.VERSION) {
             throw new IOException(("The Delta source's %s has format version %d, and this connector reads %d to %d."
                             + " Restore it with the connector that wrote it, or a later one.")
-                    .formatted(what, version, OLDEST_VERSION, newestVersion));
+                    .formatted(what, version, OLDEST_VERSION, StateWriter.VERSION));
         }
         try {
             StateReader in = new StateReader(bytes, version);

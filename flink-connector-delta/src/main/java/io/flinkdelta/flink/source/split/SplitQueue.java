@@ -52,7 +52,8 @@ public final class SplitQueue {
     private long plannedCost;
     private long nextId;
 
-    /** In a changelog, the files of each {@linkplain Rewrites rewrite} that are added together go into one
+    /**
+     * In a changelog, the files of each {@linkplain Rewrites rewrite} that are added together go into one
      * split.
      */
     public SplitQueue(long targetSize, boolean isChangelog, long nextId) {

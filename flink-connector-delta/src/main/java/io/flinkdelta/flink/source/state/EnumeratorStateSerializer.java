@@ -27,11 +27,9 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 /** Serializes the enumerator's state. The state embeds splits, so a new split format needs a new version here too. */
 @Internal
 public final class EnumeratorStateSerializer implements SimpleVersionedSerializer<EnumeratorState> {
-    private static final int VERSION = StateWriter.VERSION;
-
     @Override
     public int getVersion() {
-        return VERSION;
+        return StateWriter.VERSION;
     }
 
     @Override
@@ -59,7 +57,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
 
     @Override
     public EnumeratorState deserialize(int version, byte[] bytes) throws IOException {
-        return StateReader.readAll("enumerator state", version, VERSION, bytes, EnumeratorStateSerializer::read);
+        return StateReader.readAll("enumerator state", version, bytes, EnumeratorStateSerializer::read);
     }
 
     private static EnumeratorState read(StateReader in) throws IOException {

@@ -15,11 +15,9 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 /** Serializes a split, for a reader's state and for the transfer to a reader. */
 @Internal
 public final class SplitSerializer implements SimpleVersionedSerializer<DeltaSourceSplit> {
-    private static final int VERSION = StateWriter.VERSION;
-
     @Override
     public int getVersion() {
-        return VERSION;
+        return StateWriter.VERSION;
     }
 
     @Override
@@ -31,7 +29,7 @@ public final class SplitSerializer implements SimpleVersionedSerializer<DeltaSou
 
     @Override
     public DeltaSourceSplit deserialize(int version, byte[] bytes) throws IOException {
-        return StateReader.readAll("split", version, VERSION, bytes, SplitSerializer::read);
+        return StateReader.readAll("split", version, bytes, SplitSerializer::read);
     }
 
     static void write(StateWriter out, DeltaSourceSplit split) throws IOException {
