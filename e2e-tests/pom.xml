@@ -420,7 +420,7 @@
     <profile>
       <id>benchmark</id>
       <properties>
-        <!-- Or Spark, Store, SparkStore, Growth, Variant, Plan, Job or Stream. -->
+        <!-- Or Spark, Store, SparkStore, Growth, Variant, VariantSql, Plan, Job or Stream. -->
         <report>Scan</report>
       </properties>
       <dependencies>

@@ -1,6 +1,7 @@
 package io.flinkdelta.benchmark;
 
 import io.flinkdelta.common.expr.ScanFilter;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
@@ -33,7 +34,8 @@ record DeltaScan(ScanSpec spec) {
         Snapshot snapshot = log.snapshot(version);
         List<List<Integer>> all =
                 IntStream.range(0, columns.getFieldCount()).mapToObj(List::of).toList();
-        ColumnBinding binding = new ColumnBinder(table, snapshot, columns, Map.of()).bind(all, List.of(), List.of());
+        ColumnBinding binding =
+                new ColumnBinder(table, snapshot, columns, Map.of(), VariantRules.VIEW).bind(all, List.of(), List.of());
         return new DeltaScan(new ScanSpec(
                 table,
                 new VersionBinding(snapshot.metadata().id(), version, null, binding),

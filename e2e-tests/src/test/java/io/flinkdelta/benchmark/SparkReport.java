@@ -55,8 +55,13 @@ public final class SparkReport {
                         LogicalTypeRoot.DATE, "SUM(CAST(TIMESTAMPDIFF(DAY, DATE '1970-01-01', %s) AS BIGINT))",
                         LogicalTypeRoot.VARCHAR, "SUM(CAST(CHAR_LENGTH(%s) AS BIGINT))"),
                 "SUM(CAST(%s AS BIGINT))");
-        session.executeSql("DROP VIEW IF EXISTS total");
-        session.executeSql("CREATE VIEW total AS SELECT %s, %s FROM t".formatted(sums, SumSink.NULLS));
+        return cpuMillis(session, sums, "t", expected);
+    }
+
+    /** Runs a query that gives one BIGINT. */
+    static double cpuMillis(TableEnvironment session, String sum, String from, long expected) throws Exception {
+        session.executeSql("DROP TEMPORARY VIEW IF EXISTS total");
+        session.executeSql("CREATE TEMPORARY VIEW total AS SELECT %s, %s FROM %s".formatted(sum, SumSink.NULLS, from));
         double start = processMillis();
         Harness.check(SumSink.run(session, "total", Query.THREE).sum(), expected);
         return processMillis() - start;

@@ -18,6 +18,7 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VariantType;
 import org.apache.flink.util.FileUtils;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -40,9 +41,15 @@ final class TableWriter {
         this.type = type;
         FileUtils.deleteDirectory(root.toFile());
         Files.createDirectories(root.resolve("_delta_log"));
-        actions.add("{\"protocol\":" + PROTOCOL + "}");
+        actions.add("{\"protocol\":" + protocol() + "}");
         actions.add("{\"metaData\":" + metadata(type) + "}");
         commit();
+    }
+
+    private String protocol() {
+        return type.getChildren().contains(new VariantType())
+                ? PROTOCOL.replace("\"deletionVectors\"", "\"variantType\",\"variantShredding\"")
+                : PROTOCOL;
     }
 
     static String metadata(RowType type) {
@@ -121,7 +128,7 @@ final class TableWriter {
         String name = String.format(Locale.ROOT, "_delta_log/%020d", nextVersion);
         Files.move(Files.write(root.resolve("_delta_log/.draft"), actions), root.resolve(name + ".json"));
         Files.writeString(root.resolve(name + ".crc"), """
-            {"tableSizeBytes":%d,"numFiles":%d,"numMetadata":1,"numProtocol":1,"metadata":%s,"protocol":%s}""".formatted(bytes, files, metadata(type), PROTOCOL));
+            {"tableSizeBytes":%d,"numFiles":%d,"numMetadata":1,"numProtocol":1,"metadata":%s,"protocol":%s}""".formatted(bytes, files, metadata(type), protocol()));
         actions.clear();
         return nextVersion++;
     }

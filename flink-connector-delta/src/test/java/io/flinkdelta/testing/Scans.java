@@ -3,6 +3,7 @@ package io.flinkdelta.testing;
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.actions.AddFile;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.log.replay.LiveFiles;
@@ -65,7 +66,8 @@ public final class Scans {
         List<List<Integer>> all = IntStream.range(0, snapshot.schema().fields().size())
                 .mapToObj(List::of)
                 .toList();
-        ColumnBinding binding = new ColumnBinder(table, snapshot, rowType(snapshot.schema()), Map.of())
+        ColumnBinding binding = new ColumnBinder(
+                        table, snapshot, rowType(snapshot.schema()), Map.of(), VariantRules.VIEW)
                 .bind(all, List.of(metadata), List.of());
         return new ScanSpec(
                 table,
@@ -93,7 +95,9 @@ public final class Scans {
                 newest.hasColumnMapping(),
                 rowType(newest.schema()),
                 Map.of(),
+                VariantRules.VIEW,
                 all,
+                List.of(),
                 List.of(),
                 List.of());
         return new ScanSpec(
@@ -115,7 +119,8 @@ public final class Scans {
         DeltaTable table = Tables.open(root);
         DeltaLog log = new DeltaLog(table);
         Snapshot snapshot = log.snapshot(log.newestVersion());
-        ColumnBinding binding = new ColumnBinder(table, snapshot, ddl, sources).bind(projection, List.of(), List.of());
+        ColumnBinding binding = new ColumnBinder(table, snapshot, ddl, sources, VariantRules.VIEW)
+                .bind(projection, List.of(), List.of());
         VersionBinding bound = new VersionBinding(snapshot.metadata().id(), snapshot.version(), null, binding);
         return new ScanSpec(table, bound, ZoneOffset.UTC, Long.MAX_VALUE, false, EVERY_ROW, null, null, null);
     }

@@ -34,7 +34,7 @@ public final class SparkPeer {
         }
     }
 
-    private static SparkSession start(String s3Port) {
+    static SparkSession start(String s3Port) {
         return SparkSession.builder()
                 .master("local[1]")
                 .config("spark.ui.enabled", "false")

@@ -26,6 +26,16 @@ public sealed interface ColumnType extends Serializable {
         return List.of();
     }
 
+    /** Returns a struct, an array or a map with other children. Any other type is returned as it is. */
+    default ColumnType withChildren(List<Field> others) {
+        if (this instanceof ArrayOf list) {
+            return new ArrayOf(others.get(0).type(), list.containsNull());
+        } else if (this instanceof MapOf map) {
+            return new MapOf(others.get(0).type(), others.get(1).type(), map.valueContainsNull());
+        }
+        return this instanceof Struct ? new Struct(others) : this;
+    }
+
     default boolean is(TypeKind kind) {
         return this instanceof Primitive primitive && primitive.kind() == kind;
     }
@@ -208,21 +218,30 @@ public sealed interface ColumnType extends Serializable {
      *
      * @param column the Variant's name in the table, for errors, such as {@code order.details}
      */
-    record VariantProjection(String column, VariantPath path, ColumnType type) implements ColumnType {
-        /**
-         * Returns the type if this projects a single converted scalar, and otherwise null. A whole column that is read
-         * as a string is JSON text, which does not count.
-         */
+    record VariantProjection(String column, VariantPath path, ColumnType type, VariantRules rules)
+            implements ColumnType {
+        public VariantProjection(String column, VariantPath path, ColumnType type) {
+            this(column, path, type, VariantRules.VIEW);
+        }
+
+        /** Whether this is a whole column that is declared as a string, which gives its JSON text. */
+        public boolean isJson() {
+            return path.isEmpty() && type.is(TypeKind.STRING) && !rules.isCast();
+        }
+
+        /** Returns the type if this projects a single converted scalar, and otherwise null. JSON text does not count. */
         public @Nullable Primitive scalarType() {
-            return type instanceof Primitive scalar
-                            && !scalar.is(TypeKind.VARIANT)
-                            && !(path.isEmpty() && scalar.is(TypeKind.STRING))
-                    ? scalar
-                    : null;
+            return type instanceof Primitive scalar && !scalar.is(TypeKind.VARIANT) && !isJson() ? scalar : null;
         }
 
         public VariantProjection withType(ColumnType other) {
-            return new VariantProjection(column, path, other);
+            return new VariantProjection(column, path, other, rules);
+        }
+
+        /** Returns the projection of one field of this ROW. */
+        public VariantProjection ofField(int position) {
+            Field field = children().get(position);
+            return new VariantProjection(column, path.then(new VariantPath.Key(field.name())), field.type(), rules);
         }
 
         @Override
@@ -237,7 +256,9 @@ public sealed interface ColumnType extends Serializable {
 
         @Override
         public String describe() {
-            return "variant" + path + " as " + type.describe();
+            // Both kinds of view give the same value wherever both take it.
+            return "variant" + path + " as " + type.describe()
+                    + (rules.isCast() ? " by " + rules.kind() + " in " + rules.zone() : "");
         }
     }
 

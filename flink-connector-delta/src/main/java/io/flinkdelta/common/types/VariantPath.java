@@ -94,6 +94,11 @@ public record VariantPath(List<Step> steps) implements Serializable {
         return new VariantPath(Stream.concat(steps.stream(), Stream.of(step)).toList());
     }
 
+    public VariantPath then(VariantPath more) {
+        return new VariantPath(
+                Stream.concat(steps.stream(), more.steps.stream()).toList());
+    }
+
     @Override
     public String toString() {
         return steps.stream().map(Step::toString).collect(joining());

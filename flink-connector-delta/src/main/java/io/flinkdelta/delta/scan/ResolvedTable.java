@@ -69,7 +69,7 @@ public final class ResolvedTable {
         table = inputs.table();
         ScanOptions options = inputs.options();
         readable = new ReadableColumns(table, snapshot, columns(), options.sources());
-        binder = new ColumnBinder(table, snapshot, readable.type(), options.sources());
+        binder = new ColumnBinder(table, snapshot, readable.type(), options.sources(), options.viewRules());
         boolean namesVersion =
                 options.versions().snapshot() != null || options.versions().end() != null;
         undeclared = inputs.schema().isFromCatalog() && namesVersion
@@ -189,12 +189,16 @@ public final class ResolvedTable {
                 snapshot.hasColumnMapping(),
                 readable.type(),
                 inputs.options().sources(),
+                inputs.options().viewRules(),
                 read.projection().stream()
                         .map(path -> readable.locate(path, true))
                         .toList(),
                 read.metadata(),
                 read.filterInputs().stream()
                         .map(path -> readable.locate(path, filtersByFields))
+                        .toList(),
+                read.extractions().stream()
+                        .map(call -> call.from(readable.locate(call.column(), true)))
                         .toList());
     }
 
@@ -208,7 +212,8 @@ public final class ResolvedTable {
                 snapshot.metadata().id(),
                 snapshot.version(),
                 readsCommitTime ? commitTime : null,
-                binder.bind(declaration.projection(), declaration.metadata(), declaration.filterInputs()));
+                binder.with(declaration.extractions())
+                        .bind(declaration.projection(), declaration.metadata(), declaration.filterInputs()));
     }
 
     /** A source cannot tell SELECT * from a list of all declared columns, so it refuses both. */

@@ -1,6 +1,7 @@
 package io.flinkdelta.delta.scan;
 
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.scan.spec.OnChange;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.scan.spec.SkippingMode;
@@ -24,6 +25,7 @@ public record ScanOptions(
         long splitSize,
         @Nullable ZoneId writerZone,
         boolean failsOnMismatch,
+        VariantRules viewRules,
         SkippingMode skipping,
         Map<String, VariantPath> sources) {
     public ScanOptions {

@@ -37,9 +37,13 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
 
         // When Flink loads a compiled plan, it also calls this factory for a user's temporary tables that are named in
         // this catalog.
-        boolean isOwn = !context.isTemporary();
+        // A typed table of a loaded plan is temporary too, because the catalog has left it to the plan.
+        boolean isLeftToPlan = context.isTemporary()
+                && TableName.mayBeTyped(context.getObjectIdentifier().getObjectName());
+        boolean isOwn = !context.isTemporary() || isLeftToPlan;
         HintedOptions hints = isOwn ? HintedOptions.resolve(context) : HintedOptions.ofDeclaredTable(context);
-        Map<String, String> options = new HashMap<>(isOwn ? admit(context, hints.options()) : hints.options());
+        Map<String, String> options =
+                new HashMap<>(isOwn ? admit(context, hints.options(), isLeftToPlan) : hints.options());
         String system = options.remove(SystemTable.OPTION);
         return system == null
                 ? DeltaTableSource.create(context, new HintedOptions(options, hints.hasHints()), isOwn)
@@ -47,13 +51,13 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
                         SystemTable.withKey(system), options, new SessionSettings(context.getConfiguration()));
     }
 
-    private Map<String, String> admit(Context context, Map<String, String> options) {
+    private Map<String, String> admit(Context context, Map<String, String> options, boolean isLeftToPlan) {
         try {
             // Flink gives enrichment options only when it loads a plan.
             return tables.admit(
                     context.getObjectIdentifier().toObjectPath(),
                     options,
-                    !context.getEnrichmentOptions().isEmpty());
+                    isLeftToPlan || !context.getEnrichmentOptions().isEmpty());
         } catch (IOException e) {
             throw new UncheckedIOException(
                     "Cannot check the path of %s against %s. Check that it is readable."

@@ -5,6 +5,9 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.io.ServiceException;
+import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.delta.scan.TableSnapshot;
+import io.flinkdelta.delta.scan.infer.VariantViews;
 import io.flinkdelta.delta.scan.plan.PartitionLister;
 import io.flinkdelta.delta.scan.plan.RowCountEstimator;
 import io.flinkdelta.delta.table.DeltaTable;
@@ -14,6 +17,7 @@ import io.flinkdelta.flink.catalog.TableFinder.Found;
 import io.flinkdelta.flink.catalog.TableFinder.Opened;
 import io.flinkdelta.flink.catalog.metastore.Metastore;
 import io.flinkdelta.flink.catalog.system.SystemTable;
+import io.flinkdelta.flink.internals.PlanLoading;
 import io.flinkdelta.flink.internals.TimeTravelGuard;
 import io.flinkdelta.flink.internals.TimeTravelView;
 import io.flinkdelta.flink.table.options.DeltaOptions;
@@ -76,6 +80,10 @@ final class DeltaCatalog extends ReadOnlyCatalog {
      */
     private final Cache<Snapshot, CatalogTableStatistics> statistics =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    /** The schemas with inferred views, by a table's root, id and version. */
+    private final Cache<List<Object>, Struct> views =
+            Caffeine.newBuilder().maximumSize(100).executor(Runnable::run).build();
 
     /** {@code defaultDatabase} is null if the user has named none. */
     DeltaCatalog(String name, @Nullable String defaultDatabase, TableFinder tables, SessionSettings session) {
@@ -151,8 +159,12 @@ final class DeltaCatalog extends ReadOnlyCatalog {
 
     @Override
     public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
+        if (TableName.mayBeTyped(path.getObjectName()) && PlanLoading.hasOwnTables(session.config())) {
+            // The plan keeps the view that it was compiled with, whatever would be inferred now.
+            throw new TableNotExistException(getName(), path);
+        }
         Opened table = open(path);
-        return declare(table.found(), table.snapshot());
+        return declare(table.found(), table.table(), table.snapshot());
     }
 
     @Override
@@ -160,18 +172,18 @@ final class DeltaCatalog extends ReadOnlyCatalog {
         Found found = request(() -> tables.find(path)).orElseThrow(() -> new TableNotExistException(getName(), path));
         Map<String, String> time = Map.of(
                 DeltaOptions.TIMESTAMP.key(), Instant.ofEpochMilli(timestamp).toString());
-        Snapshot snapshot = request(() -> tables.parse(found, time, session.zone()))
+        TableSnapshot named = request(() -> tables.parse(found, time, session.zone()))
                 .newScan()
-                .buildSnapshot()
-                .snapshot();
+                .buildSnapshot();
+        Snapshot snapshot = named.snapshot();
         String versioned = found.name().at(snapshot.version());
         TimeTravelGuard.check(path, versioned);
         return new TimeTravelView(
-                declare(found, snapshot).getUnresolvedSchema(),
+                declare(found, named.table(), snapshot).getUnresolvedSchema(),
                 ObjectIdentifier.of(getName(), path.getDatabaseName(), versioned));
     }
 
-    private CatalogTable declare(Found found, Snapshot snapshot) {
+    private CatalogTable declare(Found found, DeltaTable table, Snapshot snapshot) {
         Map<String, String> options = new TreeMap<>(found.options());
 
         SystemTable system = found.name().system();
@@ -183,7 +195,14 @@ final class DeltaCatalog extends ReadOnlyCatalog {
                     .options(SecretOptions.hide(options))
                     .build();
         }
-        CatalogSchema columns = new CatalogSchema(snapshot, found.entry());
+        Snapshot declared = snapshot;
+        if (found.name().isTyped()) {
+            options.put(DeltaOptions.LOSSLESS.key(), "true");
+            declared = snapshot.withSchema(views.get(
+                    List.of(table.root(), snapshot.metadata().id(), snapshot.version()),
+                    unused -> request(() -> VariantViews.infer(table, snapshot))));
+        }
+        CatalogSchema columns = new CatalogSchema(declared, found.entry());
         return CatalogTable.newBuilder()
                 .schema(columns.schema())
                 .partitionKeys(columns.partitionKeys())

@@ -1,10 +1,13 @@
 package io.flinkdelta.flink.catalog;
 
+import io.flinkdelta.flink.table.function.VariantModule;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.table.catalog.AbstractCatalog;
 import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.CatalogDatabase;
 import org.apache.flink.table.catalog.CatalogFunction;
+import org.apache.flink.table.catalog.CatalogFunctionImpl;
 import org.apache.flink.table.catalog.CatalogModel;
 import org.apache.flink.table.catalog.CatalogPartition;
 import org.apache.flink.table.catalog.CatalogPartitionSpec;
@@ -13,9 +16,14 @@ import org.apache.flink.table.catalog.exceptions.CatalogException;
 import org.apache.flink.table.catalog.exceptions.FunctionNotExistException;
 import org.apache.flink.table.catalog.stats.CatalogColumnStatistics;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
+import org.apache.flink.table.factories.FunctionDefinitionFactory;
+import org.apache.flink.table.functions.FunctionDefinition;
+import org.apache.flink.table.functions.FunctionIdentifier;
 
-/** The base of a catalog that refuses every change, and has no views or functions. */
+/** The base of a catalog that refuses every change, has no views, and has the Variant functions in every database. */
 abstract class ReadOnlyCatalog extends AbstractCatalog {
+    private final VariantModule functions = new VariantModule();
+
     ReadOnlyCatalog(String name, String defaultDatabase) {
         super(name, defaultDatabase);
     }
@@ -39,7 +47,10 @@ abstract class ReadOnlyCatalog extends AbstractCatalog {
 
     @Override
     public final List<String> listFunctions(String database) {
-        return List.of();
+        return functions.listFunctions().stream()
+                .map(FunctionIdentifier::normalizeName)
+                .sorted()
+                .toList();
     }
 
     @Override
@@ -49,12 +60,25 @@ abstract class ReadOnlyCatalog extends AbstractCatalog {
 
     @Override
     public final CatalogFunction getFunction(ObjectPath path) throws FunctionNotExistException {
-        throw new FunctionNotExistException(getName(), path);
+        return functions
+                .getFunctionDefinition(path.getObjectName())
+                .map(function -> new CatalogFunctionImpl(function.getClass().getCanonicalName()))
+                .orElseThrow(() -> new FunctionNotExistException(getName(), path));
+    }
+
+    @Override
+    public final Optional<FunctionDefinitionFactory> getFunctionDefinitionFactory() {
+        return Optional.of(new FunctionDefinitionFactory() {
+            @Override
+            public FunctionDefinition createFunctionDefinition(String name, CatalogFunction function, Context context) {
+                return functions.getFunctionDefinition(name).orElseThrow();
+            }
+        });
     }
 
     @Override
     public final boolean functionExists(ObjectPath path) {
-        return false;
+        return listFunctions(path.getDatabaseName()).contains(FunctionIdentifier.normalizeName(path.getObjectName()));
     }
 
     @Override

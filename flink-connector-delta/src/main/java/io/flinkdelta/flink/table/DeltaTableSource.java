@@ -194,7 +194,7 @@ public final class DeltaTableSource
         }
         FilterFingerprint fingerprint = FilterFingerprints.of(filters, session.zone(), enough);
         ScanSpec spec = builder.buildScan(
-                new ScanColumns(projection, metadata, inputs),
+                new ScanColumns(projection, metadata, inputs, filters.extractions()),
                 new ScanPushdowns(
                         filters.atQueryStart(compiler),
                         options.scan().skipping(),
@@ -223,7 +223,9 @@ public final class DeltaTableSource
                 filters.atQueryStart(compiler), options.scan().skipping(), ScanPushdowns.NO_LIMIT, List.of());
         return LookupFunctionProvider.of(new DeltaLookupFunction(
                 scan.inScope(session.statement())
-                        .buildLookup(new ScanColumns(projection, metadata, filters.inputs()), pushdowns),
+                        .buildLookup(
+                                new ScanColumns(projection, metadata, filters.inputs(), filters.extractions()),
+                                pushdowns),
                 options.lookup(),
                 constraints
                         .changelogLayout(table.columns(), projection, metadata)
@@ -249,7 +251,12 @@ public final class DeltaTableSource
 
     @Override
     public Result applyFilters(List<ResolvedExpression> conditions) {
-        filters = PushedFilters.of(conditions, table.columns(), projection, compiler);
+        filters = PushedFilters.of(
+                conditions,
+                table.columns(),
+                projection,
+                compiler,
+                options.scan().skipping() != SkippingMode.OFF);
         return Result.of(filters.accepted(), filters.remaining());
     }
 

@@ -3,6 +3,7 @@ package io.flinkdelta.flink.table;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
@@ -199,8 +200,8 @@ class ColumnsTest {
                                         DataTypes.FIELD("a", DataTypes.INT()))))
                 .getLogicalType();
 
-        ColumnBinding binding =
-                new ColumnBinder(table, snapshot, ddl, Map.of()).bind(List.of(List.of(1, 1)), List.of(), List.of());
+        ColumnBinding binding = new ColumnBinder(table, snapshot, ddl, Map.of(), VariantRules.VIEW)
+                .bind(List.of(List.of(1, 1)), List.of(), List.of());
 
         assertThat(binding.fileColumns().describe()).isEqualTo("struct<r:struct<a:integer>>");
         assertThat(Sql.batch().declare(NESTED, NESTED_COLUMNS).session().explainSql("SELECT t.r.a FROM t"))

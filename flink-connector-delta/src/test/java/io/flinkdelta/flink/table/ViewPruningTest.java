@@ -48,12 +48,7 @@ class ViewPruningTest {
         List<String> expected = Sql.batch().declare(folder, COLUMNS, options).query(query);
         assertThat(expected).hasSizeGreaterThan(50).anyMatch(row -> !row.equals("null"));
 
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file :
-                    files.filter(path -> path.toString().endsWith(".parquet")).toList()) {
-                blankAllBut(file, Set.of(columns.split(" ")));
-            }
-        }
+        blankFilesBut(folder, columns);
 
         assertThat(Sql.batch().declare(folder, COLUMNS, options).query(query))
                 .containsExactlyInAnyOrderElementsOf(expected);
@@ -63,6 +58,35 @@ class ViewPruningTest {
                 .declare(folder, COLUMNS, options)
                 .assertFails("SELECT * FROM t")
                 .contains("is unreadable");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+    SELECT e.v.usr.name FROM `events@v1$typed` e                                          | T.usr.T.name.T
+    SELECT id FROM `events@v1` WHERE variant_get(v, '$.kind', 'string') > 'a'             | id T.kind.T
+    SELECT id FROM `events@v1` WHERE try_variant_get(v, '$.usr.name', 'string') <> '?'    | id T.usr.T.name.T
+    """)
+    void soDoesAQueryOfTheCatalog(String query, String columns) throws IOException {
+        Path table = folder.resolve("events");
+        Tables.copy("spark-variant-pruning", table);
+        Sql sql = Sql.batch().catalog(folder).run("USE CATALOG lake");
+        List<String> expected = sql.query(query);
+        assertThat(expected).hasSizeGreaterThan(50).anyMatch(row -> !row.equals("null"));
+
+        blankFilesBut(table, columns);
+
+        assertThat(sql.query(query)).containsExactlyInAnyOrderElementsOf(expected);
+        sql.assertFails("SELECT variant_get(v, '$.kind', 'string') FROM `events@v1`")
+                .contains("is unreadable");
+    }
+
+    private static void blankFilesBut(Path table, String columns) throws IOException {
+        try (Stream<Path> files = Files.list(table)) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".parquet")).toList()) {
+                blankAllBut(file, Set.of(columns.split(" ")));
+            }
+        }
     }
 
     private static void blankAllBut(Path file, Set<String> kept) throws IOException {

@@ -8,6 +8,7 @@ import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.common.types.Field;
 import io.flinkdelta.common.types.TypeKind;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.delta.scan.spec.FileSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
@@ -76,7 +77,8 @@ final class VariantParser implements Parser {
         value.decode(input, keys.moveToFront(input), input.length);
         for (ColumnType type : VIEWS) {
             Vector vector = Vector.of(type);
-            VariantConverter converter = VariantConverter.of(type, "v", (path, declared, found) -> {});
+            VariantConverter converter =
+                    VariantConverter.of(type, VariantRules.VIEW, "v", (path, declared, found) -> {});
             converter.begin(vector);
             converter.reserve(1);
             try {

@@ -6,6 +6,7 @@ import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.ColumnType.VariantProjection;
 import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.actions.Z85;
 import io.flinkdelta.format.variant.binary.FieldFinder;
 import io.flinkdelta.format.variant.binary.MetadataCursor;
@@ -29,9 +30,11 @@ public final class VariantStatistics {
     private static final Pattern PLAIN_KEY = Pattern.compile("[^'\\\\\\p{Cntrl}]*");
 
     private final Primitive declared;
+    private final VariantRules rules;
     private final String path;
 
-    private VariantStatistics(Primitive declared, String path) {
+    private VariantStatistics(Primitive declared, VariantRules rules, String path) {
+        this.rules = rules;
         this.declared = declared;
         this.path = path;
     }
@@ -60,7 +63,7 @@ public final class VariantStatistics {
             }
             normalized.append("['").append(key.name()).append("']");
         }
-        return new VariantStatistics(projection.scalarType(), normalized.toString());
+        return new VariantStatistics(projection.scalarType(), projection.rules(), normalized.toString());
     }
 
     /** Reads the form that JSON statistics use: the metadata followed by the value, encoded in Z85. */
@@ -89,8 +92,8 @@ public final class VariantStatistics {
         ValueCursor value = new ValueCursor(keys);
         value.decode(object, start, object.length);
         boolean isFound = value.type() == ValueType.OBJECT && new FieldFinder(path).find(value, value);
-        return isFound && BoundsConverter.preservesOrder(value.type(), declared)
-                ? Objects.requireNonNullElse(BoundsConverter.convert(value, declared), Constant.NULL)
+        return isFound && BoundsConverter.preservesOrder(value.type(), declared, rules)
+                ? Objects.requireNonNullElse(BoundsConverter.convert(value, declared, rules), Constant.NULL)
                 : null;
     }
 }

@@ -2,11 +2,14 @@ package io.flinkdelta.delta.scan.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import io.flinkdelta.common.types.ColumnType;
 import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.common.types.ColumnType.VariantProjection;
 import io.flinkdelta.common.types.Field;
 import io.flinkdelta.common.types.NameIndex;
 import io.flinkdelta.common.types.TypeKind;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromFile;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromMetadata;
@@ -14,6 +17,7 @@ import io.flinkdelta.delta.scan.spec.ColumnBinding.FromPartition;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.Output;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.PartitionColumn;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
+import io.flinkdelta.delta.scan.spec.VariantExtraction;
 import io.flinkdelta.delta.table.DeltaTable;
 import io.flinkdelta.delta.table.Snapshot;
 import java.util.ArrayList;
@@ -42,15 +46,37 @@ public final class ColumnBinder {
      *
      * @param sources the paths of {@code fields.<column>.source}, by the name of the declared column
      */
-    public ColumnBinder(DeltaTable table, Snapshot snapshot, RowType ddl, Map<String, VariantPath> sources) {
+    public ColumnBinder(
+            DeltaTable table,
+            Snapshot snapshot,
+            RowType ddl,
+            Map<String, VariantPath> sources,
+            VariantRules viewRules) {
         this.table = table;
         this.snapshot = snapshot;
-        DeclaredTypeMatcher types = new DeclaredTypeMatcher(table, snapshot.version());
+        DeclaredTypeMatcher types = new DeclaredTypeMatcher(table, snapshot.version(), viewRules);
         NameIndex<Field> columns = new NameIndex<>(snapshot.schema().fields(), Field::name);
         declared = ddl.getFields().stream()
                 .map(wanted -> types.match(wanted, sources.get(wanted.getName()), columns))
                 .toList();
         snapshot.partitionColumns().forEach(field -> partitionColumns.put(field.physicalName(), field));
+    }
+
+    private ColumnBinder(ColumnBinder base, List<VariantExtraction> extractions) {
+        table = base.table;
+        snapshot = base.snapshot;
+        partitionColumns.putAll(base.partitionColumns);
+        declared = Stream.concat(
+                        base.declared.stream(),
+                        extractions.stream()
+                                .map(call -> VariantFieldPushdown.extract(
+                                        base.declared.get(call.column().get(0)), call)))
+                .toList();
+    }
+
+    /** Returns a binder with more columns, whose positions follow the DDL's. */
+    public ColumnBinder with(List<VariantExtraction> extractions) {
+        return new ColumnBinder(this, extractions);
     }
 
     /**
@@ -61,7 +87,6 @@ public final class ColumnBinder {
      */
     public ColumnBinding bind(
             List<List<Integer>> projection, List<MetadataColumn> metadata, List<List<Integer>> filterInputs) {
-
         List<Field> candidates =
                 new ArrayList<>(declared.stream().map(DeclaredColumn::field).toList());
         Map<List<Integer>, List<Integer>> projected = locateProjection(projection, candidates);
@@ -136,7 +161,9 @@ public final class ColumnBinder {
         Map<List<Integer>, List<Integer>> located = new HashMap<>();
         for (List<Integer> path : inputs) {
             List<Integer> shared = projected.get(path);
-            if (shared != null && shared.size() == 1) {
+            if (shared != null
+                    && shared.size() == 1
+                    && !hasLosslessRow(columns.get(shared.get(0)).type())) {
                 located.put(path, shared);
             } else if (!isPartitionColumn(path)) {
                 DeclaredColumn column = declared.get(path.get(0));
@@ -147,6 +174,13 @@ public final class ColumnBinder {
             }
         }
         return located;
+    }
+
+    /** Such a ROW reports the keys that it lacks only where it is emitted, so the filter cannot share it. */
+    private static boolean hasLosslessRow(ColumnType type) {
+        return type instanceof VariantProjection projection
+                ? projection.rules().isLossless() && !projection.children().isEmpty()
+                : type.children().stream().anyMatch(child -> hasLosslessRow(child.type()));
     }
 
     private static List<Integer> prepend(int first, List<Integer> rest) {

@@ -15,6 +15,7 @@ import io.flinkdelta.common.types.FlinkTypes;
 import io.flinkdelta.common.types.NameIndex;
 import io.flinkdelta.common.types.TypeKind;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.table.DeltaTable;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -27,8 +28,10 @@ import org.jspecify.annotations.Nullable;
 final class DeclaredTypeMatcher {
     private final DeltaTable table;
     private final long version;
+    private final VariantRules viewRules;
 
-    DeclaredTypeMatcher(DeltaTable table, long version) {
+    DeclaredTypeMatcher(DeltaTable table, long version, VariantRules viewRules) {
+        this.viewRules = viewRules;
         this.table = table;
         this.version = version;
     }
@@ -99,7 +102,7 @@ final class DeclaredTypeMatcher {
 
     private VariantProjection view(LogicalType declared, String column, VariantPath path) {
         try {
-            return new VariantProjection(column, path, FlinkTypes.ofVariantProjection(declared));
+            return new VariantProjection(column, path, FlinkTypes.ofVariantProjection(declared), viewRules);
         } catch (IllegalArgumentException e) {
             throw error("The Variant `%s` is declared %s. %s"
                     .formatted(column + path, declared.asSummaryString(), e.getMessage()));

@@ -1,8 +1,6 @@
 package io.flinkdelta.delta.scan.bind;
 
 import io.flinkdelta.common.types.ColumnType;
-import io.flinkdelta.common.types.ColumnType.ArrayOf;
-import io.flinkdelta.common.types.ColumnType.MapOf;
 import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.common.types.ColumnType.VariantProjection;
@@ -51,11 +49,6 @@ final class SchemaPruner {
                 kept.add(child.withType(read.prune(child.type())));
             }
         }
-        if (type instanceof ArrayOf list) {
-            return new ArrayOf(kept.get(0).type(), list.containsNull());
-        } else if (type instanceof MapOf map) {
-            return new MapOf(kept.get(0).type(), kept.get(1).type(), map.valueContainsNull());
-        }
-        return new Struct(kept);
+        return type.withChildren(kept);
     }
 }

@@ -1,9 +1,10 @@
 package io.flinkdelta.delta.scan.bind;
 
+import io.flinkdelta.common.types.ColumnType;
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.common.types.ColumnType.VariantProjection;
 import io.flinkdelta.common.types.Field;
-import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.delta.scan.spec.VariantExtraction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +29,39 @@ final class VariantFieldPushdown {
         return inner == null ? null : new DeclaredColumn(column.withType(Struct.of(inner.field())), inner.depth() + 1);
     }
 
+    /** Returns the column that gives the result of a call on a VARIANT in a declared column. */
+    static DeclaredColumn extract(DeclaredColumn column, VariantExtraction call) {
+        return extract(
+                column.field(),
+                column.locate(call.column().subList(1, call.column().size())),
+                call);
+    }
+
+    private static DeclaredColumn extract(Field column, List<Integer> path, VariantExtraction call) {
+        ColumnType type = column.type();
+        int depth = 0;
+        if (type instanceof VariantProjection projection) {
+            for (int position : path) {
+                projection = projection.ofField(position);
+            }
+            type = new VariantProjection(
+                    projection.column(), projection.path().then(call.path()), call.type(), call.rules());
+        } else if (type instanceof Struct struct) {
+            DeclaredColumn inner = extract(struct.fields().get(path.get(0)), path.subList(1, path.size()), call);
+            type = Struct.of(inner.field());
+            depth = inner.depth() + 1;
+        }
+        return new DeclaredColumn(new Field(column.name(), column.physicalName(), column.id(), type, true), depth);
+    }
+
     /** Returns null if the path has a NOT NULL field, which can only be checked together with its enclosing ROW. */
     private static @Nullable VariantProjection narrow(VariantProjection projection, List<Integer> path) {
         VariantProjection narrow = projection;
         for (int position : path) {
-            Field field = narrow.children().get(position);
-            if (!field.nullable()) {
+            if (!narrow.children().get(position).nullable()) {
                 return null;
             }
-            narrow = new VariantProjection(
-                    projection.column(), narrow.path().then(new VariantPath.Key(field.name())), field.type());
+            narrow = narrow.ofField(position);
         }
         return narrow;
     }

@@ -70,7 +70,8 @@ public final class VersionBinder {
         Snapshot renamed = new Snapshot(
                 version, actual.metadata(), actual.protocol(), schema, actual.partitionColumns(), null, null);
         try {
-            return new ColumnBinder(table, renamed, declaration.ddl(), declaration.sources())
+            return new ColumnBinder(table, renamed, declaration.ddl(), declaration.sources(), declaration.viewRules())
+                    .with(declaration.extractions())
                     .bind(declaration.projection(), declaration.metadata(), declaration.filterInputs());
         } catch (DeltaReadException e) {
             String advice = isLater

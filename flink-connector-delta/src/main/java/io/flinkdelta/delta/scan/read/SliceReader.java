@@ -34,10 +34,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads one slice in batches. Its errors name the file and the version. Owned by one thread. */
 @Internal
 public final class SliceReader implements Closeable {
-    static final String IF_MISSING =
+    public static final String IF_MISSING =
             "VACUUM may have removed it. Read from a newer version, or restore the file and keep removed"
                     + " files for longer (delta.deletedFileRetentionDuration).";
-    static final String IF_DAMAGED = "Restore it from a backup, or read a version without it.";
+    public static final String IF_DAMAGED = "Restore it from a backup, or read a version without it.";
 
     private final ReadContext context;
     private final DeltaTable table;

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,12 +85,40 @@ final class VariantErrorPolicy implements VariantErrorHandler {
     public void mismatch(long row, String path, ColumnType declared, ValueCursor found) {
         if (!context.spec.failsOnMismatch()) {
             count(new ValueLocation(row, path));
-        } else if (filterColumn < 0) {
-            throw mismatchError(row, MismatchListener.describe(path, declared, found));
         } else {
-            pending.computeIfAbsent(row, unused -> new TreeMap<>())
-                    .computeIfAbsent(filterColumn, unused -> MismatchListener.describe(path, declared, found));
+            reject(
+                    row,
+                    () -> MismatchListener.describe(path, declared, found)
+                            + ". Declare a type that fits, or set 'variant.on-mismatch' to 'null'");
         }
+    }
+
+    @Override
+    public void failedCast(long row, String path, ColumnType declared, ValueCursor found) {
+        reject(
+                row,
+                () -> MismatchListener.describe(path, declared, found)
+                        + ". Give VARIANT_GET a type that fits, or use TRY_VARIANT_GET to get NULL");
+    }
+
+    /** A ROW that only the filter reads loses nothing. */
+    @Override
+    public void undeclared(long row, String path) {
+        if (filterColumn < 0 && context.spec.failsOnMismatch()) {
+            throw mismatchError(
+                    row,
+                    "a value at `%s`, which the query's ROW lacks. Select single fields, read it from the VARIANT, or set 'variant.on-mismatch' to 'null' to leave it out"
+                            .formatted(path));
+        } else if (filterColumn < 0) {
+            context.counters.mismatches().inc();
+        }
+    }
+
+    private void reject(long row, Supplier<String> problem) {
+        if (filterColumn < 0) {
+            throw mismatchError(row, problem.get());
+        }
+        pending.computeIfAbsent(row, unused -> new TreeMap<>()).computeIfAbsent(filterColumn, unused -> problem.get());
     }
 
     private void count(ValueLocation location) {
@@ -103,10 +132,7 @@ final class VariantErrorPolicy implements VariantErrorHandler {
 
     private DeltaReadException mismatchError(long row, String mismatch) {
         context.counters.mismatches().inc();
-        return error(
-                "Row %d of %s has %s. Declare a type that fits, or set 'variant.on-mismatch' to 'null'."
-                        .formatted(row, file, mismatch),
-                null);
+        return error("Row %d of %s has %s.".formatted(row, file, mismatch), null);
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.flinkdelta.common.types.ColumnType.VariantProjection;
 import io.flinkdelta.common.types.Field;
 import io.flinkdelta.common.types.TypeKind;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromFile;
 import io.flinkdelta.delta.scan.spec.ColumnBinding.FromMetadata;
@@ -18,6 +19,7 @@ import io.flinkdelta.delta.scan.spec.ColumnBinding.PartitionColumn;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import io.flinkdelta.delta.scan.spec.VersionBinding;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.Locale;
 import org.apache.flink.annotation.Internal;
 
@@ -143,7 +145,12 @@ public final class BindingFormat {
             writeType(out, map.value());
             out.writeBoolean(map.valueContainsNull());
         } else if (type instanceof VariantProjection projection) {
-            out.writeByte('V');
+            boolean isView = projection.rules().equals(VariantRules.VIEW);
+            out.writeByte(isView ? 'V' : 'R');
+            if (!isView) {
+                out.writeText(projection.rules().kind().name());
+                out.writeText(projection.rules().zone().getId());
+            }
             out.writeText(projection.column());
             out.writeList(projection.path().steps(), BindingFormat::writeStep);
             writeType(out, projection.type());
@@ -165,12 +172,18 @@ public final class BindingFormat {
             case 'S' -> new Struct(in.readList(BindingFormat::readField));
             case 'A' -> new ArrayOf(readType(in), in.readBoolean());
             case 'M' -> new MapOf(readType(in), readType(in), in.readBoolean());
-            case 'V' ->
-                new VariantProjection(
-                        in.readText(), new VariantPath(in.readList(BindingFormat::readStep)), readType(in));
+            case 'V' -> readProjection(in, VariantRules.VIEW);
+            case 'R' ->
+                readProjection(
+                        in, new VariantRules(VariantRules.Kind.valueOf(in.readText()), ZoneId.of(in.readText())));
             case 'P' ->
                 new Primitive(TypeKind.valueOf(in.readText().toUpperCase(Locale.ROOT)), in.readInt(), in.readByte());
             default -> throw new IOException("A type of an unknown kind");
         };
+    }
+
+    private static ColumnType readProjection(StateReader in, VariantRules rules) throws IOException {
+        return new VariantProjection(
+                in.readText(), new VariantPath(in.readList(BindingFormat::readStep)), readType(in), rules);
     }
 }

@@ -2,6 +2,7 @@ package io.flinkdelta.flink.table.function;
 
 import io.flinkdelta.format.variant.binary.MetadataCursor;
 import io.flinkdelta.format.variant.binary.ValueCursor;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.flink.table.api.TableRuntimeException;
 import org.apache.flink.table.types.inference.InputTypeStrategies;
@@ -17,11 +18,15 @@ final class VariantArgument {
 
     private final MetadataCursor keys = new MetadataCursor();
     private final ValueCursor value = new ValueCursor(keys);
+    private byte[] metadata = new byte[0];
 
     ValueCursor open(Variant variant) {
         BinaryVariant binary = (BinaryVariant) variant;
-        keys.invalidate();
-        keys.moveTo(binary.getMetadata(), 0, binary.getMetadata().length);
+        // Most rows have the metadata of the row before, and the cursor's users then keep their look-ups.
+        if (!Arrays.equals(metadata, binary.getMetadata())) {
+            keys.moveTo(binary.getMetadata(), 0, binary.getMetadata().length);
+            metadata = binary.getMetadata();
+        }
         byte[] bytes = binary.getValue();
         value.decode(bytes, 0, bytes.length);
         return value;

@@ -6,9 +6,12 @@ import static org.apache.flink.table.types.inference.InputTypeStrategies.logical
 import static org.apache.flink.table.types.inference.InputTypeStrategies.or;
 import static org.apache.flink.table.types.inference.InputTypeStrategies.sequence;
 
-import io.flinkdelta.common.types.ColumnType;
-import io.flinkdelta.common.types.ColumnType.MapOf;
 import io.flinkdelta.common.types.FlinkTypes;
+import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
+import io.flinkdelta.flink.table.options.SessionSettings;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
@@ -28,10 +31,7 @@ import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.apache.flink.types.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
-/**
- * {@code VARIANT_GET(v, path[, type])} and {@code TRY_VARIANT_GET}. They return the value at a path, converted as a
- * typed view converts it.
- */
+/** {@code VARIANT_GET(v, path[, type])} and {@code TRY_VARIANT_GET}. They return the value at a path, cast as Spark casts it. */
 @Internal
 public final class VariantGet extends ScalarFunction implements SpecializedFunction {
     static final String NAME = "VARIANT_GET";
@@ -39,20 +39,39 @@ public final class VariantGet extends ScalarFunction implements SpecializedFunct
 
     private static final long serialVersionUID = 1L;
 
-    private final boolean failsOnMismatch;
+    private final VariantRules rules;
 
     /** The result type of one call, once Flink has specialized the function for that call. */
     private final LogicalType resultType;
 
-    private transient @Nullable PathExtractor extraction;
+    /** Flink gives calls with equal functions one instance. This keeps calls with different paths apart, so that each keeps its look-ups. */
+    private final @Nullable String literalPath;
 
-    VariantGet(boolean failsOnMismatch) {
-        this(failsOnMismatch, DataTypes.VARIANT().getLogicalType());
+    private transient @Nullable PathExtractor extractor;
+
+    VariantGet(VariantRules.Kind kind) {
+        this(new VariantRules(kind, ZoneOffset.UTC), DataTypes.VARIANT().getLogicalType(), null);
     }
 
-    private VariantGet(boolean failsOnMismatch, LogicalType resultType) {
-        this.failsOnMismatch = failsOnMismatch;
+    private VariantGet(VariantRules rules, LogicalType resultType, @Nullable String literalPath) {
+        this.rules = rules;
         this.resultType = resultType;
+        this.literalPath = literalPath;
+    }
+
+    public boolean failsOnMismatch() {
+        return rules.kind() == VariantRules.Kind.CAST;
+    }
+
+    /** Returns the rules of a call. They have the session's zone only if it can matter, so that a restore may change the zone otherwise. */
+    public VariantRules rules(LogicalType type, ZoneId sessionZone) {
+        boolean needsZone = !type.isAnyOf(LogicalTypeFamily.NUMERIC)
+                && !type.isAnyOf(LogicalTypeRoot.BOOLEAN, LogicalTypeRoot.VARBINARY, LogicalTypeRoot.VARIANT);
+        return new VariantRules(rules.kind(), needsZone ? sessionZone : ZoneOffset.UTC);
+    }
+
+    public VariantPath parsePath(String path) {
+        return SparkPath.parse(name(), path);
     }
 
     @Override
@@ -63,38 +82,41 @@ public final class VariantGet extends ScalarFunction implements SpecializedFunct
                 .inputTypeStrategy(or(
                         sequence(List.of("value", "path"), List.of(variant, text)),
                         sequence(List.of("value", "path", "type"), List.of(variant, text, and(text, LITERAL)))))
-                .outputTypeStrategy(call -> Optional.of(DataTypeUtils.toInternalDataType(resultType(call))))
+                .outputTypeStrategy(call -> {
+                    // A mistyped path fails at planning.
+                    literalPath(call).ifPresent(this::parsePath);
+                    return Optional.of(DataTypeUtils.toInternalDataType(resultType(call)));
+                })
                 .build();
     }
 
     @Override
     public UserDefinedFunction specialize(SpecializedContext context) {
-        return new VariantGet(failsOnMismatch, resultType(context.getCallContext()));
+        CallContext call = context.getCallContext();
+        LogicalType type = resultType(call);
+        return new VariantGet(
+                rules(type, new SessionSettings(context.getConfiguration()).zone()),
+                type,
+                literalPath(call).orElse(null));
     }
 
-    /** Parses the type argument. It also checks a literal path, so that a typo fails at planning. */
+    private static Optional<String> literalPath(CallContext call) {
+        return call.isArgumentLiteral(1) ? call.getArgumentValue(1, String.class) : Optional.empty();
+    }
+
     private LogicalType resultType(CallContext call) {
-        if (call.isArgumentLiteral(1)) {
-            call.getArgumentValue(1, String.class).ifPresent(path -> PathExtractor.parsePath(name(), path));
-        }
         String text = call.getArgumentDataTypes().size() < 3
                 ? "VARIANT"
                 : call.getArgumentValue(2, String.class).orElse("NULL");
         try {
-            LogicalType type = call.getDataTypeFactory().createLogicalType(text);
-            if (!isNullable(FlinkTypes.ofVariantProjection(type)) || !type.isNullable()) {
-                throw new IllegalArgumentException("Any part of a Variant may be missing, so none can be NOT NULL.");
-            }
+            LogicalType type = SparkTypeNames.parse(text, VariantGet.class.getClassLoader());
+            FlinkTypes.ofVariantProjection(type);
             return type;
         } catch (IllegalArgumentException | ValidationException e) {
-            throw new ValidationException("%s cannot give the type '%s'. %s".formatted(name(), text, e.getMessage()));
+            throw new ValidationException(
+                    "%s cannot give the type '%s'. %s It takes types such as 'long', 'decimal(10,2)', 'timestamp' and 'array<struct<id: int>>'."
+                            .formatted(name(), text, e.getMessage()));
         }
-    }
-
-    private static boolean isNullable(ColumnType type) {
-        return type instanceof MapOf map
-                ? map.valueContainsNull() && isNullable(map.value())
-                : type.children().stream().allMatch(child -> child.nullable() && isNullable(child.type()));
     }
 
     public @Nullable Object eval(@Nullable Variant value, @Nullable String path, String unusedType) {
@@ -105,13 +127,13 @@ public final class VariantGet extends ScalarFunction implements SpecializedFunct
         if (value == null || path == null) {
             return null;
         }
-        if (extraction == null || !extraction.isOf(path)) {
-            extraction = new PathExtractor(name(), path, resultType, failsOnMismatch);
+        if (extractor == null) {
+            extractor = new PathExtractor(name(), resultType, rules);
         }
-        return extraction.apply(value);
+        return extractor.apply(value, literalPath != null ? literalPath : path);
     }
 
     private String name() {
-        return failsOnMismatch ? NAME : LENIENT_NAME;
+        return failsOnMismatch() ? NAME : LENIENT_NAME;
     }
 }

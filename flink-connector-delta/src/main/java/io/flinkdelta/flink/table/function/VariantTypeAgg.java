@@ -1,6 +1,9 @@
 package io.flinkdelta.flink.table.function;
 
 import io.flinkdelta.common.error.FormatException;
+import io.flinkdelta.format.variant.infer.ObservedType;
+import io.flinkdelta.format.variant.infer.ObservedTypeSerializer;
+import io.flinkdelta.format.variant.infer.ViewTypeChooser;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.DataTypeFactory;
@@ -75,13 +78,19 @@ public final class VariantTypeAgg extends AggregateFunction<String, Row> {
 
     @Override
     public @Nullable String getValue(Row accumulator) {
-        return accumulator.getField(0) == null ? null : SqlTypeChooser.of(load(accumulator));
+        return accumulator.getField(0) == null
+                ? null
+                : ViewTypeChooser.CONVERTING
+                        .choose(load(accumulator))
+                        .toFlink()
+                        .getLogicalType()
+                        .asSummaryString();
     }
 
     private ObservedType load(Row accumulator) {
         String text = accumulator.getFieldAs(0);
         if (observed == null || text == null || !text.equals(shapeText)) {
-            observed = text == null ? new ObservedType(0) : ObservedTypeSerializer.read(text);
+            observed = text == null ? new ObservedType() : ObservedTypeSerializer.read(text);
             shapeText = text;
         }
         return observed;

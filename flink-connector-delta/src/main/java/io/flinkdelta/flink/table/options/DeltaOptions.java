@@ -72,6 +72,8 @@ public final class DeltaOptions {
             key("partition.time-zone").stringType().noDefaultValue();
     static final ConfigOption<OnMismatch> ON_MISMATCH =
             key("variant.on-mismatch").enumType(OnMismatch.class).defaultValue(OnMismatch.FAIL);
+    public static final ConfigOption<Boolean> LOSSLESS =
+            key("variant.lossless").booleanType().defaultValue(false);
 
     static final ConfigOption<Integer> MAX_RETRIES =
             key("storage.max-retries").intType().defaultValue(3);
@@ -111,6 +113,7 @@ public final class DeltaOptions {
             CHECKSUMS,
             PARTITION_ZONE,
             ON_MISMATCH,
+            LOSSLESS,
             MAX_RETRIES,
             RETRY_DELAY,
             MAX_RETRY_DURATION,

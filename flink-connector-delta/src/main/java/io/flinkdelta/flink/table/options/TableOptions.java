@@ -1,5 +1,6 @@
 package io.flinkdelta.flink.table.options;
 
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.scan.ScanBuilder;
 import io.flinkdelta.delta.scan.ScanOptions;
 import io.flinkdelta.delta.scan.spec.SkippingMode;
@@ -52,6 +53,7 @@ public record TableOptions(
                 options.bytes(DeltaOptions.SPLIT_SIZE).orElseThrow(),
                 writerZone(options, sessionZone),
                 options.choice(DeltaOptions.ON_MISMATCH) == DeltaOptions.OnMismatch.FAIL,
+                options.flag(DeltaOptions.LOSSLESS).orElseThrow() ? VariantRules.LOSSLESS_VIEW : VariantRules.VIEW,
                 skipping(options),
                 FieldSourceOptions.parse(options, columns));
         TableResolver resolver = resolver(options);

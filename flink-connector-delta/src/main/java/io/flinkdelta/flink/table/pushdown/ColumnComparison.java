@@ -144,9 +144,16 @@ record ColumnComparison(
             ComparisonOperator beside = hasUpperBound() ? ComparisonOperator.AT_MOST : ComparisonOperator.GREATER;
             return new Predicate.Compare(input, floor.isExact() ? operator : beside, floor.value());
         }
+        if (!floor.isExact()) {
+            // No value of the type lies in this range. An empty list would also rule out a Variant value that does not
+            // fit the type, and so hide its error.
+            return new Predicate.And(List.of(
+                    new Predicate.Compare(input, ComparisonOperator.GREATER, floor.value()),
+                    new Predicate.Compare(input, ComparisonOperator.AT_MOST, floor.value())));
+        }
         return isOfLongDecimals()
                 ? between(floor.value(), floor.value())
-                : new Predicate.In(input, floor.isExact() ? List.of(floor.value()) : List.of());
+                : new Predicate.In(input, List.of(floor.value()));
     }
 
     /**

@@ -46,9 +46,9 @@ final class ExpressionTrees {
                 .toList();
     }
 
-    /** Returns the expression and all its subexpressions. */
+    /** Returns the expression and all its subexpressions, except those inside what {@link #isColumn} accepts. */
     static List<ResolvedExpression> descendants(ResolvedExpression expression) {
-        return walk(expression, node -> true);
+        return walk(expression, node -> !isColumn(node));
     }
 
     private static List<ResolvedExpression> walk(ResolvedExpression root, Predicate<ResolvedExpression> enters) {
@@ -65,8 +65,11 @@ final class ExpressionTrees {
         return nodes;
     }
 
+    /** Whether the scan can read the expression as a column: a column, a nested field, or a {@link VariantCall}. */
     static boolean isColumn(ResolvedExpression expression) {
-        return expression instanceof FieldReferenceExpression || expression instanceof NestedFieldReferenceExpression;
+        return expression instanceof FieldReferenceExpression
+                || expression instanceof NestedFieldReferenceExpression
+                || VariantCall.of(expression) != null;
     }
 
     static ResolvedExpression combine(BuiltInFunctionDefinition junction, List<ResolvedExpression> parts) {

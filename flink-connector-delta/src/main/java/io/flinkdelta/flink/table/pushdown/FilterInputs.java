@@ -1,8 +1,12 @@
 package io.flinkdelta.flink.table.pushdown;
 
 import io.flinkdelta.common.types.FlinkTypes;
+import io.flinkdelta.delta.scan.spec.VariantExtraction;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.table.expressions.FieldReferenceExpression;
@@ -15,10 +19,15 @@ import org.apache.flink.table.types.logical.RowType;
 final class FilterInputs {
     private final RowType ddl;
     private final List<List<Integer>> projection;
+    private final ZoneId sessionZone;
     private final List<List<Integer>> paths = new ArrayList<>();
 
+    /** The calls that are read like columns, with their result types. Their positions follow the DDL's. */
+    private final Map<VariantExtraction, LogicalType> extractions = new LinkedHashMap<>();
+
     /** The positions in Flink's column references are relative to the given projection. */
-    FilterInputs(RowType ddl, List<List<Integer>> projection) {
+    FilterInputs(RowType ddl, List<List<Integer>> projection, ZoneId sessionZone) {
+        this.sessionZone = sessionZone;
         this.ddl = ddl;
         this.projection = projection;
     }
@@ -43,6 +52,10 @@ final class FilterInputs {
     }
 
     private static int[] positions(ResolvedExpression column) {
+        VariantCall call = VariantCall.of(column);
+        if (call != null) {
+            return positions(call.column());
+        }
         return column instanceof FieldReferenceExpression whole
                 ? new int[] {whole.getFieldIndex()}
                 : ((NestedFieldReferenceExpression) column).getFieldIndices();
@@ -58,6 +71,17 @@ final class FilterInputs {
                         projection.get(positions[0]).stream(),
                         IntStream.of(positions).skip(1).boxed())
                 .toList();
+        VariantCall call = VariantCall.of(column);
+        if (call != null) {
+            LogicalType type = ExpressionTrees.typeOf(column);
+            VariantExtraction extraction = new VariantExtraction(
+                    path,
+                    call.path(),
+                    FlinkTypes.ofVariantProjection(type),
+                    call.function().rules(type, sessionZone));
+            extractions.putIfAbsent(extraction, type);
+            path = List.of(ddl.getFieldCount() + extractions().indexOf(extraction));
+        }
         if (!paths.contains(path)) {
             paths.add(path);
         }
@@ -66,7 +90,15 @@ final class FilterInputs {
 
     /** Returns an input's type. It is always nullable, because an enclosing ROW may be NULL. */
     LogicalType type(int input) {
-        return FlinkTypes.typeAt(ddl, paths.get(input)).copy(true);
+        int extraction = paths.get(input).get(0) - ddl.getFieldCount();
+        return (extraction < 0
+                        ? FlinkTypes.typeAt(ddl, paths.get(input))
+                        : List.copyOf(extractions.values()).get(extraction))
+                .copy(true);
+    }
+
+    List<VariantExtraction> extractions() {
+        return List.copyOf(extractions.keySet());
     }
 
     /** Each input as a path of positions in the DDL. */

@@ -6,9 +6,11 @@ import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.AND;
 import io.flinkdelta.common.expr.CompiledCondition;
 import io.flinkdelta.common.expr.Predicate;
 import io.flinkdelta.common.expr.ScanFilter;
+import io.flinkdelta.delta.scan.spec.VariantExtraction;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
@@ -25,16 +27,19 @@ import org.jspecify.annotations.Nullable;
  * conditions alone.
  *
  * @param inputs the filter's columns, as paths of positions in the DDL
+ * @param extractions the calls among the inputs, whose positions follow the DDL's
  * @param numbering the numbering of the inputs. It is null unless Flink also applies the accepted conditions itself
  */
 @Internal
 public record PushedFilters(
         ScanFilter filter,
         List<List<Integer>> inputs,
+        List<VariantExtraction> extractions,
         List<ResolvedExpression> accepted,
         List<ResolvedExpression> remaining,
         @Nullable FilterInputs numbering) {
-    public static final PushedFilters NONE = new PushedFilters(ScanFilter.NONE, List.of(), List.of(), List.of(), null);
+    public static final PushedFilters NONE =
+            new PushedFilters(ScanFilter.NONE, List.of(), List.of(), List.of(), List.of(), null);
 
     /**
      * Generated code tests equalities one by one, whereas Flink's own IN uses a hash set. Longer lists are left to
@@ -42,20 +47,42 @@ public record PushedFilters(
      */
     private static final int MAX_EQUALITIES = 16;
 
-    /** The conditions are the operands of an AND. Their column references are relative to the projection. */
+    /**
+     * The conditions are the operands of an AND. Their column references are relative to the projection.
+     *
+     * @param readsCalls whether the scan evaluates calls of {@code VARIANT_GET}
+     */
     public static PushedFilters of(
             List<ResolvedExpression> conditions,
             RowType ddl,
             List<List<Integer>> projection,
+            ConditionCompiler compiler,
+            boolean readsCalls) {
+        Map<Boolean, List<ResolvedExpression>> byNeedOfFlink = conditions.stream()
+                .collect(Collectors.partitioningBy(condition -> VariantCall.needsFlink(condition, readsCalls)));
+        PushedFilters others = of(requireNonNull(byNeedOfFlink.get(false)), ddl, projection, compiler);
+        List<ResolvedExpression> remaining = Stream.concat(
+                        others.remaining.stream(), requireNonNull(byNeedOfFlink.get(true)).stream())
+                .toList();
+        return new PushedFilters(
+                others.filter, others.inputs, others.extractions, others.accepted, remaining, others.numbering);
+    }
+
+    private static PushedFilters of(
+            List<ResolvedExpression> conditions,
+            RowType ddl,
+            List<List<Integer>> projection,
             ConditionCompiler compiler) {
-        FilterInputs trial = new FilterInputs(ddl, projection);
+        FilterInputs trial =
+                new FilterInputs(ddl, projection, compiler.session().zone());
         Map<Boolean, List<ResolvedExpression>> byExactness = conditions.stream()
                 .collect(Collectors.partitioningBy(condition ->
                         !trial.readsMetadata(condition) && new PredicateTranslator(trial).exact(condition) != null));
         List<ResolvedExpression> exact = requireNonNull(byExactness.get(true));
         List<ResolvedExpression> inexact = requireNonNull(byExactness.get(false));
 
-        FilterInputs inputs = new FilterInputs(ddl, projection);
+        FilterInputs inputs =
+                new FilterInputs(ddl, projection, compiler.session().zone());
         Predicate predicate = Predicate.and(exact.stream()
                 .map(condition -> requireNonNull(new PredicateTranslator(inputs).exact(condition)))
                 .toList());
@@ -68,6 +95,7 @@ public record PushedFilters(
             return new PushedFilters(
                     new ScanFilter(inputs.paths().size(), condition, exactInputs, predicate, null),
                     inputs.paths(),
+                    inputs.extractions(),
                     conditions,
                     conditions,
                     inputs);
@@ -79,6 +107,7 @@ public record PushedFilters(
             return new PushedFilters(
                     new ScanFilter(exactInputs, predicate, exactInputs, predicate, null),
                     inputs.paths().subList(0, exactInputs),
+                    inputs.extractions(),
                     exact,
                     inexact,
                     null);
@@ -86,7 +115,12 @@ public record PushedFilters(
         Predicate condition = new SkippingConditionTranslator(inputs, compiler).of(conditions);
         int count = inputs.paths().size();
         return new PushedFilters(
-                new ScanFilter(count, condition, count, predicate, rest), inputs.paths(), conditions, List.of(), null);
+                new ScanFilter(count, condition, count, predicate, rest),
+                inputs.paths(),
+                inputs.extractions(),
+                conditions,
+                List.of(),
+                null);
     }
 
     /**
@@ -118,6 +152,7 @@ public record PushedFilters(
         return conditions.stream().allMatch(ConditionCompiler::dependsOnRowAlone)
                 && nodes.stream()
                         .allMatch(node -> !(node instanceof CallExpression call)
+                                || ExpressionTrees.isColumn(call)
                                 || call.getFunctionDefinition() instanceof BuiltInFunctionDefinition)
                 && nodes.stream().filter(ExpressionTrees::isEquality).count() <= MAX_EQUALITIES;
     }

@@ -19,6 +19,7 @@ import io.flinkdelta.format.variant.shredding.VariantErrorHandler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +40,7 @@ final class ColumnReaderFactory {
     /** Keyed by the Variant's first column index, so that all projections of one Variant share its decoded columns. */
     private final Map<Integer, ShreddedVariant> variants = new HashMap<>();
 
+    private final IdentityHashMap<VariantProjection, ShreddedVariant> byProjection = new IdentityHashMap<>();
     private final Set<Integer> fallbacks = new HashSet<>();
 
     ColumnReaderFactory(
@@ -72,9 +74,9 @@ final class ColumnReaderFactory {
         return readers;
     }
 
-    /** Whether any of the readers so far is that of a Variant. */
-    boolean hasVariants() {
-        return !variants.isEmpty();
+    /** How the file stores the Variant of each projection so far.  */
+    IdentityHashMap<VariantProjection, ShreddedVariant> variants() {
+        return byProjection;
     }
 
     /**
@@ -116,6 +118,7 @@ final class ColumnReaderFactory {
         if (wanted instanceof VariantProjection projection) {
             ShreddedVariant stored =
                     variants.computeIfAbsent(node.column(), unused -> variantLayout.parse(node, slots));
+            byProjection.put(projection, stored);
             ProjectionReader reader = new ProjectionReader(stored, projection, errors);
             return reader.isMissing()
                     ? ColumnReader.ABSENT

@@ -8,6 +8,7 @@ import io.flinkdelta.common.io.FileIO;
 import io.flinkdelta.common.io.Location;
 import io.flinkdelta.common.io.Prefetcher;
 import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.common.types.ColumnType.VariantProjection;
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.parquet.convert.CalendarRebase;
 import io.flinkdelta.format.parquet.convert.ConversionFactory;
@@ -17,6 +18,8 @@ import io.flinkdelta.format.parquet.page.PageBuffers;
 import io.flinkdelta.format.parquet.page.PageReader;
 import io.flinkdelta.format.parquet.pruning.BoundsSource;
 import io.flinkdelta.format.parquet.pruning.RowGroupPruner;
+import io.flinkdelta.format.variant.infer.ObservedType;
+import io.flinkdelta.format.variant.shredding.ShreddedVariant;
 import io.flinkdelta.format.variant.shredding.VariantErrorHandler;
 import java.io.Closeable;
 import java.io.IOException;
@@ -25,6 +28,7 @@ import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -64,6 +68,7 @@ public final class ParquetReader implements Closeable {
     private @Nullable PageBuffers lender;
     private final List<ColumnChunkReader> chunks = new ArrayList<>();
     private final List<ColumnReader> columns;
+    private final IdentityHashMap<VariantProjection, ShreddedVariant> variants;
     /** Maps each leaf column that may be read to whether it is always read. */
     private final Map<Integer, Boolean> leaves = new TreeMap<>();
 
@@ -106,7 +111,8 @@ public final class ParquetReader implements Closeable {
         ColumnReaderFactory matcher = new ColumnReaderFactory(
                 new ConversionFactory(new CalendarRebase(file.footer(), writerZone)), this::openLeaf, batch, errors);
         columns = matcher.fields(wanted, root, SlotLevels.ROWS);
-        maxRowsByLastBatch = matcher.hasVariants() ? FIRST_VARIANT_BATCH_ROWS : MAX_BATCH_ROWS;
+        variants = matcher.variants();
+        maxRowsByLastBatch = variants.isEmpty() ? MAX_BATCH_ROWS : FIRST_VARIANT_BATCH_ROWS;
 
         chunks.forEach(chunk -> leaves.put(chunk.leaf().column(), !matcher.isFallback(chunk.leaf())));
         rowGroups = new RowGroupIterator(file, root.leaves().count(), leaves, prefetcher);
@@ -172,6 +178,11 @@ public final class ParquetReader implements Closeable {
         rowGroups.skipTo(rowIndex);
     }
 
+    /** Reads no row from this index in the file on. Call it before reading. */
+    public void stopAt(long rowIndex) {
+        rowGroups.stopAt(rowIndex);
+    }
+
     /** Skips the row groups and pages that cannot match a filter. Call it before reading. */
     public void pruneBy(RowGroupPruner filter) {
         rowGroups.pruneBy(filter);
@@ -208,6 +219,14 @@ public final class ParquetReader implements Closeable {
     /** Returns the source of bounds for the field at a path of positions in the wanted type. */
     public BoundsSource boundsSource(List<Integer> path) {
         return columns.get(path.get(0)).boundsSource(path.subList(1, path.size()), file);
+    }
+
+    /** Adds what the footer shows of the Variant behind a projection in the wanted type. */
+    public void observeShredding(VariantProjection projection, ObservedType into) {
+        ShreddedVariant stored = variants.get(projection);
+        if (stored != null) {
+            new ShreddingObserver(file).observe(stored.root(), into);
+        }
     }
 
     /** How much has been fetched from the storage. */

@@ -35,6 +35,7 @@ final class RowGroupIterator {
     private long rangeStart;
     private long rangeEnd = Long.MAX_VALUE;
     private long firstWantedRow;
+    private long endRow = Long.MAX_VALUE;
     private @Nullable RowGroupPruner pruner;
     private long rowsPassed;
     private final Deque<SelectedGroup> upcoming = new ArrayDeque<>();
@@ -73,6 +74,10 @@ final class RowGroupIterator {
         firstWantedRow = rowIndex;
     }
 
+    void stopAt(long rowIndex) {
+        endRow = rowIndex;
+    }
+
     void pruneBy(RowGroupPruner filter) {
         pruner = filter;
     }
@@ -105,7 +110,7 @@ final class RowGroupIterator {
     }
 
     private @Nullable SelectedGroup find() {
-        while (groups.hasNext()) {
+        while (groups.hasNext() && rowsPassed < endRow) {
             RowGroup group = groups.next();
             long rows = group.getNum_rows();
             if (rows < 0 || (rows > 0 && group.getColumnsSize() != leafCount)) {
@@ -148,9 +153,11 @@ final class RowGroupIterator {
                 ? List.of(new RowGroupPruner.Range(0, group.getNum_rows(), FilterMatch.SOME))
                 : pruner.candidates(group);
         long first = firstWantedRow - firstRow;
+        long end = endRow - firstRow;
         return candidates.stream()
-                .filter(range -> first < range.end())
-                .map(range -> new RowGroupPruner.Range(Math.max(range.start(), first), range.end(), range.match()))
+                .filter(range -> first < range.end() && range.start() < end)
+                .map(range -> new RowGroupPruner.Range(
+                        Math.max(range.start(), first), Math.min(range.end(), end), range.match()))
                 .toList();
     }
 

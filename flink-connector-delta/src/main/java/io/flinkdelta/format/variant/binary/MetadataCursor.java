@@ -147,6 +147,10 @@ public final class MetadataCursor {
         return compare(data, start(id), end(id), data, start(otherId), end(otherId));
     }
 
+    static int compare(byte[] key, byte[] other) {
+        return compare(key, 0, key.length, other, 0, other.length);
+    }
+
     private static int compare(byte[] a, int aStart, int aEnd, byte[] b, int bStart, int bEnd) {
         int common = Math.min(aEnd - aStart, bEnd - bStart);
         for (int i = 0; i < common; i++) {

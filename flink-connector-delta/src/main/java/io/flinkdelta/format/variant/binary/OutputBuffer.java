@@ -26,8 +26,8 @@ final class OutputBuffer {
     }
 
     void addNumber(long value, int width) {
-        reserve(width);
-        VariantEncoding.write(data, size, value, width);
+        reserve(Long.BYTES);
+        VariantEncoding.writeLong(data, size, value);
         size += width;
     }
 

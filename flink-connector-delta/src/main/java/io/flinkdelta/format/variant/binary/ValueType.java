@@ -1,6 +1,7 @@
 package io.flinkdelta.format.variant.binary;
 
 import io.flinkdelta.common.error.UnsupportedException;
+import java.util.UUID;
 import org.apache.flink.annotation.Internal;
 
 /** The types of the Variant encoding. */
@@ -67,6 +68,11 @@ public enum ValueType {
 
     public boolean isDecimal() {
         return this == DECIMAL4 || this == DECIMAL8 || this == DECIMAL16;
+    }
+
+    /** Whether Flink's VARIANT lacks this type, and so holds its text instead. */
+    public boolean isStringInFlink() {
+        return id >= TIME.id;
     }
 
     public boolean isContainer() {

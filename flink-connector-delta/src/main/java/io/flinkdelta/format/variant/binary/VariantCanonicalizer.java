@@ -4,29 +4,34 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.flinkdelta.common.error.LimitException;
 import io.flinkdelta.common.error.Limits;
-import io.flinkdelta.common.types.TypeKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.Arrays;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.types.variant.BinaryVariant;
 
 /**
- * Encodes a value for Flink's VARIANT type. Flink compares Variants by their bytes, so equal values must get equal
- * bytes, however they were written and shredded.
+ * Encodes a value for Flink's VARIANT type. Flink compares Variants by their bytes, so equal values must get equal bytes, however they were written and shredded.
  *
- * <p>The metadata has only the keys in use, in the order that Flink searches. A number gets the narrowest type that
- * holds it exactly, and a type that Flink lacks becomes a string. Owned by one thread.
+ * <p>The metadata has only the keys in use, in the order that Flink searches. A number gets the narrowest type that holds it exactly, and a type that Flink lacks becomes a string. Owned by one thread.
  */
 @Internal
-public final class VariantCanonicalizer {
+public final class VariantCanonicalizer implements ValueWriter {
     private final MetadataCursor keys = new MetadataCursor();
     private final ValueCursor cursor = new ValueCursor(keys);
     private final ValueCursor scalar = new ValueCursor(keys);
     private final VariantEncoder encoder = new VariantEncoder();
+    private final MetadataCompactor usedKeys;
 
-    private final MetadataCompactor usedKeys = new MetadataCompactor();
+    public VariantCanonicalizer() {
+        this(List.of());
+    }
+
+    /** Takes the names for {@link #namedField}. */
+    public VariantCanonicalizer(List<String> names) {
+        usedKeys = new MetadataCompactor(names);
+    }
 
     public BinaryVariant canonicalize(BinaryVariant variant) {
         keys.invalidate();
@@ -38,13 +43,27 @@ public final class VariantCanonicalizer {
 
     /** Visits the whole value, so damage is reported here, with its file, and not later inside Flink. */
     public BinaryVariant canonicalize(ValueCursor value) {
-        usedKeys.moveTo(value);
+        return canonicalize(value.keys(), () -> add(value));
+    }
+
+    /**
+     * Returns the value that {@code content} writes to this writer. Its keys get provisional ids, which are replaced once all are known. If they
+     * take more than a byte, the value is written again instead.
+     */
+    public BinaryVariant canonicalize(MetadataCursor stored, Runnable content) {
+        usedKeys.begin(stored);
         encoder.clear();
-        add(value);
-        encoder.openCursor(scalar);
-        checkSize("it", scalar.end() - scalar.header());
+        content.run();
+        int[] ids = usedKeys.finish();
+        if (ids.length <= 1 << Byte.SIZE) {
+            encoder.replaceIds(ids);
+        } else {
+            encoder.clear();
+            content.run();
+        }
+        checkSize("it", encoder.size());
         checkSize("its metadata", usedKeys.metadata().length);
-        return new BinaryVariant(Arrays.copyOfRange(scalar.data(), scalar.header(), scalar.end()), usedKeys.metadata());
+        return new BinaryVariant(encoder.toBytes(), usedKeys.metadata());
     }
 
     private static void checkSize(String subject, int bytes) {
@@ -53,18 +72,57 @@ public final class VariantCanonicalizer {
         }
     }
 
-    private void add(ValueCursor value) {
+    @Override
+    public int begin() {
+        return encoder.begin();
+    }
+
+    @Override
+    public void element() {
+        encoder.element();
+    }
+
+    @Override
+    public void storedField(int keyId) {
+        encoder.field(usedKeys.idOfStored(keyId));
+    }
+
+    @Override
+    public void namedField(int position) {
+        encoder.field(usedKeys.idOfNamed(position));
+    }
+
+    @Override
+    public void endArray(int mark) {
+        encoder.endArray(mark);
+    }
+
+    @Override
+    public void endObject(int mark) {
+        encoder.endObject(mark);
+    }
+
+    @Override
+    public void add(ValueCursor value) {
+        ValueType type = value.type();
+        if (type.isInteger()) {
+            encoder.addInteger(value.bits());
+        } else if (type == ValueType.STRING) {
+            encoder.addString(value.data(), value.start(), value.end() - value.start());
+        } else {
+            addOther(value);
+        }
+    }
+
+    private void addOther(ValueCursor value) {
         ValueType type = value.type();
         if (type.isContainer()) {
             addEntries(value);
-        } else if (type.isInteger()) {
-            addInteger(value.bits());
+        } else if (type.isDecimal() && value.isCompact()) {
+            addDecimal(value.bits(), value.scale());
         } else if (type.isDecimal()) {
             addDecimal(value.toDecimal().stripTrailingZeros());
-        } else if (type == ValueType.STRING) {
-            encoder.addString(value.data(), value.start(), value.end() - value.start());
-        } else if (type.id >= ValueType.TIME.id) {
-            // Flink has none of the types from TIME on.
+        } else if (type.isStringInFlink()) {
             byte[] text = VariantJsonWriter.toText(value).getBytes(US_ASCII);
             encoder.addString(text, 0, text.length);
         } else {
@@ -76,7 +134,7 @@ public final class VariantCanonicalizer {
         boolean isObject = container.type() == ValueType.OBJECT;
         int mark = encoder.begin();
         for (EntryCursor entries = container.entries(); entries.next(); ) {
-            encoder.field(isObject ? usedKeys.idOf(entries.keyId()) : 0);
+            encoder.field(isObject ? usedKeys.idOfStored(entries.keyId()) : 0);
             add(entries.value());
         }
         if (isObject) {
@@ -86,21 +144,25 @@ public final class VariantCanonicalizer {
         }
     }
 
-    private void addInteger(long number) {
-        ValueType type = TypeKind.BYTE.fits(number)
-                ? ValueType.INT8
-                : TypeKind.SHORT.fits(number)
-                        ? ValueType.INT16
-                        : TypeKind.INTEGER.fits(number) ? ValueType.INT32 : ValueType.INT64;
-        scalar.set(type, number);
-        encoder.add(scalar);
+    private void addDecimal(long digits, int storedScale) {
+        long unscaled = digits;
+        int scale = storedScale;
+        for (; scale > 0 && unscaled % 10 == 0; scale--) {
+            unscaled /= 10;
+        }
+        if (scale == 0) {
+            encoder.addInteger(unscaled);
+        } else {
+            scalar.setDecimal(ValueType.DECIMAL4, unscaled >> 63, unscaled, scale);
+            encoder.addDecimal(scalar);
+        }
     }
 
     private void addDecimal(BigDecimal stripped) {
         BigDecimal number = stripped.setScale(Math.max(0, stripped.scale()), RoundingMode.UNNECESSARY);
         BigInteger unscaled = number.unscaledValue();
-        if (number.scale() == 0 && unscaled.bitLength() < Long.SIZE) {
-            addInteger(unscaled.longValue());
+        if (unscaled.bitLength() < Long.SIZE) {
+            addDecimal(unscaled.longValue(), number.scale());
         } else {
             scalar.setDecimal(
                     ValueType.DECIMAL4,

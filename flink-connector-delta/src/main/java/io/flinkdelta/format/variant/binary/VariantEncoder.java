@@ -3,6 +3,7 @@ package io.flinkdelta.format.variant.binary;
 import io.flinkdelta.common.error.FormatException;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.UUID;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -22,14 +23,39 @@ public final class VariantEncoder {
     private int[] starts = new int[16];
     private int entries;
 
+    /** The offset and the number of the key ids of each object, in the order in which the objects ended. */
+    private int[] idTables = new int[16];
+
+    private int[] idCounts = new int[16];
+    private int objects;
+
     public void clear() {
         out.size = 0;
+        objects = 0;
         entries = 0;
     }
 
     /** Moves a cursor to what has been written. */
     public void openCursor(ValueCursor cursor) {
         cursor.decode(out.data, 0, out.size);
+    }
+
+    int size() {
+        return out.size;
+    }
+
+    byte[] toBytes() {
+        return Arrays.copyOf(out.data, out.size);
+    }
+
+    /** Replaces each key id that was passed to {@link #field} with its entry in a table. All ids must fit a byte. */
+    void replaceIds(int[] table) {
+        byte[] data = out.data;
+        for (int object = 0; object < objects; object++) {
+            for (int at = idTables[object], end = at + idCounts[object]; at < end; at++) {
+                data[at] = (byte) table[data[at] & 0xFF];
+            }
+        }
     }
 
     /** Returns a mark to pass when this container ends. */
@@ -72,17 +98,52 @@ public final class VariantEncoder {
         int offsetWidth = VariantEncoding.widthOf(length);
         int idTable = start + 1 + countWidth;
         int offsetTable = idTable + size * idWidth;
-        out.insert(start, offsetTable + (size + 1) * offsetWidth - start);
+        int header = offsetTable + (size + 1) * offsetWidth - start;
+        out.insert(start, header);
+        for (int inner = objects - 1; inner >= 0 && idTables[inner] > start; inner--) {
+            idTables[inner] += header;
+        }
+        if (idWidth > 0 && size > 0) {
+            addIdTable(idTable, size);
+        }
 
         int details = basicType == VariantEncoding.OBJECT ? large << 4 | (idWidth - 1) << 2 : large << 2;
         out.data[start] = (byte) ((details | (offsetWidth - 1)) << 2 | basicType);
         VariantEncoding.write(out.data, start + 1, size, countWidth);
-        for (int i = 0; i < size; i++) {
-            VariantEncoding.write(out.data, idTable + i * idWidth, ids[mark + i], idWidth);
-            VariantEncoding.write(out.data, offsetTable + i * offsetWidth, starts[mark + i] - start, offsetWidth);
-        }
+        writeTable(idTable, ids, mark, 0, idWidth);
+        writeTable(offsetTable, starts, mark, start, offsetWidth);
         VariantEncoding.write(out.data, offsetTable + size * offsetWidth, length, offsetWidth);
         entries = mark;
+    }
+
+    private void writeTable(int at, int[] numbers, int mark, int base, int width) {
+        byte[] data = out.data;
+        if (width == 1) {
+            for (int i = mark; i < entries; i++) {
+                data[at + i - mark] = (byte) (numbers[i] - base);
+            }
+        } else if (width > 1) {
+            for (int i = mark; i < entries; i++) {
+                VariantEncoding.write(data, at + (i - mark) * width, numbers[i] - base, width);
+            }
+        }
+    }
+
+    private void addIdTable(int at, int count) {
+        if (objects == idTables.length) {
+            idTables = Arrays.copyOf(idTables, 2 * objects);
+            idCounts = Arrays.copyOf(idCounts, 2 * objects);
+        }
+        idTables[objects] = at;
+        idCounts[objects++] = count;
+    }
+
+    /** Appends an integer in its narrowest type. Widths vary from row to row, so no branch depends on the width. */
+    void addInteger(long number) {
+        int extraBytes = (Long.SIZE - Long.numberOfLeadingZeros(number ^ number >> 63)) >> 3;
+        int doublings = Integer.SIZE - Integer.numberOfLeadingZeros(extraBytes);
+        header(ValueType.INT8.id + doublings);
+        out.addNumber(number, 1 << doublings);
     }
 
     /** Appends a value. A decoded value is copied, and a value that was set is encoded. */

@@ -54,6 +54,10 @@ final class VariantEncoding {
         }
     }
 
+    static void writeLong(byte[] data, int at, long value) {
+        LONGS.set(data, at, value);
+    }
+
     /** How many bytes an unsigned number needs. */
     static int widthOf(int value) {
         return Math.max(1, (Integer.SIZE - Integer.numberOfLeadingZeros(value) + 7) / 8);

@@ -14,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.UUID;
+import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -30,7 +31,17 @@ public final class VariantJsonWriter {
     private static final int MAX_INTEGER_LENGTH = 20;
 
     private final OutputBuffer out = new OutputBuffer();
+    private final Function<ValueCursor, String> textOfScalar;
     private long limit;
+
+    public VariantJsonWriter() {
+        this(VariantJsonWriter::toText);
+    }
+
+    /** Takes another spelling of the scalars for which JSON has no type. It must be ASCII that needs no escapes. */
+    public VariantJsonWriter(Function<ValueCursor, String> textOfScalar) {
+        this.textOfScalar = textOfScalar;
+    }
 
     /** Writes the value, replacing the previous text. */
     public void write(ValueCursor value) {
@@ -75,7 +86,7 @@ public final class VariantJsonWriter {
             case INT8, INT16, INT32, INT64 -> addInteger(value.bits());
             case DECIMAL4, DECIMAL8, DECIMAL16 -> addDecimal(value);
             case FLOAT, DOUBLE -> addFloatingPoint(value);
-            default -> addQuoted(toText(value));
+            default -> addQuoted(textOfScalar.apply(value));
         }
     }
 
@@ -172,7 +183,7 @@ public final class VariantJsonWriter {
     }
 
     /** The text of a scalar for which JSON has no type. */
-    static String toText(ValueCursor value) {
+    public static String toText(ValueCursor value) {
         long count = value.bits();
         return switch (value.type()) {
             case DATE -> LocalDate.ofEpochDay(count).toString();

@@ -15,6 +15,7 @@ final class BooleanConverter extends VariantConverter {
             return store(slot, value.bits());
         }
         return value.type() == ValueType.STRING
+                && !isLossless()
                 && (TrimmedString.equalsIgnoreCase(value, "true")
                         ? store(slot, 1)
                         : TrimmedString.equalsIgnoreCase(value, "false") && store(slot, 0));

@@ -2,9 +2,11 @@ package io.flinkdelta.format.variant.convert;
 
 import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.Constant;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.common.vector.ValueVector;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
+import java.time.ZoneOffset;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,7 @@ public final class BoundsConverter {
     private BoundsConverter() {}
 
     /** Whether the conversion keeps the order of all the values that fit the declared type. */
-    public static boolean preservesOrder(ValueType stored, Primitive declared) {
+    public static boolean preservesOrder(ValueType stored, Primitive declared, VariantRules rules) {
         return switch (declared.kind()) {
             case BYTE, SHORT, INTEGER, LONG, FLOAT, DOUBLE, DECIMAL ->
                 stored.isInteger() || stored.isDecimal() || stored == ValueType.FLOAT || stored == ValueType.DOUBLE;
@@ -22,16 +24,22 @@ public final class BoundsConverter {
             case STRING -> stored == ValueType.STRING;
             case BINARY -> stored == ValueType.BINARY;
             case DATE -> stored == ValueType.DATE;
-            case TIMESTAMP, TIMESTAMP_NTZ ->
-                !declared.hasNanos() && (stored == ValueType.TIMESTAMP || stored == ValueType.TIMESTAMP_NTZ);
+            case TIMESTAMP, TIMESTAMP_NTZ -> !declared.hasNanos() && keepsMicros(stored, declared, rules);
             case TIME, VOID, VARIANT -> false;
         };
     }
 
+    /** Whether a stored timestamp becomes the declared one without a shift between zones. */
+    static boolean keepsMicros(ValueType stored, Primitive declared, VariantRules rules) {
+        return (stored == ValueType.TIMESTAMP || stored == ValueType.TIMESTAMP_NTZ)
+                && (TimeConverter.isOfOwnKind(stored, declared)
+                        || (!rules.isLossless() && rules.zone().equals(ZoneOffset.UTC)));
+    }
+
     /** Converts a bound as a row's value would be converted. Returns null if the value does not fit. */
-    public static @Nullable Constant convert(ValueCursor value, Primitive declared) {
+    public static @Nullable Constant convert(ValueCursor value, Primitive declared, VariantRules rules) {
         ValueVector converted = ValueVector.of(declared);
-        VariantConverter converter = VariantConverter.of(declared, "", (path, type, found) -> {});
+        VariantConverter converter = VariantConverter.of(declared, rules, "", (path, type, found) -> {});
         converter.begin(converted);
         converter.reserve(1);
         converter.set(0, value);

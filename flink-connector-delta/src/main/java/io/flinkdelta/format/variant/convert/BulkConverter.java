@@ -2,6 +2,7 @@ package io.flinkdelta.format.variant.convert;
 
 import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.TypeKind;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.common.vector.IntVector;
 import io.flinkdelta.common.vector.LongVector;
 import io.flinkdelta.common.vector.ValueVector;
@@ -35,7 +36,7 @@ public final class BulkConverter {
     }
 
     /** Returns null if the two types have no bulk conversion. The scale is that of a stored decimal. */
-    public static @Nullable BulkConverter between(ValueType stored, int scale, Primitive declared) {
+    public static @Nullable BulkConverter between(ValueType stored, int scale, Primitive declared, VariantRules rules) {
         boolean isSame = switch (stored) {
             case BOOLEAN -> declared.is(TypeKind.BOOLEAN);
             case INT8, INT16, INT32 -> declared.is(TypeKind.INTEGER) || declared.is(TypeKind.LONG);
@@ -46,14 +47,16 @@ public final class BulkConverter {
             case BINARY -> declared.is(TypeKind.BINARY);
             case STRING -> declared.equals(Primitive.of(TypeKind.STRING));
             case TIMESTAMP, TIMESTAMP_NTZ ->
-                declared.kind().isTimestamp() && declared.precision() == Primitive.MICROS_PRECISION;
+                declared.kind().isTimestamp()
+                        && declared.precision() == Primitive.MICROS_PRECISION
+                        && BoundsConverter.keepsMicros(stored, declared, rules);
             default -> false;
         };
         boolean isCompact = stored.isInteger() || stored == ValueType.DECIMAL4 || stored == ValueType.DECIMAL8;
-        return isSame ? SAME : isCompact ? fromCompact(scale, declared) : null;
+        return isSame ? SAME : isCompact ? fromCompact(scale, declared, rules) : null;
     }
 
-    private static @Nullable BulkConverter fromCompact(int scale, Primitive declared) {
+    private static @Nullable BulkConverter fromCompact(int scale, Primitive declared, VariantRules rules) {
         if (declared.kind().isInteger() && scale == 0) {
             long max = Long.MAX_VALUE >> (Long.SIZE - declared.kind().bits());
             return new BulkConverter(-max - 1, max, 1, false);
@@ -62,7 +65,8 @@ public final class BulkConverter {
             long max = PowersOfTen.ofTen(declared.precision() - added) - 1;
             return new BulkConverter(-max, max, PowersOfTen.ofTen(added), false);
         } else if (declared.is(TypeKind.DOUBLE)) {
-            long max = NumberConverter.MAX_EXACT_DOUBLE;
+            // A double keeps every decimal of 15 digits.
+            long max = rules.isLossless() ? PowersOfTen.ofTen(15) : NumberConverter.MAX_EXACT_DOUBLE;
             return new BulkConverter(-max, max, PowersOfTen.ofTen(scale), true);
         }
         return null;

@@ -8,7 +8,7 @@ import io.flinkdelta.format.variant.binary.ValueType;
 import io.flinkdelta.format.variant.binary.VariantJsonWriter;
 
 /** Converts a binary to BYTES, or any value to text. Text that is longer than a VARCHAR allows is a mismatch. */
-final class BytesConverter extends VariantConverter {
+class BytesConverter extends VariantConverter {
     private final Primitive type;
     private final boolean isJson;
     private final VariantJsonWriter json = new VariantJsonWriter();
@@ -39,7 +39,7 @@ final class BytesConverter extends VariantConverter {
         return copyText(slot, json.data(), 0, json.length());
     }
 
-    private boolean copyText(int slot, byte[] utf8, int start, int end) {
+    final boolean copyText(int slot, byte[] utf8, int start, int end) {
         int excess = end - start - type.precision();
         for (int at = start; excess > 0 && at < end; at++) {
             boolean continuesCharacter = (utf8[at] & 0xC0) == 0x80;
@@ -48,7 +48,7 @@ final class BytesConverter extends VariantConverter {
         return excess <= 0 && copy(slot, utf8, start, end);
     }
 
-    private boolean copy(int slot, byte[] bytes, int start, int end) {
+    final boolean copy(int slot, byte[] bytes, int start, int end) {
         ((BytesVector) vector()).set(slot, bytes, start, end - start);
         return true;
     }

@@ -12,6 +12,9 @@ public interface MismatchListener {
     /** The cursor is valid only during the call. */
     void report(String path, ColumnType declared, ValueCursor found);
 
+    /** Is called in a lossless view for a key that its ROW lacks. The ROW keeps its other fields. */
+    default void reportUndeclared(String path) {}
+
     /** Returns a phrase such as: the value "many" at `v.amount`, which does not fit INT. */
     static String describe(String path, ColumnType declared, ValueCursor found) {
         String value = found.type() == ValueType.OBJECT ? "an object" : "an array";

@@ -1,8 +1,12 @@
 package io.flinkdelta.format.variant.convert;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.flinkdelta.common.types.ColumnType.Primitive;
+import io.flinkdelta.common.types.TypeKind;
 import io.flinkdelta.common.vector.BytesVector;
+import io.flinkdelta.common.vector.ValueVector;
 import io.flinkdelta.format.variant.binary.ValueCursor;
+import io.flinkdelta.format.variant.binary.ValueType;
 import io.flinkdelta.format.variant.convert.NumberCursor.Form;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -11,7 +15,7 @@ import java.math.RoundingMode;
  * Converts numbers. An integer type accepts a number that it holds exactly. FLOAT, DOUBLE and DECIMAL accept any number
  * in their range, and round to the nearest value. DECIMAL rounds half up.
  */
-final class NumberConverter extends VariantConverter {
+class NumberConverter extends VariantConverter {
     /** A double holds every integer up to this. */
     static final long MAX_EXACT_DOUBLE = 1L << 53;
 
@@ -19,7 +23,7 @@ final class NumberConverter extends VariantConverter {
     private static final long EXTRA_BITS = (1L << 29) - 1;
 
     private final Primitive type;
-    private final NumberCursor number = new NumberCursor();
+    final NumberCursor number = new NumberCursor();
 
     NumberConverter(Context context, Primitive type) {
         super(context);
@@ -28,9 +32,36 @@ final class NumberConverter extends VariantConverter {
 
     @Override
     boolean convert(int slot, ValueCursor value) {
-        if (!number.moveTo(value)) {
-            return false;
+        if (isLossless()) {
+            return value.type() != ValueType.STRING
+                    && number.moveTo(value)
+                    && storeNumber(slot)
+                    && isStoredExactly(slot);
         }
+        return number.moveTo(value) && storeNumber(slot);
+    }
+
+    /** A float counts as its shortest decimal form, so 0.1 is stored exactly in any type that prints it so. */
+    private boolean isStoredExactly(int slot) {
+        if (type.kind().isInteger()) {
+            return true;
+        } else if (type.is(TypeKind.DECIMAL)) {
+            return (number.form == Form.COMPACT && number.scale <= type.scale())
+                    || number.toDecimal().stripTrailingZeros().scale() <= type.scale();
+        }
+        long bits = ((ValueVector) vector()).getNumber(slot);
+        double stored = type.is(TypeKind.FLOAT) ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+        if (number.form == Form.FLOATING) {
+            return Double.compare(stored, number.floating) == 0;
+        }
+        String shortest = type.is(TypeKind.FLOAT)
+                ? NumberOutput.toString((float) stored, true)
+                : NumberOutput.toString(stored, true);
+        return new BigDecimal(shortest).compareTo(number.toDecimal()) == 0;
+    }
+
+    /** Writes the number that the cursor is on, or returns false if it does not fit. */
+    final boolean storeNumber(int slot) {
         return switch (type.kind()) {
             case DOUBLE -> storeDouble(slot);
             case FLOAT -> storeFloat(slot);

@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 /** A cursor on a numeric value, or on a string that spells a number. It allocates nothing for up to 18 digits. */
 final class NumberCursor {
     /** Parsing takes quadratic time, and no type needs more digits. */
-    private static final int MAX_CHARACTERS = 2000;
+    static final int MAX_CHARACTERS = 2000;
 
     private static final int MAX_EXPONENT_DIGITS = 8;
 
@@ -62,18 +62,18 @@ final class NumberCursor {
         };
     }
 
-    private void setCompact(long digits, int digitsAfterPoint) {
+    void setCompact(long digits, int digitsAfterPoint) {
         form = Form.COMPACT;
         unscaled = digits;
         scale = digitsAfterPoint;
     }
 
-    private void setBig(BigDecimal number) {
+    void setBig(BigDecimal number) {
         form = Form.BIG;
         big = number;
     }
 
-    private void setFloating(double number) {
+    void setFloating(double number) {
         form = Form.FLOATING;
         floating = number;
     }

@@ -7,11 +7,15 @@ import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.binary.FieldFinder;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /** Converts a Variant object to a ROW. Field names must match exactly. */
 final class RowConverter extends VariantConverter {
     private final FieldFinder[] finders;
     private final VariantConverter[] fields;
+
+    /** Null unless a key that the ROW lacks must be reported. */
+    private final @Nullable UndeclaredKeys undeclared;
 
     RowConverter(Context context, Struct type) {
         super(context);
@@ -21,6 +25,7 @@ final class RowConverter extends VariantConverter {
         fields = type.fields().stream()
                 .map(field -> context.childConverter(new VariantPath.Key(field.name()).toString(), field.type()))
                 .toArray(VariantConverter[]::new);
+        undeclared = isLossless() ? new UndeclaredKeys(type, context.path(), context.mismatchListener()) : null;
     }
 
     @Override
@@ -45,12 +50,17 @@ final class RowConverter extends VariantConverter {
             return false;
         }
         ValueCursor child = value.child();
+        int found = 0;
         for (int i = 0; i < fields.length; i++) {
             if (finders[i].find(value, child)) {
                 fields[i].set(slot, child);
+                found++;
             } else {
                 fields[i].setNull(slot);
             }
+        }
+        if (undeclared != null && found < value.size()) {
+            undeclared.reportAll(value);
         }
         return true;
     }

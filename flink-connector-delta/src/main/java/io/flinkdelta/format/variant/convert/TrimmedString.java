@@ -1,5 +1,7 @@
 package io.flinkdelta.format.variant.convert;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.flinkdelta.format.variant.binary.ValueCursor;
 
 /** Reads a string value without its leading and trailing spaces, as SQL's CAST does. */
@@ -21,6 +23,11 @@ final class TrimmedString {
             end--;
         }
         return end;
+    }
+
+    /** Returns the text as Spark's casts trim it, which also drop control characters. */
+    static String withoutControls(ValueCursor string) {
+        return new String(string.data(), string.start(), string.end() - string.start(), UTF_8).trim();
     }
 
     /** The word must be in lower case. */

@@ -5,6 +5,7 @@ import io.flinkdelta.common.types.ColumnType.ArrayOf;
 import io.flinkdelta.common.types.ColumnType.MapOf;
 import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.ColumnType.Struct;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.common.vector.BytesVector;
 import io.flinkdelta.common.vector.IntVector;
 import io.flinkdelta.common.vector.LongVector;
@@ -32,9 +33,9 @@ public abstract class VariantConverter {
      *
      * @param path names that part in errors, such as {@code v.lines[*].qty}
      */
-    record Context(String path, ColumnType type, MismatchListener mismatchListener) {
+    record Context(String path, ColumnType type, VariantRules rules, MismatchListener mismatchListener) {
         VariantConverter childConverter(String step, ColumnType child) {
-            return of(child, path + step, mismatchListener);
+            return of(child, rules, path + step, mismatchListener);
         }
     }
 
@@ -43,8 +44,9 @@ public abstract class VariantConverter {
     }
 
     /** Creates the converter for the value at a path. */
-    public static VariantConverter of(ColumnType type, String path, MismatchListener mismatchListener) {
-        Context context = new Context(path, type, mismatchListener);
+    public static VariantConverter of(
+            ColumnType type, VariantRules rules, String path, MismatchListener mismatchListener) {
+        Context context = new Context(path, type, rules, mismatchListener);
         if (type instanceof Struct struct) {
             return new RowConverter(context, struct);
         } else if (type instanceof ArrayOf list) {
@@ -53,11 +55,15 @@ public abstract class VariantConverter {
             return new MapConverter(context, map);
         }
         Primitive scalar = (Primitive) type;
+        boolean isCast = rules.isCast();
         return switch (scalar.kind()) {
-            case BOOLEAN -> new BooleanConverter(context);
-            case BYTE, SHORT, INTEGER, LONG, FLOAT, DOUBLE, DECIMAL -> new NumberConverter(context, scalar);
-            case DATE, TIME, TIMESTAMP, TIMESTAMP_NTZ -> new TimeConverter(context, scalar);
-            case STRING, BINARY -> new BytesConverter(context, scalar, false);
+            case BOOLEAN -> isCast ? new BooleanCast(context) : new BooleanConverter(context);
+            case BYTE, SHORT, INTEGER, LONG, FLOAT, DOUBLE, DECIMAL ->
+                isCast ? new NumberCast(context, scalar) : new NumberConverter(context, scalar);
+            case DATE, TIMESTAMP, TIMESTAMP_NTZ ->
+                isCast ? new TimeCast(context, scalar) : new TimeConverter(context, scalar);
+            case TIME -> new TimeConverter(context, scalar);
+            case STRING, BINARY -> isCast ? new BytesCast(context, scalar) : new BytesConverter(context, scalar, false);
             case VARIANT -> new WholeVariantConverter(context);
             case VOID -> throw new IllegalArgumentException("No value converts to void");
         };
@@ -65,7 +71,7 @@ public abstract class VariantConverter {
 
     /** Creates the converter for a whole column that is declared as a string, which gives its JSON text. */
     public static VariantConverter ofJson(Primitive type, String path, MismatchListener mismatchListener) {
-        return new BytesConverter(new Context(path, type, mismatchListener), type, true);
+        return new BytesConverter(new Context(path, type, VariantRules.VIEW, mismatchListener), type, true);
     }
 
     public void begin(Vector into) {
@@ -112,6 +118,10 @@ public abstract class VariantConverter {
         hasNulls = true;
     }
 
+    final void setNotNull(int slot) {
+        nulls[slot] = false;
+    }
+
     public void end() {
         if (!hasNulls) {
             vector.setNoNulls();
@@ -128,6 +138,14 @@ public abstract class VariantConverter {
 
     final Vector vector() {
         return vector;
+    }
+
+    final Context context() {
+        return context;
+    }
+
+    final boolean isLossless() {
+        return context.rules().isLossless();
     }
 
     /** Writes to a vector of ints or longs. Returns true, so that a conversion can end with it. */

@@ -4,9 +4,12 @@ import io.flinkdelta.common.vector.VariantVector;
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.VariantCanonicalizer;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.types.variant.BinaryVariant;
 
 /** Converts any value to Flink's VARIANT. */
-final class WholeVariantConverter extends VariantConverter {
+@Internal
+public final class WholeVariantConverter extends VariantConverter {
     private final VariantCanonicalizer bytes = new VariantCanonicalizer();
 
     WholeVariantConverter(Context context) {
@@ -28,5 +31,11 @@ final class WholeVariantConverter extends VariantConverter {
     boolean convert(int slot, ValueCursor value) {
         ((VariantVector) vector()).set(slot, bytes.canonicalize(value));
         return true;
+    }
+
+    /** Writes a value that is already canonical. */
+    public void set(int slot, BinaryVariant value) {
+        ((VariantVector) vector()).set(slot, value);
+        setNotNull(slot);
     }
 }

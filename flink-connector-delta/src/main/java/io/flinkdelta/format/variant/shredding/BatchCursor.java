@@ -3,6 +3,7 @@ package io.flinkdelta.format.variant.shredding;
 import io.flinkdelta.common.error.FormatException;
 import io.flinkdelta.common.error.LimitException;
 import io.flinkdelta.common.types.ColumnType;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.common.vector.BytesVector;
 import io.flinkdelta.format.variant.binary.MetadataCursor;
 import io.flinkdelta.format.variant.binary.ValueCursor;
@@ -19,17 +20,19 @@ final class BatchCursor implements MismatchListener {
     private final LeafColumn metadata;
     private final ColumnGroup group;
     private final String path;
+    private final VariantRules rules;
     private final VariantErrorHandler errors;
 
     private BytesVector dictionaries = new BytesVector(0);
     private int slot;
 
     /** The cursor moves over the slots of the given group. */
-    BatchCursor(LeafColumn metadata, ColumnGroup group, String path, VariantErrorHandler errors) {
+    BatchCursor(LeafColumn metadata, ColumnGroup group, String path, VariantRules rules, VariantErrorHandler errors) {
         metadata.open();
         this.metadata = metadata;
         this.group = group;
         this.path = path;
+        this.rules = rules;
         this.errors = errors;
     }
 
@@ -72,7 +75,16 @@ final class BatchCursor implements MismatchListener {
 
     @Override
     public void report(String where, ColumnType declared, ValueCursor found) {
-        errors.mismatch(group.rowOf(slot), where, declared, found);
+        switch (rules.kind()) {
+            case VIEW, LOSSLESS_VIEW -> errors.mismatch(group.rowOf(slot), where, declared, found);
+            case CAST -> errors.failedCast(group.rowOf(slot), where, declared, found);
+            case TRY_CAST -> {}
+        }
+    }
+
+    @Override
+    public void reportUndeclared(String where) {
+        errors.undeclared(group.rowOf(slot), where);
     }
 
     void report(FormatException damage) {

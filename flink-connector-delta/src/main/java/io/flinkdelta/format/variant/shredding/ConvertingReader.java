@@ -16,7 +16,7 @@ abstract class ConvertingReader implements PathReader {
     }
 
     /**
-     * Moves the cursor to a slot's value, or returns false if the slot has none. It must not decode a column, or a
+     * Finds a slot's value, as a rule by moving the cursor to it, or returns false if the slot has none. It must not decode a column, or a
      * damaged page would be reported as one bad row.
      */
     abstract boolean find(int slot);
@@ -29,6 +29,11 @@ abstract class ConvertingReader implements PathReader {
         converter.end();
     }
 
+    /** Writes the value that {@link #find} has found. */
+    void set(int slot, int output) {
+        converter.set(output, cursor.value);
+    }
+
     final void convertAll(SlotMapping mapping) {
         for (int output = 0; output < mapping.size(); output++) {
             convert(mapping.slot(output), output);
@@ -39,7 +44,7 @@ abstract class ConvertingReader implements PathReader {
         cursor.moveTo(slot);
         try {
             if (slot != SlotMapping.NONE && find(slot)) {
-                converter.set(output, cursor.value);
+                set(slot, output);
                 return;
             }
         } catch (FormatException e) {

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flinkdelta.format.variant.binary.MetadataCursor;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Caches the ids that the names of shredded fields have in the current row's metadata. */
 final class FieldIdCache {
     private final MetadataCursor keys;
-    private final List<String> names;
+
     private final byte[][] utf8;
     private final int[] ids;
     private long identity = -1;
@@ -19,14 +18,9 @@ final class FieldIdCache {
     /** The names must be sorted. */
     FieldIdCache(MetadataCursor keys, List<String> names) {
         this.keys = keys;
-        this.names = names;
+
         utf8 = names.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
         ids = new int[utf8.length];
-    }
-
-    /** Returns the position by which the other methods refer to a name. */
-    int positionOf(String name) {
-        return Collections.binarySearch(names, name);
     }
 
     byte[] utf8(int position) {

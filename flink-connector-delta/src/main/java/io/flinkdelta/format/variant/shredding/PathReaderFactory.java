@@ -7,9 +7,10 @@ import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.ColumnType.Struct;
 import io.flinkdelta.common.types.ColumnType.VariantProjection;
 import io.flinkdelta.common.types.Field;
-import io.flinkdelta.common.types.TypeKind;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.format.variant.convert.BulkConverter;
+import io.flinkdelta.format.variant.convert.UndeclaredKeys;
 import io.flinkdelta.format.variant.convert.VariantConverter;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Elements;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Fields;
@@ -23,10 +24,10 @@ import java.util.List;
  *
  * @param isAligned whether each stored slot maps to the same output slot. That stops being true below an array index
  */
-record PathReaderFactory(LeafColumn metadata, VariantErrorHandler errors, boolean isAligned) {
+record PathReaderFactory(LeafColumn metadata, VariantRules rules, VariantErrorHandler errors, boolean isAligned) {
     PathReader create(ShreddedNode root, VariantProjection projection) {
         String column = projection.column();
-        if (projection.path().isEmpty() && projection.type().is(TypeKind.STRING)) {
+        if (projection.isJson()) {
             BatchCursor cursor = cursor(root, column);
             return new WholeValueReader(
                     root, cursor, VariantConverter.ofJson((Primitive) projection.type(), column, cursor));
@@ -47,8 +48,8 @@ record PathReaderFactory(LeafColumn metadata, VariantErrorHandler errors, boolea
                 return forPath(field, rest.rest(), type, path);
             }
         } else if (rest.first() instanceof VariantPath.Index index && node.typed() instanceof Elements elements) {
-            PathReader element =
-                    new PathReaderFactory(metadata, errors, false).forPath(elements.element(), rest.rest(), type, path);
+            PathReader element = new PathReaderFactory(metadata, rules, errors, false)
+                    .forPath(elements.element(), rest.rest(), type, path);
             return element == PathReader.MISSING
                     ? element
                     : new ArrayIndexReader(elements.list(), index.position(), element);
@@ -57,7 +58,7 @@ record PathReaderFactory(LeafColumn metadata, VariantErrorHandler errors, boolea
             return PathReader.MISSING;
         }
         BatchCursor cursor = cursor(node, path);
-        return new UnshreddedPathReader(node.value(), rest, cursor, VariantConverter.of(type, path, cursor));
+        return new UnshreddedPathReader(node.value(), rest, cursor, VariantConverter.of(type, rules, path, cursor));
     }
 
     private PathReader forValue(ShreddedNode node, ColumnType type, String path) {
@@ -68,14 +69,17 @@ record PathReaderFactory(LeafColumn metadata, VariantErrorHandler errors, boolea
                 VariantPath step = VariantPath.ROOT.then(new VariantPath.Key(field.name()));
                 readers.add(forPath(node, step, field.type(), path + step));
             }
-            return new ShreddedObjectReader(node, fields, row, readers, path, cursor);
+            PathReader object = new ShreddedObjectReader(node, fields, row, readers, path, cursor);
+            return rules.isLossless()
+                    ? new UndeclaredKeysReader(object, node, fields, new UndeclaredKeys(row, path, cursor), cursor)
+                    : object;
         } else if (type instanceof ArrayOf array && node.typed() instanceof Elements elements) {
             PathReader element = forPath(elements.element(), VariantPath.ROOT, array.element(), path + "[*]");
             return new ShreddedArrayReader(node, elements, array, element, path, cursor);
         }
-        VariantConverter converter = VariantConverter.of(type, path, cursor);
+        VariantConverter converter = VariantConverter.of(type, rules, path, cursor);
         if (isAligned && type instanceof Primitive scalar && node.typed() instanceof Scalars scalars) {
-            BulkConverter bulkConverter = BulkConverter.between(scalars.type(), scalars.scale(), scalar);
+            BulkConverter bulkConverter = BulkConverter.between(scalars.type(), scalars.scale(), scalar, rules);
             if (bulkConverter != null) {
                 return new ShreddedScalarReader(scalars, node.value(), scalar, bulkConverter, cursor, converter);
             }
@@ -84,6 +88,6 @@ record PathReaderFactory(LeafColumn metadata, VariantErrorHandler errors, boolea
     }
 
     private BatchCursor cursor(ShreddedNode node, String path) {
-        return new BatchCursor(metadata, node.group(), path, errors);
+        return new BatchCursor(metadata, node.group(), path, rules, errors);
     }
 }

@@ -4,6 +4,7 @@ import io.flinkdelta.common.types.ColumnType.Primitive;
 import io.flinkdelta.common.types.ColumnType.VariantProjection;
 import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.common.vector.ValueVector;
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.binary.MetadataCursor;
@@ -27,18 +28,19 @@ public final class ProjectionReader {
      *
      * @param value the {@code value} column, which holds the values of other types
      */
-    public record Scalar(Scalars typed, @Nullable LeafColumn value, Primitive declared) {
+    public record Scalar(Scalars typed, @Nullable LeafColumn value, Primitive declared, VariantRules rules) {
         /** Converts one of the column's values to the declared type. Returns null if it does not fit. */
         public @Nullable Constant convert(Constant stored, Primitive held) {
             ValueCursor value = new ValueCursor(new MetadataCursor());
             typed.moveCursor(ValueVector.of(held, stored), 0, value);
-            return BoundsConverter.convert(value, declared);
+            return BoundsConverter.convert(value, declared, rules);
         }
     }
 
     public ProjectionReader(ShreddedVariant stored, VariantProjection projection, VariantErrorHandler errors) {
         variant = stored.root().group();
-        reader = new PathReaderFactory(stored.metadata(), errors, true).create(stored.root(), projection);
+        reader = new PathReaderFactory(stored.metadata(), projection.rules(), errors, true)
+                .create(stored.root(), projection);
         shreddedScalar = findScalar(stored.root(), projection);
     }
 
@@ -55,8 +57,8 @@ public final class ProjectionReader {
         Primitive declared = projection.scalarType();
         return declared != null
                         && node.typed() instanceof Scalars scalars
-                        && BoundsConverter.preservesOrder(scalars.type(), declared)
-                ? new Scalar(scalars, node.value(), declared)
+                        && BoundsConverter.preservesOrder(scalars.type(), declared, projection.rules())
+                ? new Scalar(scalars, node.value(), declared, projection.rules())
                 : null;
     }
 

@@ -40,7 +40,7 @@ public record ShreddedNode(
         }
 
         /** Moves a cursor to a slot, which is not null, of the column's decoded values. */
-        void moveCursor(ValueVector values, int slot, ValueCursor cursor) {
+        public void moveCursor(ValueVector values, int slot, ValueCursor cursor) {
             if (values instanceof BytesVector bytes) {
                 moveCursorToBytes(bytes.data(), bytes.starts()[slot], bytes.lengths()[slot], cursor);
                 return;

@@ -9,24 +9,35 @@ import io.flinkdelta.format.variant.binary.EntryCursor;
 import io.flinkdelta.format.variant.binary.MetadataCursor;
 import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.binary.ValueType;
+import io.flinkdelta.format.variant.binary.ValueWriter;
+import io.flinkdelta.format.variant.binary.VariantCanonicalizer;
 import io.flinkdelta.format.variant.binary.VariantEncoder;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Elements;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Fields;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Scalars;
+import java.util.Collections;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.flink.types.variant.BinaryVariant;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a shredded value together again, as "Reconstructing a Shredded Variant" in the specification says. */
 final class VariantRebuilder {
     private final MetadataCursor keys;
+    private final List<String> names;
     private final FieldIdCache keyIds;
-    private final VariantEncoder encoder = new VariantEncoder();
+    private final StoredKeyWriter asStored;
+    private final VariantCanonicalizer canonical;
     private final Part root;
 
     /** The metadata cursor must be on the row's metadata whenever {@link #rebuild} is called. */
     VariantRebuilder(ShreddedNode node, MetadataCursor keys) {
         this.keys = keys;
-        keyIds = new FieldIdCache(keys, names(node).distinct().sorted().toList());
+        names = names(node).distinct().sorted().toList();
+        keyIds = new FieldIdCache(keys, names);
+        asStored = new StoredKeyWriter(new VariantEncoder(), keyIds);
+        canonical = new VariantCanonicalizer(names);
         root = new Part(node, -1);
     }
 
@@ -48,20 +59,33 @@ final class VariantRebuilder {
         return root.isPresent(slot);
     }
 
+    /** Returns the type of the value in a slot, without putting it together. */
+    ValueType typeAt(int slot) {
+        return root.moveCursorInPlace(slot, root.cursor)
+                ? root.cursor.type()
+                : root.typed instanceof RepeatedVector ? ValueType.ARRAY : ValueType.OBJECT;
+    }
+
     /** Moves a cursor to the value in a slot, which is a Variant null if it is not present. */
     void rebuild(int slot, ValueCursor cursor) {
         if (!root.moveCursorInPlace(slot, cursor)) {
-            encoder.clear();
-            root.encode(slot);
-            encoder.openCursor(cursor);
+            asStored.encoder().clear();
+            root.encode(slot, asStored);
+            asStored.encoder().openCursor(cursor);
         }
+    }
+
+    /** Returns the value in a slot as Flink's VARIANT. It goes there straight from the columns. */
+    BinaryVariant rebuildForFlink(int slot) {
+        return canonical.canonicalize(keys, () -> root.encode(slot, canonical));
     }
 
     /** A {@link ShreddedNode} with its vectors for the current batch. */
     private final class Part {
         private final ShreddedNode node;
+        private final @Nullable Scalars scalars;
 
-        /** The position of a field's name in the {@link FieldIdCache}. */
+        /** The position of a field's name among the sorted names. */
         private final int name;
 
         /** An object's fields sorted by name, or an array's element. */
@@ -74,10 +98,12 @@ final class VariantRebuilder {
         Part(ShreddedNode node, int name) {
             this.node = node;
             this.name = name;
+            scalars = node.typed() instanceof Scalars column ? column : null;
             if (node.typed() instanceof Fields fields) {
                 children = new TreeMap<>(fields.byName())
                         .entrySet().stream()
-                                .map(field -> new Part(field.getValue(), keyIds.positionOf(field.getKey())))
+                                .map(field ->
+                                        new Part(field.getValue(), Collections.binarySearch(names, field.getKey())))
                                 .toArray(Part[]::new);
             } else if (node.typed() instanceof Elements elements) {
                 children = new Part[] {new Part(elements.element(), -1)};
@@ -96,7 +122,7 @@ final class VariantRebuilder {
             if (node.value() != null) {
                 encoded = (BytesVector) node.value().values();
             }
-            if (node.typed() instanceof Scalars scalars) {
+            if (scalars != null) {
                 typed = scalars.column().values();
             } else if (node.typed() instanceof Fields fields) {
                 typed = fields.group().structure();
@@ -123,25 +149,25 @@ final class VariantRebuilder {
                 return true;
             } else if (!encoded.isNull(slot) && !(node.typed() instanceof Fields)) {
                 throw conflict();
-            } else if (node.typed() instanceof Scalars scalars) {
+            } else if (scalars != null) {
                 scalars.moveCursor((ValueVector) typed, slot, into);
                 return true;
             }
             return false;
         }
 
-        void encode(int slot) {
+        void encode(int slot, ValueWriter encoder) {
             if (moveCursorInPlace(slot, cursor)) {
                 encoder.add(cursor);
             } else if (typed instanceof RepeatedVector list) {
                 int mark = encoder.begin();
                 for (int at = list.start(slot); at < list.end(slot); at++) {
                     encoder.element();
-                    children[0].encode(at);
+                    children[0].encode(at, encoder);
                 }
                 encoder.endArray(mark);
             } else {
-                encodeObject(slot);
+                encodeObject(slot, encoder);
             }
         }
 
@@ -149,7 +175,7 @@ final class VariantRebuilder {
          * Merges the shredded fields with the encoded ones. If a field is in both, the shredded one wins, as it does in
          * a projection.
          */
-        private void encodeObject(int slot) {
+        private void encodeObject(int slot, ValueWriter encoder) {
             int mark = encoder.begin();
             int next = 0;
             if (!encoded.isNull(slot)) {
@@ -162,25 +188,30 @@ final class VariantRebuilder {
                     while (side > 0 && next < children.length) {
                         side = keys.compare(unshredded.keyId(), keyIds.utf8(children[next].name));
                         if (side >= 0) {
-                            children[next++].encodeField(slot);
+                            children[next++].encodeField(slot, encoder);
                         }
                     }
                     if (side != 0) {
-                        encoder.field(unshredded.keyId());
+                        encoder.storedField(unshredded.keyId());
                         encoder.add(unshredded.value());
                     }
                 }
             }
             while (next < children.length) {
-                children[next++].encodeField(slot);
+                children[next++].encodeField(slot, encoder);
             }
             encoder.endObject(mark);
         }
 
-        private void encodeField(int slot) {
-            if (isPresent(slot)) {
-                encoder.field(keyIds.idOf(name));
-                encode(slot);
+        private void encodeField(int slot, ValueWriter encoder) {
+            if (scalars != null && !typed.isNull(slot) && encoded.isNull(slot)) {
+                // This is the usual case. It avoids the recursion, which the JIT compiler would not inline.
+                encoder.namedField(name);
+                scalars.moveCursor((ValueVector) typed, slot, cursor);
+                encoder.add(cursor);
+            } else if (isPresent(slot)) {
+                encoder.namedField(name);
+                encode(slot, encoder);
             }
         }
 

@@ -2,6 +2,7 @@ package io.flinkdelta.format.variant.shredding;
 
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.convert.VariantConverter;
+import io.flinkdelta.format.variant.convert.WholeVariantConverter;
 import java.util.List;
 
 /** Reads a value that is needed whole. A shredded object or array is rebuilt, and any other value is used as it is. */
@@ -32,7 +33,16 @@ final class WholeValueReader extends ConvertingReader {
             return false;
         }
         cursor.findMetadata();
-        rebuilder.rebuild(slot, cursor.value);
         return true;
+    }
+
+    @Override
+    void set(int slot, int output) {
+        if (converter instanceof WholeVariantConverter whole) {
+            whole.set(output, rebuilder.rebuildForFlink(slot));
+        } else {
+            rebuilder.rebuild(slot, cursor.value);
+            super.set(slot, output);
+        }
     }
 }

@@ -8,6 +8,7 @@ import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.types.ColumnType;
 import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.common.types.Field;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
@@ -52,7 +53,8 @@ class FaultyStatisticsTest {
         Predicate isValue = new Predicate.And(List.of(
                 new Predicate.Compare(0, ComparisonOperator.AT_LEAST, constant),
                 new Predicate.Compare(0, ComparisonOperator.AT_MOST, constant)));
-        ColumnBinding binding = new ColumnBinder(table, snapshot, Scans.rowType(snapshot.schema()), Map.of())
+        ColumnBinding binding = new ColumnBinder(
+                        table, snapshot, Scans.rowType(snapshot.schema()), Map.of(), VariantRules.VIEW)
                 .bind(List.of(), List.of(), List.of(List.of(1)));
         ScanPushdowns pushdowns = new ScanPushdowns(
                 new ScanFilter(1, isValue, 0, Predicate.TRUE, null),

@@ -8,6 +8,7 @@ import io.flinkdelta.common.expr.Predicate;
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.common.types.Micros;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
@@ -72,7 +73,8 @@ class JulianFilesTest {
     private List<Object> read(String column, ZoneId zone, Predicate filter) throws IOException {
         RowType ddl = (RowType) Scans.type("ROW<" + column + ">");
         DeltaTable table = Tables.open(folder);
-        ColumnBinding binding = new ColumnBinder(table, new DeltaLog(table).snapshot(0), ddl, Map.of())
+        ColumnBinding binding = new ColumnBinder(
+                        table, new DeltaLog(table).snapshot(0), ddl, Map.of(), VariantRules.VIEW)
                 .bind(List.of(List.of(0)), List.of(), List.of(List.of(0)));
         ScanPushdowns pushdowns = new ScanPushdowns(
                 new ScanFilter(1, filter, 1, filter, null), SkippingMode.FULL, ScanPushdowns.NO_LIMIT, List.of());

@@ -7,6 +7,7 @@ import io.flinkdelta.common.expr.ComparisonOperator;
 import io.flinkdelta.common.expr.Predicate;
 import io.flinkdelta.common.expr.ScanFilter;
 import io.flinkdelta.common.types.Constant;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.log.DeltaLog;
 import io.flinkdelta.delta.scan.bind.ColumnBinder;
 import io.flinkdelta.delta.scan.spec.ColumnBinding;
@@ -83,7 +84,7 @@ class ChangedFilterTest {
                 false);
         ScanDeclaration plain = all.incremental().declaration();
         List<List<Integer>> inputs = List.of(List.of(filtered()));
-        ColumnBinding binding = new ColumnBinder(all.table(), newest, plain.ddl(), Map.of())
+        ColumnBinding binding = new ColumnBinder(all.table(), newest, plain.ddl(), Map.of(), VariantRules.VIEW)
                 .bind(plain.projection(), List.of(), inputs);
         Predicate below = new Predicate.Compare(0, ComparisonOperator.LESS, new Constant.OfLong(bound));
         return new ScanSpec(
@@ -108,9 +109,11 @@ class ChangedFilterTest {
                                 plain.hasColumnMapping(),
                                 plain.ddl(),
                                 Map.of(),
+                                VariantRules.VIEW,
                                 plain.projection(),
                                 List.of(),
-                                inputs)),
+                                inputs,
+                                List.of())),
                 null,
                 null);
     }

@@ -35,6 +35,8 @@ class FunctionsTest {
             variant_get(v, '$.a.b[0]', 'BIGINT') + 1              | 11
             VARIANT_GET(v, '$.a.b', 'ARRAY<INT>')                 | [10, 20, null]
             VARIANT_GET(v, '$.a.b[1]', 'STRING')                  | 20
+            VARIANT_GET(v, '$.at', 'TIMESTAMP(3)')                | 2024-02-29T01:02:03
+            VARIANT_GET(v, '$.a', 'ROW(b INT NOT NULL ARRAY ''x'')') | +I[[10, 20, null]]
             VARIANT_GET(v, '$.a', 'STRING')                       | {"b":[10,"20",null]}
             VARIANT_GET(v, '$.a.b[2]') IS NULL                    | false
             VARIANT_GET(v, '$.a.b[2]', 'INT')                     | null
@@ -60,7 +62,7 @@ class FunctionsTest {
             VARIANT_GET(v, '$.a[*]', 'INT')              | and not '$.a[*]'
             VARIANT_GET(v, '$.a', 'NUMBER(')             | cannot give the type 'NUMBER('
             VARIANT_GET(v, '$.a', 'CHAR(1)')             | No Variant value converts to CHAR(1)
-            VARIANT_GET(v, '$.a', 'ARRAY<INT NOT NULL>') | none can be NOT NULL
+            VARIANT_GET(v, '$.a', 'lung')                | It takes types such as 'long'
             """)
     void errors(String call, String message) {
         load(Sql.batch())

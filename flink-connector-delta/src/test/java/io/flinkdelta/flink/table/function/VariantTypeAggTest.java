@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.format.variant.infer.ObservedType;
 import io.flinkdelta.testing.Documents;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -47,7 +47,8 @@ public final class InLists {
                 List.of(condition),
                 ddl,
                 id,
-                new ConditionCompiler(new SessionSettings(new Configuration()), InLists.class.getClassLoader()));
+                new ConditionCompiler(new SessionSettings(new Configuration()), InLists.class.getClassLoader()),
+                true);
         ScanSpec spec = TableOptions.parse(Map.of("path", table.toString()), List.of("id"), ZoneOffset.UTC)
                 .newScan()
                 .withSchema(new DeclaredSchema(ddl, false), false)

@@ -3,6 +3,10 @@ package io.flinkdelta.format.variant.binary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.testing.Documents;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.types.variant.BinaryVariant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,5 +46,22 @@ class VariantCanonicalizerTest {
             })
     void theValueStays(String json) {
         assertThat(Documents.decode(of(json))).isEqualTo(Documents.decode(Documents.toFlink(Documents.json(json))));
+    }
+
+    /** Above 256 keys, an id takes two bytes. The same ids with other names must not reuse the metadata. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 256, 257, 1000})
+    void keysAreRenumberedAtEveryDepth(int keys) {
+        for (String prefix : List.of("a", "b", "a")) {
+            List<String> fields = new ArrayList<>(IntStream.range(0, keys)
+                    .mapToObj(i -> "'%s%d': [{'%1$s0': %2$d}]".formatted(prefix, i))
+                    .toList());
+            String ascending = "{" + String.join(",", fields) + "}";
+            Collections.reverse(fields);
+
+            assertThat(of("{" + String.join(",", fields) + "}")).isEqualTo(of(ascending));
+            assertThat(Documents.decode(of(ascending)))
+                    .isEqualTo(Documents.decode(Documents.toFlink(Documents.json(ascending))));
+        }
     }
 }

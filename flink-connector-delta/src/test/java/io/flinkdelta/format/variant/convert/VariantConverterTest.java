@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkdelta.common.types.ColumnType;
 import io.flinkdelta.common.types.FlinkTypes;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.common.vector.RowView;
 import io.flinkdelta.common.vector.Vector;
 import io.flinkdelta.format.variant.binary.MetadataCursor;
@@ -33,7 +34,8 @@ class VariantConverterTest {
         LogicalType type = Scans.type(declared);
         ColumnType view = FlinkTypes.ofVariantProjection(type);
         List<String> mismatches = new ArrayList<>();
-        VariantConverter converter = VariantConverter.of(view, "v", (path, wanted, found) -> mismatches.add(path));
+        VariantConverter converter =
+                VariantConverter.of(view, VariantRules.VIEW, "v", (path, wanted, found) -> mismatches.add(path));
         Vector vector = Vector.of(view);
 
         converter.begin(vector);

@@ -1,19 +1,21 @@
-package io.flinkdelta.flink.table.function;
+package io.flinkdelta.format.variant.infer;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.flink.annotation.Internal;
 
 /** Serializes an {@link ObservedType} as JSON. The text ends up in Flink's checkpoints, so it has a version. */
-final class ObservedTypeSerializer {
+@Internal
+public final class ObservedTypeSerializer {
     private static final int VERSION = 1;
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private ObservedTypeSerializer() {}
 
-    static String write(ObservedType observed) {
+    public static String write(ObservedType observed) {
         return write(observed, JSON.createObjectNode().put("version", VERSION)).toString();
     }
 
@@ -35,19 +37,19 @@ final class ObservedTypeSerializer {
         return node;
     }
 
-    static ObservedType read(String text) {
+    public static ObservedType read(String text) {
         JsonNode node;
         try {
             node = JSON.readTree(text);
         } catch (JsonProcessingException e) {
-            throw new IllegalStateException("The state of " + VariantTypeAgg.NAME + " is damaged.", e);
+            throw new IllegalStateException("The state of VARIANT_TYPE_AGG is damaged.", e);
         }
         if (node.path("version").asInt() != VERSION) {
             throw new IllegalStateException(
-                    "The state of %s has format version %s. Use the connector that wrote it, or a later one."
-                            .formatted(VariantTypeAgg.NAME, node.path("version")));
+                    "The state of VARIANT_TYPE_AGG has format version %s. Use the connector that wrote it, or a later one."
+                            .formatted(node.path("version")));
         }
-        return read(node, new ObservedType(0));
+        return read(node, new ObservedType());
     }
 
     private static ObservedType read(JsonNode node, ObservedType observed) {

@@ -1,4 +1,4 @@
-package io.flinkdelta.flink.table.function;
+package io.flinkdelta.format.variant.infer;
 
 import io.flinkdelta.format.variant.binary.EntryCursor;
 import io.flinkdelta.format.variant.binary.ValueCursor;
@@ -8,19 +8,23 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Summarises the values seen at one path of many Variants. The summary only grows, and does not depend on the order of
  * the values.
  */
-final class ObservedType {
+@Internal
+public final class ObservedType {
     /** Beyond this many keys, an object is taken to be a map. */
-    static final int MAX_FIELDS = 500;
+    public static final int MAX_FIELDS = 500;
 
     /** Whatever lies deeper is left as VARIANT. */
-    static final int MAX_DEPTH = 20;
+    public static final int MAX_DEPTH = 20;
 
     /** The accumulator stores these constants by name. */
     enum ValueKind {
@@ -57,7 +61,11 @@ final class ObservedType {
 
     @Nullable ObservedType elements;
 
-    ObservedType(int depth) {
+    public ObservedType() {
+        this(0);
+    }
+
+    private ObservedType(int depth) {
         this.depth = depth;
     }
 
@@ -67,7 +75,7 @@ final class ObservedType {
     }
 
     /** Adds a value, and returns whether the summary changed. */
-    boolean add(ValueCursor value) {
+    public boolean add(ValueCursor value) {
         boolean grew = kinds.add(kindOf(value.type()));
         if (value.type().isInteger() || value.type().isDecimal()) {
             grew |= addNumber(value.type().isInteger() ? BigDecimal.valueOf(value.bits()) : value.toDecimal());
@@ -83,6 +91,33 @@ final class ObservedType {
         return grew;
     }
 
+    /** Adds a value, but none of its fields or elements. */
+    public void addShallow(ValueCursor value) {
+        if (value.type().isContainer()) {
+            kinds.add(kindOf(value.type()));
+        } else {
+            add(value);
+        }
+    }
+
+    /** Makes room for numbers with this many digits after their point. */
+    public void widenScale(int digitsAfterPoint) {
+        scale = Math.max(scale, digitsAfterPoint);
+    }
+
+    /** Lets the observer add the values under a key, or with a null key the elements. If it adds none, nothing changes. */
+    public void addBelow(@Nullable String key, Consumer<ObservedType> observer) {
+        ObservedType child = new ObservedType(depth + 1);
+        if (!isAtMaxDepth()) {
+            observer.accept(child);
+        }
+        if (!child.kinds.isEmpty()) {
+            kinds.add(key == null ? ValueKind.ARRAY : ValueKind.OBJECT);
+            (key == null ? elements() : field(key)).add(child);
+            foldFields();
+        }
+    }
+
     private boolean addNumber(BigDecimal number) {
         int before = number.signum() == 0 ? 0 : number.precision() - number.scale();
         int after = number.scale() <= scale ? 0 : number.stripTrailingZeros().scale();
@@ -94,7 +129,7 @@ final class ObservedType {
         return grew;
     }
 
-    void add(ObservedType other) {
+    public void add(ObservedType other) {
         kinds.addAll(other.kinds);
         digits = Math.max(digits, other.digits);
         scale = Math.max(scale, other.scale);
