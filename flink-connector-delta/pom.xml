@@ -548,9 +548,11 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <!-- The one class that is not internal. -->
+              <!-- The packages that are not internal. -->
               <sourceFileIncludes>
-                <sourceFileInclude>**/DeltaTableSourceFactory.java</sourceFileInclude>
+                <sourceFileInclude>io/flinkdelta/source/*.java</sourceFileInclude>
+            <sourceFileInclude>io/flinkdelta/table/*.java</sourceFileInclude>
+            <sourceFileInclude>io/flinkdelta/tool/*.java</sourceFileInclude>
               </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

@@ -6,7 +6,7 @@
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>com.example</groupId>
-  <artifactId>daily-totals</artifactId>
+  <artifactId>example-job</artifactId>
   <version>1</version>
 
   <properties>
@@ -64,6 +64,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.5.1</version>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.annotation.PublicEvolving;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -72,7 +73,9 @@ class ArchitectureTest {
             "flink.catalog.system",
             "flink.catalog.metastore",
             "flink.catalog",
-            "table");
+            "table",
+            "source",
+            "tool");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -106,10 +109,10 @@ class ArchitectureTest {
 
     @Test
     void layersDependOneWay() {
-        onlyThesePackages(packages("format..", "delta..", "flink..", "table"), packages("format.."));
-        onlyThesePackages(packages("delta..", "services..", "flink..", "table"), packages("delta.."));
-        onlyThesePackages(packages("services..", "flink..", "table"), packages("services.."));
-        onlyThesePackages(packages("flink..", "table"), packages("flink.."));
+        onlyThesePackages(packages("format..", "delta..", "flink..", "table", "source", "tool"), packages("format.."));
+        onlyThesePackages(packages("delta..", "services..", "flink..", "table", "source", "tool"), packages("delta.."));
+        onlyThesePackages(packages("services..", "flink..", "table", "source", "tool"), packages("services.."));
+        onlyThesePackages(packages("flink..", "table", "source", "tool"), packages("flink.."));
     }
 
     @Test
@@ -139,7 +142,7 @@ class ArchitectureTest {
     @Test
     void onlyTheFlinkLayerKnowsOfJobs() {
         onlyThesePackages(
-                packages("flink..", "table"),
+                packages("flink..", "table", "source", "tool"),
                 "org.apache.flink.api.connector..",
                 "org.apache.flink.configuration..",
                 "org.apache.flink.runtime..",
@@ -149,7 +152,7 @@ class ArchitectureTest {
     @Test
     void theRuntimeKnowsNothingOfThePlanner() {
         onlyThesePackages(
-                packages("flink.internals", "flink.table..", "flink.catalog..", "table"),
+                packages("flink.internals", "flink.table..", "flink.catalog..", "table", "source"),
                 "org.apache.flink.table.connector..",
                 "org.apache.flink.table.factories..");
     }
@@ -186,14 +189,22 @@ class ArchitectureTest {
     }
 
     @Test
-    void theFactoryIsTheOnlyPublicApi() {
+    void onlyThreePackagesArePublicApi() {
+        classes()
+                .that()
+                .arePublic()
+                .and()
+                .resideInAnyPackage(packages("table", "source", "tool"))
+                .should()
+                .beAnnotatedWith(PublicEvolving.class)
+                .check(CLASSES);
         classes()
                 .that()
                 .arePublic()
                 .and()
                 .areTopLevelClasses()
                 .and()
-                .doNotHaveSimpleName("DeltaTableSourceFactory")
+                .resideOutsideOfPackages(packages("table", "source", "tool"))
                 .should()
                 .beAnnotatedWith(Internal.class)
                 .check(CLASSES);

@@ -56,7 +56,12 @@ class SurfaceTest {
         TestTable table = TestTable.create(folder);
         table.commit(table.addIds("f", 0, 1));
         TableResult result = Sql.streaming()
-                .declare(folder, "id BIGINT", "scan.mode=bounded")
+                .declare(
+                        folder,
+                        "id BIGINT PRIMARY KEY NOT ENFORCED",
+                        "scan.mode=bounded",
+                        "scan.on-change=changelog",
+                        "scan.starting-version=0")
                 .session()
                 .executeSql("SELECT * FROM t");
         assertThat(Sql.text(result)).hasSize(1);

@@ -1,7 +1,8 @@
 package io.flinkdelta.benchmark;
 
 import io.flinkdelta.delta.scan.spec.ScanSpec;
-import io.flinkdelta.flink.source.DeltaSource;
+import io.flinkdelta.flink.source.DeltaScanSource;
+import io.flinkdelta.flink.source.runtime.Execution;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import java.lang.reflect.Proxy;
 import java.util.Map;
@@ -42,8 +43,8 @@ final class SimulatedReaders implements AutoCloseable {
 
     SimulatedReaders(ScanSpec spec, int count) throws Exception {
         this.count = count;
-        DeltaSource source = new DeltaSource(
-                spec, new SourceRuntimeConfig(SourceRuntimeConfig.Execution.BATCH, null, null, null), null);
+        DeltaScanSource source =
+                new DeltaScanSource(spec, new SourceRuntimeConfig(Execution.BATCH, null, null, null), null);
         OperatorID id = new OperatorID();
         coordinator = new SourceCoordinatorProvider<>(
                         "delta", id, source, 1, WatermarkAlignmentParams.WATERMARK_ALIGNMENT_DISABLED, null)

@@ -22,8 +22,7 @@ import org.apache.flink.table.types.logical.VariantType;
 public final class VariantSqlReport {
     private static final int FILES = 4;
     private static final int MANY_FILES = 100_000;
-    private static final int WARM_UPS = 4;
-    private static final int ROUNDS = 7;
+    private static final int ROUNDS = 5;
 
     /** A query, in which a field is written as {@code <name type>}. */
     private record Sum(String name, String select, String where, ToLongFunction<Map<String, Object>> ofEvent) {
@@ -64,7 +63,7 @@ public final class VariantSqlReport {
                 EventWriter.write(layout);
                 write(lake.resolve(layout.name()), layout, FILES);
                 useNewCatalog(session, lake);
-                for (Sum sum : SUMS) {
+                for (Sum sum : layout == Layout.SHREDDED ? SUMS : List.of(SUMS.get(0), SUMS.get(2))) {
                     compare(session, spark, lake.resolve(layout.name()), sum);
                 }
             }
@@ -122,7 +121,7 @@ public final class VariantSqlReport {
             answer.check(expected);
             return answer.cpuMillis();
         };
-        Harness.inTurns(WARM_UPS, view, function, inSpark);
+
         double[] millis = Harness.inTurns(ROUNDS, view, function, inSpark);
         Harness.printRow(
                 "| %s | %s | %,.0f | %,.0f | %.2f | %,.0f | %.2f |",

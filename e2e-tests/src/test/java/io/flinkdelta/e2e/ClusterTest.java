@@ -2,8 +2,11 @@ package io.flinkdelta.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterAll;
@@ -162,6 +165,41 @@ class ClusterTest {
         assertThat(outcome.succeeded()).as(outcome.output()).isTrue();
         assertThat(outcome.output().lines().filter(line -> line.startsWith("+I")))
                 .containsExactlyInAnyOrder("+I[2026-03-01, 59.75]", "+I[2026-03-02, 200.50]", "+I[2026-03-03, 241.00]");
+    }
+
+    @Test
+    void flinkRunRunsTheDataStreamJobOfTheManual() throws Exception {
+        Path source = Path.of("../docs/example-job/src/main/java/com/example/DailyOrders.java");
+        assertThat(source)
+                .hasContent(DocumentedSql.blocks("docs/datastream.md", "java").get(0));
+        String classes = folder.resolve("classes").toString();
+        String jar = folder.resolve("job.jar").toString();
+        String lib = Installation.of(Flink.LIB).lib().stream()
+                .map(Path::toString)
+                .collect(Collectors.joining(File.pathSeparator));
+        runTool("javac", "-proc:none", "-cp", lib, "-d", classes, source.toString());
+        runTool("jar", "--create", "--file", jar, "-C", classes, ".");
+
+        LocalCluster.Outcome outcome = cluster.flink("run", "-c", "com.example.DailyOrders", jar, ORDERS.toString());
+
+        assertThat(outcome.succeeded()).as(outcome.output()).isTrue();
+        assertThat(outcome.output().lines().filter(line -> line.endsWith(" orders")))
+                .containsExactlyElementsOf(Session.batch(cluster)
+                        .run(
+                                "CREATE TABLE t (total DECIMAL(10, 2), placed_at TIMESTAMP_LTZ(6)) WITH ('connector' = 'delta', 'path' = '%s')"
+                                        .formatted(ORDERS))
+                        .rows(
+                                "SELECT COUNT(*) FROM t WHERE total > 15 GROUP BY CAST(placed_at AS DATE) ORDER BY CAST(placed_at AS DATE)")
+                        .stream()
+                        .map(count -> count + " orders")
+                        .toList())
+                .hasSize(3);
+    }
+
+    private static void runTool(String name, String... arguments) {
+        assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments))
+                .as(name)
+                .isZero();
     }
 
     /** The client prints one exception of a chain, for errors of planning and of the job alike. */

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,19 +21,17 @@ record DocumentedSql(String script, List<String> rows) {
     static final String ON_S3 = "docs/getting-started.md";
 
     private static final List<String> NEEDING_SERVERS =
-            List.of(ON_S3, "docs/credentials.md", "docs/metastores.md", "docs/unity-catalog.md");
-
-    private static final Pattern BLOCK = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL);
+            List.of(ON_S3, "docs/credentials.md", "docs/database.md", "docs/metastores.md", "docs/unity-catalog.md");
 
     /** Returns the pages that have SQL, except those that the tests of a server run. */
     static List<String> pages() throws IOException {
         List<String> pages = new ArrayList<>(List.of("README.md"));
         try (Stream<Path> files = Files.list(Path.of("../docs"))) {
             for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-                pages.addAll(
-                        BLOCK.matcher(Files.readString(file)).find()
-                                ? List.of("docs/" + file.getFileName())
-                                : List.of());
+                String page = "docs/" + file.getFileName();
+                if (!blocks(page, "sql").isEmpty()) {
+                    pages.add(page);
+                }
             }
         }
         pages.removeAll(NEEDING_SERVERS);
@@ -48,28 +45,25 @@ record DocumentedSql(String script, List<String> rows) {
             assertThat(text).contains(replacement.getKey());
             text = text.replace(replacement.getKey(), replacement.getValue());
         }
-        List<String> found = new ArrayList<>();
-        for (String statement : text.strip().split(";\\s*", -1)) {
-            Matcher setting = Pattern.compile("SET '(.*)' = '(.*)'").matcher(statement);
-            if (setting.matches()) {
-                session.set(setting.group(1), setting.group(2));
-            } else if (!statement.isEmpty()) {
-                session.rows(statement).stream()
-                        .filter(row -> !row.equals("OK"))
-                        .forEach(found::add);
-            }
-        }
-        assertThat(found).isNotEmpty().isEqualTo(rows);
+        assertThat(session.script(text)).isNotEmpty().isEqualTo(rows);
     }
 
     static DocumentedSql of(String page) throws IOException {
         Path root = Path.of("..").toAbsolutePath().normalize();
-        Map<Boolean, List<String>> byIsComment = BLOCK.matcher(Files.readString(root.resolve(page)))
-                .results()
-                .flatMap(block -> block.group(1).lines())
+        Map<Boolean, List<String>> byIsComment = blocks(page, "sql").stream()
+                .flatMap(String::lines)
                 .collect(Collectors.partitioningBy(line -> line.startsWith("-- ")));
         return new DocumentedSql(
                 String.join("\n", byIsComment.get(false)).replace("'examples", "'" + root + "/examples") + "\n",
                 byIsComment.get(true).stream().map(line -> line.substring(3)).toList());
+    }
+
+    /** Returns the text of each code block of a page that is in the language. */
+    static List<String> blocks(String page, String language) throws IOException {
+        return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(Path.of("..", page)))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
     }
 }

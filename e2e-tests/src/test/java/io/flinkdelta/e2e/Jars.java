@@ -1,6 +1,7 @@
 package io.flinkdelta.e2e;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,6 +19,12 @@ final class Jars {
 
     static Path of(Class<?> type, Path folder) throws IOException {
         return of(type, folder, Map.of());
+    }
+
+    /** Returns the jar that the test has loaded a class from. */
+    static Path holding(Class<?> type) {
+        return Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 
     /** A class with its nested ones, and some more entries. */

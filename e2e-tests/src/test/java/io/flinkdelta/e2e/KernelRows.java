@@ -14,6 +14,7 @@ import io.delta.kernel.internal.data.ScanStateRow;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.types.LongType;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,15 +35,10 @@ final class KernelRows {
 
     /** Returns a version's rows as {@link Session#rows} prints them. */
     static List<String> of(Path table, long version) throws IOException {
-        Scan scan = Table.forPath(ENGINE, table.toString())
-                .getSnapshotAsOfVersion(ENGINE, version)
-                .getScanBuilder()
-                .build();
+        Scan scan = scan(table, version);
         Row state = scan.getScanState(ENGINE);
         List<String> rows = new ArrayList<>();
-        for (Row file : scan.getScanFiles(ENGINE)
-                .flatMap(FilteredColumnarBatch::getRows)
-                .toInMemoryList()) {
+        for (Row file : files(scan)) {
             var stored = ENGINE.getParquetHandler()
                     .readParquetFiles(
                             Utils.singletonCloseableIterator(InternalScanFileUtils.getAddFileStatus(file)),
@@ -54,6 +50,25 @@ final class KernelRows {
                     .toInMemoryList());
         }
         return rows;
+    }
+
+    /** Returns a version's data files. */
+    static List<Path> files(Path table, long version) {
+        return files(scan(table, version)).stream()
+                .map(file -> Path.of(
+                        URI.create(InternalScanFileUtils.getAddFileStatus(file).getPath())))
+                .toList();
+    }
+
+    private static Scan scan(Path table, long version) {
+        return Table.forPath(ENGINE, table.toString())
+                .getSnapshotAsOfVersion(ENGINE, version)
+                .getScanBuilder()
+                .build();
+    }
+
+    private static List<Row> files(Scan scan) {
+        return scan.getScanFiles(ENGINE).flatMap(FilteredColumnarBatch::getRows).toInMemoryList();
     }
 
     private static String print(Row row) {

@@ -2,6 +2,7 @@ package io.flinkdelta.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkdelta.tool.DescribeSavepoint;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,6 +196,16 @@ class SavepointTest {
     void aStoredSavepointAndPlanResume(String format, String storedBy, boolean hasVersions) throws Exception {
         Assumptions.assumeTrue(Flink.isAtLeast(storedBy), "Flink opens nothing of a later version");
         Path stored = Path.of("src/test/savepoints", format).toAbsolutePath();
+        assertThat(flink(List.of(
+                        "run",
+                        "-c",
+                        DescribeSavepoint.class.getName(),
+                        Flink.CONNECTOR.toString(),
+                        stored.resolve("savepoint").toString())))
+                .contains(
+                        "'scan.on-change' = 'skip-commit'",
+                        "'scan.on-change' = 'changelog'",
+                        "'scan.ending-version' = '");
 
         resumeToTheEnd(HISTORY, stored.resolve("plan.json"), stored.resolve("savepoint"), 2);
 

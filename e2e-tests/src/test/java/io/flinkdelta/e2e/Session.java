@@ -6,10 +6,15 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Spliterators;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import javax.annotation.Nullable;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.api.TableResult;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.ExceptionUtils;
 import org.assertj.core.api.Assertions;
@@ -17,6 +22,7 @@ import org.assertj.core.api.Assertions;
 /** A SQL session in the test's JVM, whose jobs run on a cluster. It saves the start of a SQL client for each query. */
 final class Session {
     private final TableEnvironment environment;
+    private @Nullable TableResult lastInsert;
 
     private Session(LocalCluster cluster, String mode) {
         Configuration settings = cluster.configuration();
@@ -45,6 +51,28 @@ final class Session {
     Session run(String... statements) {
         Stream.of(statements).forEach(environment::executeSql);
         return this;
+    }
+
+    /** Runs statements as the SQL client would, and returns the rows of their queries. An INSERT is only submitted. */
+    List<String> script(String text) {
+        List<String> found = new ArrayList<>();
+        for (String statement : text.strip().split(";\\s*", -1)) {
+            Matcher setting = Pattern.compile("SET '(.*)' = '(.*)'").matcher(statement);
+            if (setting.matches()) {
+                set(setting.group(1), setting.group(2));
+            } else if (statement.startsWith("INSERT")) {
+                lastInsert = environment.executeSql(statement);
+            } else if (!statement.isEmpty()) {
+                rows(statement).stream().filter(row -> !row.equals("OK")).forEach(found::add);
+            }
+        }
+        return found;
+    }
+
+    /** Runs a script that ends with an INSERT, and returns the job. */
+    JobClient submit(String text) {
+        script(text);
+        return lastInsert.getJobClient().orElseThrow();
     }
 
     /** Starts a query. Each row is its kind and its values, such as {@code +I 1, a}. */

@@ -83,6 +83,7 @@ public final class LocalJob {
                         null,
                         null,
                         null,
+                        null,
                         null));
                 if (result.failure() != null) {
                     throw result.failure();

@@ -78,7 +78,7 @@ public final class Metrics implements MetricReporterFactory, MetricReporter {
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
         String job = group.getAllVariables().get("<job_id>");
         if (job != null
-                && group.getAllVariables().getOrDefault("<operator_name>", "").startsWith("Source")) {
+                && group.getAllVariables().getOrDefault("<operator_name>", "").matches("(?s)Source.*|DeltaSequencer")) {
             ALL_BY_JOB
                     .computeIfAbsent(job, unused -> new ConcurrentHashMap<>())
                     .computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>())

@@ -28,6 +28,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.apache.flink.annotation.Internal;
@@ -61,6 +62,12 @@ public final class DeltaLog {
     /** The first version that can be built, or null if none can. */
     public @Nullable Long oldestVersion() throws IOException {
         return index.listing().oldestVersion();
+    }
+
+    /** The oldest commit that log cleanup has left, or else the one that will follow the newest version. */
+    public long oldestCommit() throws IOException {
+        NavigableMap<Long, FileInfo> commits = index.listing().commits();
+        return commits.isEmpty() ? newestVersion() + 1 : commits.firstKey();
     }
 
     /** Returns the versions whose commits change the metadata, after a snapshot and up to {@code lastVersion}. */

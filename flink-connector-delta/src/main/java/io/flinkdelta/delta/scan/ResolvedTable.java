@@ -94,10 +94,10 @@ public final class ResolvedTable {
             }
             resolved = withLaterColumns(inputs, log, versions);
         }
-        if (resolved.isChangelog() && !inputs.isStreamingRuntime()) {
+        if (resolved.readsCommitsAs(OnChange.CHANGELOG) && !inputs.isStreamingRuntime()) {
             throw new ValidationException(
                     "With 'scan.on-change' = 'changelog', commits give retractions, which a batch job cannot take. "
-                            + "Read one snapshot, set the option to 'change-feed', or use the streaming runtime.");
+                            + "Set the option to 'diff' to get each change as a row, read one snapshot, or use the streaming runtime.");
         }
         return resolved;
     }
@@ -150,8 +150,13 @@ public final class ResolvedTable {
         return commits == null || commits.end().version() <= snapshot.version();
     }
 
+    /** A diff counts as a changelog. */
     public boolean isChangelog() {
-        return readsCommitsAs(OnChange.CHANGELOG);
+        return readsCommitsAs(OnChange.CHANGELOG) || isDiff();
+    }
+
+    public boolean isDiff() {
+        return readsCommitsAs(OnChange.DIFF);
     }
 
     private boolean readsCommitsAs(OnChange mode) {
@@ -228,7 +233,7 @@ public final class ResolvedTable {
     private void checkMetadata(MetadataColumn column) {
         String reason = null;
         if (isChangelog() && column.isOfFile()) {
-            reason = "rows move between files, so a retraction would not match its row";
+            reason = "rows move between files, so a copied row would count as changed";
         } else if (readsCommitsAs(OnChange.CHANGE_FEED) && column.needsRowTracking()) {
             reason = "change files do not have it";
         }

@@ -186,6 +186,17 @@ public final class ScanPlanner implements Closeable {
                 failure);
     }
 
+    /** Returns the bytes of the snapshot's files that are not planned yet. It lists them a second time, and leaves the position as it is. */
+    public synchronized long countUnplannedBytes() throws IOException {
+        long bytes = 0;
+        try (FileListing rest = openSnapshot()) {
+            for (FileListing.Entry entry = rest.next(); entry != null; entry = rest.next()) {
+                bytes += entry.planned() == null ? 0 : entry.planned().slice().length();
+            }
+        }
+        return bytes;
+    }
+
     private void refreshLog(boolean shouldPoll) throws IOException {
         if (spec.incremental() == null) {
             return;

@@ -130,6 +130,8 @@ final class VersionResolver {
         long next = newestVersion() + 1;
         if (start instanceof VersionSelector.Time time) {
             return firstCommitAt(start, time.instant(), next);
+        } else if (start instanceof VersionSelector.Earliest) {
+            return firstCommit(new VersionSelector.Version(Math.min(log.oldestCommit(), next), start.option()), newest);
         } else if (start instanceof VersionSelector.Version version) {
             if (version.number() > next) {
                 throw pastNewest(start);

@@ -22,6 +22,9 @@ public sealed interface VersionSelector {
     /** Selects a version by its commit time. */
     record Time(Instant instant, String option) implements VersionSelector {}
 
+    /** Selects the oldest commit that is still in the log. */
+    record Earliest(String option) implements VersionSelector {}
+
     /** Selects the commit after the newest version. */
     record Latest(String option) implements VersionSelector {}
 

@@ -12,9 +12,11 @@ import io.flinkdelta.delta.table.Snapshot;
 import io.flinkdelta.flink.catalog.metastore.Metastore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +28,14 @@ final class CatalogSchema {
     private final List<String> unreadable = new ArrayList<>();
     private final Snapshot snapshot;
 
-    private final Metastore.Entry entry;
+    private final String metastoreComment;
+    private final List<RowType.RowField> fields = new ArrayList<>();
 
     /** A comment in the metastore wins over the log's, because a catalog service can change one without a commit. */
-    CatalogSchema(Snapshot snapshot, Metastore.Entry entry) {
+    CatalogSchema(Snapshot snapshot, Metastore.@Nullable Entry entry) {
         this.snapshot = snapshot;
-        this.entry = entry;
+        metastoreComment = entry == null ? "" : entry.comment();
+        Map<String, String> columnComments = entry == null ? Map.of() : entry.columnComments();
         ColumnComments comments = ColumnComments.of(snapshot);
 
         List<Field> columns = snapshot.schema().fields();
@@ -39,13 +43,19 @@ final class CatalogSchema {
             Field column = columns.get(i);
             DataType type = type(column.name(), column.type(), comments.ofChild(i));
             // Writers do not enforce NOT NULL on nested fields, so only top-level columns keep it.
-            schema.column(column.name(), column.nullable() ? type : type.notNull())
-                    .withComment(entry.columnComments().getOrDefault(column.name(), comments.ofField(i)));
+            DataType declared = column.nullable() ? type : type.notNull();
+            fields.add(new RowType.RowField(column.name(), declared.getLogicalType()));
+            schema.column(column.name(), declared)
+                    .withComment(columnComments.getOrDefault(column.name(), comments.ofField(i)));
         }
     }
 
     Schema schema() {
         return schema.build();
+    }
+
+    RowType rowType() {
+        return new RowType(false, fields);
     }
 
     List<String> partitionKeys() {
@@ -62,7 +72,7 @@ final class CatalogSchema {
         String note =
                 unreadable.isEmpty() ? "" : "Declared BYTES, but cannot be read: " + String.join(", ", unreadable);
         String description =
-                entry.comment().isEmpty() ? snapshot.metadata().description().comment() : entry.comment();
+                metastoreComment.isEmpty() ? snapshot.metadata().description().comment() : metastoreComment;
         String comment = (description + "\n" + note).strip();
         return comment.isEmpty() ? null : comment;
     }
@@ -84,16 +94,16 @@ final class CatalogSchema {
     }
 
     private DataType row(String path, Struct struct, ColumnComments comments) {
-        List<DataTypes.Field> fields = new ArrayList<>();
+        List<DataTypes.Field> nested = new ArrayList<>();
         for (int i = 0; i < struct.fields().size(); i++) {
             Field field = struct.fields().get(i);
             DataType type = type(path + "." + field.name(), field.type(), comments.ofChild(i));
             String comment = comments.ofField(i);
-            fields.add(
+            nested.add(
                     comment == null
                             ? DataTypes.FIELD(field.name(), type)
                             : DataTypes.FIELD(field.name(), type, comment));
         }
-        return DataTypes.ROW(fields);
+        return DataTypes.ROW(nested);
     }
 }

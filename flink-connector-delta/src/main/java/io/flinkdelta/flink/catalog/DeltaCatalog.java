@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -195,20 +196,37 @@ final class DeltaCatalog extends ReadOnlyCatalog {
                     .options(SecretOptions.hide(options))
                     .build();
         }
-        Snapshot declared = snapshot;
-        if (found.name().isTyped()) {
-            options.put(DeltaOptions.LOSSLESS.key(), "true");
-            declared = snapshot.withSchema(views.get(
-                    List.of(table.root(), snapshot.metadata().id(), snapshot.version()),
-                    unused -> request(() -> VariantViews.infer(table, snapshot))));
-        }
-        CatalogSchema columns = new CatalogSchema(declared, found.entry());
+        CatalogSchema columns = columns(found, table, snapshot);
         return CatalogTable.newBuilder()
                 .schema(columns.schema())
                 .partitionKeys(columns.partitionKeys())
                 .comment(columns.comment())
                 .options(SecretOptions.hide(options))
                 .build();
+    }
+
+    private CatalogSchema columns(Found found, DeltaTable table, Snapshot snapshot) {
+        List<Object> version = List.of(table.root(), snapshot.metadata().id(), snapshot.version());
+        return new CatalogSchema(
+                found.name().isTyped()
+                        ? snapshot.withSchema(
+                                views.get(version, unused -> request(() -> VariantViews.infer(table, snapshot))))
+                        : snapshot,
+                found.entry());
+    }
+
+    /** Declares a table for a DataStream program. The hints override its options. */
+    TableDeclaration declare(ObjectPath path, Map<String, String> hints) {
+        Opened table = request(() -> tables.open(path, session.zone()))
+                .filter(opened -> opened.found().name().system() == null)
+                .orElseThrow(() -> new ValidationException(
+                        "There is no Delta table %s in %s. Check its name. A system table can be read only in SQL."
+                                .formatted(path, metastore)));
+        Map<String, String> options = new HashMap<>(table.found().options());
+        options.putAll(hints);
+        return new TableDeclaration(
+                columns(table.found(), table.table(), table.snapshot()).rowType(),
+                request(() -> tables.admit(path, options, false)));
     }
 
     private Opened open(ObjectPath path) throws TableNotExistException {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.catalog.Catalog;
 import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 import org.apache.flink.table.factories.CatalogFactory;
@@ -41,7 +42,9 @@ public final class DeltaCatalogFactory implements CatalogFactory {
     @Override
     public Catalog createCatalog(Context context) {
         return CredentialGuard.create(
-                context.getOptions(), () -> create(context), failure -> new GenericInMemoryCatalog(context.getName()) {
+                context.getOptions(),
+                () -> create(context.getName(), context.getOptions(), context.getConfiguration()),
+                failure -> new GenericInMemoryCatalog(context.getName()) {
                     @Override
                     public void open() {
                         throw failure;
@@ -49,10 +52,10 @@ public final class DeltaCatalogFactory implements CatalogFactory {
                 });
     }
 
-    private Catalog create(Context context) {
-        FlinkVersionCheck.check(context.getConfiguration());
-        CatalogOptions.checkKeys(context.getName(), context.getOptions());
-        CatalogOptions options = new CatalogOptions(context.getOptions(), context.getConfiguration());
+    static DeltaCatalog create(String name, Map<String, String> typed, ReadableConfig session) {
+        FlinkVersionCheck.check(session);
+        CatalogOptions.checkKeys(name, typed);
+        CatalogOptions options = new CatalogOptions(typed, session);
         Metastore metastore = metastore(options);
         Map<String, String> defaults = options.tableDefaults();
         // Flink shows a table's options, so credentials that only a sink would use are left out.
@@ -61,10 +64,10 @@ public final class DeltaCatalogFactory implements CatalogFactory {
                         && !ConnectionOptions.contains(option.getKey())
                         && CredentialGuard.mayBeSecret(option));
         return new DeltaCatalog(
-                context.getName(),
+                name,
                 options.defaultDatabase().orElse(null),
                 new TableFinder(metastore, defaults),
-                new SessionSettings(context.getConfiguration()));
+                new SessionSettings(session));
     }
 
     private static Metastore metastore(CatalogOptions options) {

@@ -21,7 +21,6 @@ import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.util.function.SupplierWithException;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the table that a name stands for, and its snapshot. */
 final class TableFinder {
@@ -60,7 +59,7 @@ final class TableFinder {
         List<Found> found = new ArrayList<>();
         for (TableName name : TableName.interpretations(path.getObjectName())) {
             for (Metastore.Entry entry : metastore.find(path.getDatabaseName(), name.table())) {
-                found.add(new Found(name, entry, optionsOf(entry, name.version())));
+                found.add(new Found(name, entry, optionsOf(entry, name)));
             }
         }
         if (found.size() > 1) {
@@ -140,12 +139,16 @@ final class TableFinder {
         return metastore.admit(options, () -> find(path).map(Found::entry));
     }
 
-    private Map<String, String> optionsOf(Metastore.Entry entry, @Nullable Long version) {
+    private Map<String, String> optionsOf(Metastore.Entry entry, TableName name) {
+        Long version = name.version();
         Map<String, String> options = new HashMap<>(defaults);
         options.put(FactoryUtil.CONNECTOR.key(), DeltaOptions.CONNECTOR);
         options.put(entry.option().getKey(), entry.option().getValue());
         if (version != null) {
             options.put(DeltaOptions.VERSION.key(), version.toString());
+        }
+        if (name.isTyped()) {
+            options.put(DeltaOptions.LOSSLESS.key(), "true");
         }
         return options;
     }

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 record TableName(
         String table, @Nullable Long version, @Nullable SystemTable system, boolean isTyped) {
     private static final String TYPED = "typed";
-    private static final Pattern SUFFIXES =
-            Pattern.compile("(.+?)(?:@[vV](\\d{1,18}))?(?:\\$((?i:history|files|details|typed)))?", Pattern.DOTALL);
+    private static final Pattern SUFFIXES = Pattern.compile(
+            "(.+?)(?:@[vV](\\d{1,18}))?(?:\\$((?i:history|files|partitions|details|typed)))?", Pattern.DOTALL);
 
     /** Returns the possible meanings of a name. The literal name is always one of them, because a folder's name may contain {@code @} or {@code $}. */
     static List<TableName> interpretations(String name) {

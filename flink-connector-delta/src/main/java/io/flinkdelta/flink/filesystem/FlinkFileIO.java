@@ -11,7 +11,9 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
@@ -24,6 +26,9 @@ public record FlinkFileIO(RequestRunner requests) implements FileIO {
 
     /** Flink lists a folder in one call, which takes thousands of requests for a long log. */
     private static final int LISTING_TIMEOUT_FACTOR = 12;
+
+    /** A scheme means the same in any letter case, but Flink knows only lower case. A single letter is a Windows drive. */
+    private static final Pattern SCHEME = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]+:/");
 
     /** The runner's timeout applies to each remote request, in case the file system's own timeouts never expire. */
     public FlinkFileIO {
@@ -42,7 +47,8 @@ public record FlinkFileIO(RequestRunner requests) implements FileIO {
      */
     public static Location locate(String typed) throws IOException {
         // Flink would take the first folder of //a/b for a host.
-        Path path = new Path(typed.replaceFirst("^/+", "/"));
+        Path path = new Path(SCHEME.matcher(typed.replaceFirst("^/+", "/"))
+                .replaceFirst(scheme -> scheme.group().toLowerCase(Locale.ROOT)));
         String authority = path.toUri().getAuthority();
         if (authority != null
                 && !authority.contains("@")

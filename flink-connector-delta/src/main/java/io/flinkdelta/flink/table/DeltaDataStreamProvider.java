@@ -1,15 +1,16 @@
 package io.flinkdelta.flink.table;
 
-import io.flinkdelta.flink.source.DeltaSource;
+import io.flinkdelta.flink.source.DeltaScanSource;
 import io.flinkdelta.flink.source.changelog.ChangelogLayout;
 import io.flinkdelta.flink.source.changelog.NetChangesOperator;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.eventtime.WatermarkAlignmentParams;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
@@ -31,17 +32,23 @@ import org.jspecify.annotations.Nullable;
  */
 record DeltaDataStreamProvider(
         String name,
-        DeltaSource source,
+        Supplier<DeltaScanSource> source,
+        boolean isBounded,
         SourceRuntimeConfig config,
         InternalTypeInfo<RowData> type,
         @Nullable Integer parallelism)
         implements DataStreamScanProvider {
     @Override
     public DataStream<RowData> produceDataStream(ProviderContext context, StreamExecutionEnvironment environment) {
+        return addTo(environment, context::generateUid);
+    }
+
+    /** The function gives an operator's uid from its role. */
+    DataStream<RowData> addTo(StreamExecutionEnvironment environment, Function<String, Optional<String>> uids) {
         ChangelogLayout changelog = config.changelog();
         DataStreamSource<RowData> readers = environment.fromSource(
-                source, alignmentOnly(), name, changelog == null ? type : changelog.taggedType());
-        context.generateUid(changelog == null ? "source" : "readers").ifPresent(readers::uid);
+                source.get(), alignmentOnly(), name, changelog == null ? type : changelog.taggedType());
+        uids.apply(changelog == null ? "source" : "readers").ifPresent(readers::uid);
         if (changelog == null) {
             return readers;
         }
@@ -55,7 +62,7 @@ record DeltaDataStreamProvider(
                 .disableUnalignedCheckpoints();
         SingleOutputStreamOperator<RowData> netChanges =
                 shuffled.transform("DeltaSequencer", type, new NetChangesOperator(changelog));
-        context.generateUid("sequencer").ifPresent(netChanges::uid);
+        uids.apply("sequencer").ifPresent(netChanges::uid);
         return netChanges;
     }
 
@@ -82,10 +89,5 @@ record DeltaDataStreamProvider(
     @Override
     public Optional<Integer> getParallelism() {
         return Optional.ofNullable(config.changelog() == null ? parallelism : null);
-    }
-
-    @Override
-    public boolean isBounded() {
-        return source.getBoundedness() == Boundedness.BOUNDED;
     }
 }

@@ -7,7 +7,6 @@ import io.flinkdelta.delta.scan.ResolvedTable;
 import io.flinkdelta.delta.scan.ScanBuilder;
 import io.flinkdelta.delta.scan.ScanColumns;
 import io.flinkdelta.delta.scan.plan.RowCountEstimator;
-import io.flinkdelta.delta.scan.spec.FilterFingerprint;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import io.flinkdelta.delta.scan.spec.ScanPushdowns;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
@@ -15,8 +14,7 @@ import io.flinkdelta.delta.scan.spec.SkippingMode;
 import io.flinkdelta.flink.internals.DroppedClauseGuard;
 import io.flinkdelta.flink.internals.FlinkVersionCheck;
 import io.flinkdelta.flink.internals.PlannerClasses;
-import io.flinkdelta.flink.source.DeltaSource;
-import io.flinkdelta.flink.source.changelog.ChangelogLayout;
+import io.flinkdelta.flink.source.DeltaScanSource;
 import io.flinkdelta.flink.source.enumerator.DynamicFilterDecoder;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import io.flinkdelta.flink.table.lookup.DeltaLookupFunction;
@@ -25,10 +23,8 @@ import io.flinkdelta.flink.table.options.SessionSettings;
 import io.flinkdelta.flink.table.options.TableOptions;
 import io.flinkdelta.flink.table.pushdown.ConditionCompiler;
 import io.flinkdelta.flink.table.pushdown.DynamicPartitionFilter;
-import io.flinkdelta.flink.table.pushdown.FilterFingerprints;
 import io.flinkdelta.flink.table.pushdown.PushedAggregates;
 import io.flinkdelta.flink.table.pushdown.PushedFilters;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +138,7 @@ public final class DeltaTableSource
     @Override
     public ChangelogMode getChangelogMode() {
         clauses.checkPlan();
-        if (!table.isChangelog()) {
+        if (!table.isChangelog() || table.isDiff()) {
             return ChangelogMode.insertOnly();
         }
         return constraints.primaryKey().isEmpty()
@@ -161,20 +157,28 @@ public final class DeltaTableSource
             throw partitionedOtherwise(table);
         }
 
-        ChangelogLayout layout = constraints.changelogLayout(table.columns(), projection, metadata);
         SourceRuntimeConfig config = new SourceRuntimeConfig(
-                session.execution(), options.rowsPerSecond(), watermarks, table.isChangelog() ? layout : null);
-        return config.needsGlobalProgress()
+                session.execution(), options.rowsPerSecond(), watermarks, query().changelog(table));
+        return watermarks != null || table.isChangelog()
                 ? new DeltaDataStreamProvider(
-                        scan.table().shortName(), source(config), config, layout.producedType(), options.parallelism())
+                        scan.table().shortName(),
+                        () -> source(config),
+                        table.isBounded(),
+                        config,
+                        query().producedType(table),
+                        options.parallelism())
                 : new LazySourceProvider(() -> source(config), table.isBounded(), options.parallelism());
+    }
+
+    private SourceQuery query() {
+        return new SourceQuery(constraints, projection, metadata, filters, compiler);
     }
 
     /**
      * Builds the runtime source. Call it only while Flink translates the statement, because that fixes the versions and
      * the current time.
      */
-    private DeltaSource source(SourceRuntimeConfig config) {
+    private DeltaScanSource source(SourceRuntimeConfig config) {
         clauses.checkScan();
         ScanBuilder builder = scan.inScope(session.statement());
         ResolvedTable current = builder.resolved();
@@ -185,28 +189,14 @@ public final class DeltaTableSource
                     "The range of commits of the %s has changed since the query was planned. Run it again."
                             .formatted(current.describe()));
         }
-        // A reader that stopped at the limit would hold back the watermarks and versions of the others.
-        long enough = config.needsGlobalProgress() ? ScanPushdowns.NO_LIMIT : limit;
-        List<List<Integer>> inputs = new ArrayList<>(filters.inputs());
-        if (current.isChangelog()) {
-            constraints.checkChangelog(current.describe(), metadata);
-            inputs.addAll(0, TableConstraints.comparedColumns(table.columns(), projection, metadata));
-        }
-        FilterFingerprint fingerprint = FilterFingerprints.of(filters, session.zone(), enough);
-        ScanSpec spec = builder.buildScan(
-                new ScanColumns(projection, metadata, inputs, filters.extractions()),
-                new ScanPushdowns(
-                        filters.atQueryStart(compiler),
-                        options.scan().skipping(),
-                        enough,
-                        aggregates.functions(),
-                        fingerprint),
-                watermarks == null ? null : constraints.eventTime(projection, metadata));
+        ScanSpec spec = query().buildScan(
+                        builder, options.scan().skipping(), limit, aggregates.functions(), watermarks != null);
+        config.execution().warnIfUnsafe(spec);
         DynamicFilterDecoder join = joins.size() == 1
                 ? DynamicPartitionFilter.of(
                         joins.iterator().next(), spec.snapshot().binding())
                 : null;
-        return new DeltaSource(spec, config, join);
+        return new DeltaScanSource(spec, config, join);
     }
 
     private static ValidationException partitionedOtherwise(ResolvedTable table) {
@@ -227,10 +217,7 @@ public final class DeltaTableSource
                                 new ScanColumns(projection, metadata, filters.inputs(), filters.extractions()),
                                 pushdowns),
                 options.lookup(),
-                constraints
-                        .changelogLayout(table.columns(), projection, metadata)
-                        .producedType()
-                        .toRowType(),
+                query().producedType(table).toRowType(),
                 context.getKeys(),
                 // In batch, Flink does not show its filters to a lookup source, so any of them may compare with zero.
                 session.isBatch() || filters.equatesFloatWithZero()));
@@ -251,12 +238,8 @@ public final class DeltaTableSource
 
     @Override
     public Result applyFilters(List<ResolvedExpression> conditions) {
-        filters = PushedFilters.of(
-                conditions,
-                table.columns(),
-                projection,
-                compiler,
-                options.scan().skipping() != SkippingMode.OFF);
+        filters = query().where(conditions, projection, table, options.scan().skipping())
+                .filters();
         return Result.of(filters.accepted(), filters.remaining());
     }
 
@@ -267,7 +250,10 @@ public final class DeltaTableSource
 
     @Override
     public boolean applyAggregates(List<int[]> groupings, List<AggregateExpression> calls, DataType producedType) {
-        aggregates = groupings.size() == 1 ? PushedAggregates.of(groupings.get(0), calls, projection, table) : null;
+        // The rows of a diff are known only after its operator.
+        aggregates = groupings.size() == 1 && !table.isChangelog()
+                ? PushedAggregates.of(groupings.get(0), calls, projection, table)
+                : null;
         if (aggregates != null) {
             projection = aggregates.columns();
             metadata = List.of();

@@ -1,6 +1,6 @@
 package io.flinkdelta.flink.table;
 
-import io.flinkdelta.flink.source.DeltaSource;
+import io.flinkdelta.flink.source.DeltaScanSource;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.Source;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * it is bounded, before it has pushed any projection.
  */
 record LazySourceProvider(
-        Supplier<DeltaSource> source,
+        Supplier<DeltaScanSource> source,
         boolean isBounded,
         @Nullable Integer parallelism) implements SourceProvider {
     @Override

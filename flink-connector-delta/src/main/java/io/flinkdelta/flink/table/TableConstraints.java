@@ -5,11 +5,13 @@ import io.flinkdelta.delta.scan.spec.EventTimeSpec;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import io.flinkdelta.flink.source.changelog.ChangelogLayout;
 import io.flinkdelta.flink.source.changelog.CommitColumns;
+import io.flinkdelta.flink.source.changelog.DiffColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -52,7 +54,32 @@ record TableConstraints(
                 fields,
                 hasKey ? key : IntStream.range(0, projection.size()).boxed().toList(),
                 hasKey,
-                commitColumns(physical, projection, metadata));
+                commitColumns(physical, projection, metadata),
+                null);
+    }
+
+    /** The rows of a diff have the produced fields, and then the declared columns that the query leaves out. */
+    ChangelogLayout diffLayout(RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        List<LogicalType> fields =
+                new ArrayList<>(changelogLayout(physical, projection, metadata).fields());
+        int emitted = fields.size();
+        List<List<Integer>> unselected = unselectedColumns(physical, projection);
+        unselected.forEach(column -> fields.add(FlinkTypes.typeAt(physical, column)));
+        Stream<Integer> keyColumns = primaryKey.isEmpty()
+                ? IntStream.range(0, physical.getFieldCount()).boxed()
+                : primaryKey.stream();
+        List<Integer> key = keyColumns
+                .map(List::of)
+                .map(column ->
+                        projection.contains(column) ? projection.indexOf(column) : emitted + unselected.indexOf(column))
+                .toList();
+        int changeType = metadata.indexOf(MetadataColumn.CHANGE_TYPE);
+        return new ChangelogLayout(
+                fields,
+                key,
+                !primaryKey.isEmpty(),
+                null,
+                new DiffColumns(emitted, changeType < 0 ? -1 : projection.size() + changeType));
     }
 
     /** Fails if a changelog of a table cannot have these metadata columns. */
@@ -70,9 +97,12 @@ record TableConstraints(
     /** The declared columns that a changelog reads only to compare them: see {@link CommitColumns#compared}. */
     static List<List<Integer>> comparedColumns(
             RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
-        if (metadata.stream().noneMatch(MetadataColumn::isOfCommit)) {
-            return List.of();
-        }
+        return metadata.stream().anyMatch(MetadataColumn::isOfCommit)
+                ? unselectedColumns(physical, projection)
+                : List.of();
+    }
+
+    static List<List<Integer>> unselectedColumns(RowType physical, List<List<Integer>> projection) {
         Set<List<Integer>> projected = Set.copyOf(projection);
         return IntStream.range(0, physical.getFieldCount())
                 .mapToObj(List::of)

@@ -91,6 +91,31 @@ class SystemTablesTest {
                 .isEqualTo(lake.query(query + "`orders$files` /*+ OPTIONS('versionAsOf' = '1') */"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"spark-deletion-vectors", "spark-partition-strings", "spark-history@v20"})
+    void partitionsAddUpTheirFiles(String name) {
+        String sums = "SELECT CAST(partition_values AS STRING), %s FROM `" + name + "$%s`";
+
+        assertThat(sql.query(sums.formatted(
+                        "num_files, size_in_bytes, modification_time, num_rows, num_deleted_rows", "partitions")))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(sql.query(sums.formatted(
+                                "COUNT(*), SUM(size_in_bytes), MAX(modification_time), SUM(num_rows), SUM(num_deleted_rows)",
+                                "files")
+                        + " GROUP BY CAST(partition_values AS STRING)"));
+    }
+
+    @Test
+    void spellingsOfOneValueAreOnePartitionAndAMissingCountIsNull(@TempDir Path folder) throws IOException {
+        TestTable.create(folder, "n:integer")
+                .commit(
+                        TestTable.add("a", 3, "'partitionValues':{'n':'7'},'stats':'{\\'numRecords\\':5}'"),
+                        TestTable.add("b", 4, "'partitionValues':{'n':'07'}"));
+
+        assertThat(sql.query("SELECT num_files, size_in_bytes, num_rows FROM `%s$partitions`".formatted(folder)))
+                .containsExactly("2, 7, null");
+    }
+
     @Test
     void theDefaultsForStreamsDoNotMatter() {
         Sql lake = Sql.streaming().catalog(EXAMPLES, "'table-default.scan.starting-version' = 'latest'");

@@ -143,7 +143,7 @@ public final class CommitIterator {
             plannersFor(metadata, commit.version());
         }
         return switch (incremental.onChange()) {
-            case CHANGELOG -> ofChangelog(commit, before, time);
+            case CHANGELOG, DIFF -> ofChangelog(commit, before, time);
             case CHANGE_FEED -> ofFeed(commit, before, time);
             case FAIL, IGNORE_DELETES, SKIP_COMMIT, RE_EMIT -> ofAppends(commit, before, time);
         };
@@ -181,7 +181,7 @@ public final class CommitIterator {
             return nothing.skipped();
         }
         throw error(("Version %d %s rows that the query reads, but 'scan.on-change' is '%s'. Set it to 'changelog' to"
-                        + " retract them, or restore the job with %s'skip-commit' to pass over such commits, or with"
+                        + " retract them, or to 'diff' to list them, or restore the job with %s'skip-commit' to pass over such commits, or with"
                         + " 're-emit' to read their files again.")
                 .formatted(
                         commit.version(),
@@ -300,11 +300,11 @@ public final class CommitIterator {
     private void checkFeed(long version) {
         if (!metadata.isExact()) {
             throw error(("Log cleanup has removed what would tell whether version %d had a change data feed. Start at a"
-                            + " later version, or set 'scan.on-change' to 'changelog'.")
+                            + " later version, or set 'scan.on-change' to 'diff'.")
                     .formatted(version));
         } else if (!metadata.isEnabled(CHANGE_DATA_FEED)) {
             throw error(("In version %d the change data feed is off (%s), but 'scan.on-change' is 'change-feed'. Read"
-                            + " versions that have it, or set the option to 'changelog', which needs no feed.")
+                            + " versions that have it, or set the option to 'diff', which needs no feed.")
                     .formatted(version, CHANGE_DATA_FEED));
         }
     }

@@ -59,6 +59,11 @@ public final class PartitionLister {
         return partition;
     }
 
+    /** Returns an empty map whose keys are typed partition values, in their order. */
+    public <T> Map<List<Constant>, T> newSortedMap() {
+        return new TreeMap<>(this::compare);
+    }
+
     /**
      * Returns the partitions that have files, sorted by their values. Different spellings of one value count as one
      * partition.
@@ -69,7 +74,7 @@ public final class PartitionLister {
      */
     public List<Map<String, @Nullable String>> list(Map<String, @Nullable String> wanted) throws IOException {
         Map<Integer, Constant> required = required(wanted);
-        Map<List<Constant>, Map<String, @Nullable String>> found = new TreeMap<>(this::compare);
+        Map<List<Constant>, Map<String, @Nullable String>> found = newSortedMap();
         try (LiveFiles files = LiveFiles.of(table, snapshot, true, null)) {
             for (AddFile file = files.next(); file != null; file = files.next()) {
                 List<Constant> values = parse(file);
@@ -114,7 +119,8 @@ public final class PartitionLister {
         return order;
     }
 
-    private List<Constant> parse(AddFile file) {
+    /** Returns a file's typed partition values. */
+    public List<Constant> parse(AddFile file) {
         return parser.parse(table, snapshot.version(), file);
     }
 }

@@ -11,6 +11,7 @@ public enum OnChange {
     SKIP_COMMIT,
     RE_EMIT,
     CHANGELOG,
+    DIFF,
     CHANGE_FEED;
 
     /** Returns the option's value for this mode. Flink parses the option by this text. */
@@ -21,6 +22,11 @@ public enum OnChange {
 
     /** Whether deleted rows are read, too. The other modes read added files alone. */
     public boolean readsDeletes() {
-        return this == CHANGELOG || this == CHANGE_FEED;
+        return isChangelog() || this == CHANGE_FEED;
+    }
+
+    /** Whether the net changes of each commit are worked out from its files. A diff is a changelog whose rows are all emitted as inserts. */
+    public boolean isChangelog() {
+        return this == CHANGELOG || this == DIFF;
     }
 }

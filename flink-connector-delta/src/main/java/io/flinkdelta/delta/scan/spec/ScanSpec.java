@@ -69,7 +69,8 @@ public record ScanSpec(
         return incremental == null ? snapshot.version() : incremental.end().version();
     }
 
+    /** A diff counts as a changelog. */
     public boolean isChangelog() {
-        return incremental != null && incremental.onChange() == OnChange.CHANGELOG;
+        return incremental != null && incremental.onChange().isChangelog();
     }
 }

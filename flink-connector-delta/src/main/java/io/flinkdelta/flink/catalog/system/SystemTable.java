@@ -10,6 +10,7 @@ import static org.apache.flink.table.api.DataTypes.ROW;
 import static org.apache.flink.table.api.DataTypes.STRING;
 import static org.apache.flink.table.api.DataTypes.TIMESTAMP_LTZ;
 
+import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.common.types.Field;
 import io.flinkdelta.delta.actions.AddFile;
 import io.flinkdelta.delta.actions.Metadata;
@@ -104,6 +105,37 @@ public enum SystemTable {
                                     : file.deletionVector().cardinality()));
                 }
             }
+        }
+    },
+
+    PARTITIONS {
+        @Override
+        public DataType type() {
+            return ROW(
+                    FIELD("partition_values", MAP(STRING(), STRING())),
+                    FIELD("num_files", BIGINT()),
+                    FIELD("size_in_bytes", BIGINT()),
+                    FIELD("modification_time", TIMESTAMP_LTZ(3)),
+                    FIELD("num_rows", BIGINT()),
+                    FIELD("num_deleted_rows", BIGINT()));
+        }
+
+        @Override
+        void read(TableSnapshot named, long limit, Consumer<Row> rows) throws IOException {
+            PartitionLister lister = new PartitionLister(named.table(), named.snapshot(), ZoneOffset.UTC);
+            Map<List<Constant>, PartitionTotals> partitions = lister.newSortedMap();
+            try (LiveFiles files = LiveFiles.of(named.table(), named.snapshot(), true, List.of())) {
+                for (AddFile file = files.next(); file != null; file = files.next()) {
+                    AddFile first = file;
+                    partitions
+                            .computeIfAbsent(lister.parse(file), unused -> new PartitionTotals(lister.of(first)))
+                            .add(file, files.statistics().liveRows(file));
+                }
+            }
+            partitions.values().stream()
+                    .limit(limit)
+                    .map(PartitionTotals::toRow)
+                    .forEach(rows);
         }
     },
 

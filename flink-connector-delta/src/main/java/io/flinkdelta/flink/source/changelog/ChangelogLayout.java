@@ -23,14 +23,17 @@ import org.jspecify.annotations.Nullable;
  * @param fields the types of the produced fields
  * @param key the positions of the primary key, if the query reads all of it. Otherwise, the positions of all fields
  *     except the metadata columns
- * @param commitColumns null if the query reads none
+ * @param commitColumns null if the query reads none, and in a diff
+ * @param diff null unless the changes are emitted as inserted rows
  */
 @Internal
 public record ChangelogLayout(
         List<LogicalType> fields,
         List<Integer> key,
         boolean hasPrimaryKey,
-        @Nullable CommitColumns commitColumns) implements Serializable {
+        @Nullable CommitColumns commitColumns,
+        @Nullable DiffColumns diff)
+        implements Serializable {
     /** The version tag of a snapshot's rows, which are emitted at once. */
     public static final long SNAPSHOT = -1;
 
@@ -40,7 +43,8 @@ public record ChangelogLayout(
     }
 
     public InternalTypeInfo<RowData> producedType() {
-        return InternalTypeInfo.ofFields(fields.toArray(LogicalType[]::new));
+        return InternalTypeInfo.ofFields(
+                fields.subList(0, diff == null ? fields.size() : diff.emitted()).toArray(LogicalType[]::new));
     }
 
     /**
@@ -60,7 +64,7 @@ public record ChangelogLayout(
     }
 
     ChangelogLayout withoutCommitColumns() {
-        return new ChangelogLayout(fields, key, hasPrimaryKey, null);
+        return new ChangelogLayout(fields, key, hasPrimaryKey, null, diff);
     }
 
     /** Only rows with commit columns have a content hash. */

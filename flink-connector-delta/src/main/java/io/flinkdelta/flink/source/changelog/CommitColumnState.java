@@ -1,9 +1,6 @@
 package io.flinkdelta.flink.source.changelog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Arrays;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -11,7 +8,6 @@ import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.array.LongPrimitiveArraySerializer;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.types.RowKind;
 
@@ -23,11 +19,6 @@ import org.apache.flink.types.RowKind;
 final class CommitColumnState {
 
     private static final int WIDTH = 3;
-    private static final Map<RowKind, StringData> CHANGE_TYPES = Map.of(
-            RowKind.INSERT, StringData.fromBytes("insert".getBytes(UTF_8)),
-            RowKind.DELETE, StringData.fromBytes("delete".getBytes(UTF_8)),
-            RowKind.UPDATE_BEFORE, StringData.fromBytes("update_preimage".getBytes(UTF_8)),
-            RowKind.UPDATE_AFTER, StringData.fromBytes("update_postimage".getBytes(UTF_8)));
 
     private final CommitColumns columns;
     private final MapState<Long, long[]> origins;
@@ -102,7 +93,7 @@ final class CommitColumnState {
             } else if (i == columns.timestamp()) {
                 row.setField(i, TimestampData.fromEpochMillis(origin[1]));
             } else if (i == columns.changeType()) {
-                row.setField(i, CHANGE_TYPES.get(RowKind.fromByteValue((byte) origin[2])));
+                row.setField(i, ChangeTypes.of(RowKind.fromByteValue((byte) origin[2])));
             } else {
                 row.setField(i, values.getField(i));
             }

@@ -1,6 +1,7 @@
 package io.flinkdelta.flink.source.changelog;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,22 +20,32 @@ final class NetChangesEmitter {
     private final BinaryProjection keys;
     private final Consumer<RowData> output;
     private final @Nullable CommitColumnState commitColumnState;
+    private final @Nullable RecentInserts recentInserts;
 
     /** A tagged row, and how many times it is inserted. A negative number means that it is deleted. */
     record Count(RowData row, long times) {}
 
-    /** The state is null unless the layout has commit columns. */
-    NetChangesEmitter(ChangelogLayout layout, @Nullable CommitColumnState commitColumnState, Consumer<RowData> output) {
+    /** The first state is null unless the layout has commit columns, and the second unless it is a changelog with a primary key. */
+    NetChangesEmitter(
+            ChangelogLayout layout,
+            @Nullable CommitColumnState commitColumnState,
+            @Nullable RecentInserts recentInserts,
+            Consumer<RowData> output) {
         this.commitColumnState = commitColumnState;
+        this.recentInserts = recentInserts;
         this.layout = layout;
         this.output = output;
-        getters = layout.getters();
+        getters = Arrays.copyOf(
+                layout.getters(), layout.producedType().toRowType().getFieldCount());
         keys = new BinaryProjection(layout.fields(), layout.key());
     }
 
     void emitAll(List<Count> changes) throws Exception {
-        if (changes.size() < 2 || !layout.hasPrimaryKey()) {
+        if (!layout.hasPrimaryKey()) {
             emitAsDeletesAndInserts(changes);
+            return;
+        } else if (changes.size() == 1) {
+            emitKey(changes);
             return;
         }
         Map<RowData, List<Count>> byKey = new LinkedHashMap<>();
@@ -57,6 +68,12 @@ final class NetChangesEmitter {
         } else {
             emitAsDeletesAndInserts(changes);
         }
+        RowData survivor = recentInserts == null ? null : recentInserts.apply(changes);
+        if (survivor != null) {
+            // This gives a keyed sink its row back, and changes nothing for a consumer that counts rows.
+            emit(survivor, RowKind.UPDATE_BEFORE);
+            emit(survivor, RowKind.UPDATE_AFTER);
+        }
     }
 
     private void emitAsDeletesAndInserts(List<Count> changes) throws Exception {
@@ -76,6 +93,13 @@ final class NetChangesEmitter {
         GenericRowData row = new GenericRowData(kind, getters.length);
         for (int i = 0; i < getters.length; i++) {
             row.setField(i, getters[i].getFieldOrNull(tagged));
+        }
+        DiffColumns diff = layout.diff();
+        if (diff != null) {
+            row.setRowKind(RowKind.INSERT);
+            if (diff.changeType() >= 0) {
+                row.setField(diff.changeType(), ChangeTypes.of(kind));
+            }
         }
         if (commitColumnState == null) {
             output.accept(row);

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
@@ -18,6 +20,7 @@ import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
+import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -72,10 +75,17 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
     private transient boolean isStopped;
     private transient int keysInTurn;
     private transient @Nullable Watermark heldWatermark;
+    private transient boolean isRestored;
+
+    /** The number of entries in {@link #counts}. Only the task thread writes it, and a metric may be a little behind. */
+    private transient long heldRows;
 
     /** The objects that exist only in a running task. */
     private record Services(
-            InternalTimerService<VoidNamespace> timers, MailboxExecutor mailbox, NetChangesEmitter emitter) {}
+            InternalTimerService<VoidNamespace> timers,
+            MailboxExecutor mailbox,
+            NetChangesEmitter emitter,
+            @Nullable RecentInserts recentInserts) {}
 
     public NetChangesOperator(ChangelogLayout layout) {
         this.layout = layout;
@@ -89,6 +99,12 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
     }
 
     @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        isRestored = context.isRestored();
+    }
+
+    @Override
     public void open() throws Exception {
         super.open();
         StreamRecord<RowData> record = new StreamRecord<>(null);
@@ -97,12 +113,31 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
         CommitColumnState commitColumnState = commit == null
                 ? null
                 : new CommitColumnState(commit, getPartitionedState(CommitColumnState.descriptor()), rows);
+        RecentInserts recent = layout.hasPrimaryKey() && layout.diff() == null ? openRecentInserts() : null;
         services = new Services(
                 getInternalTimerService("versions-v1", VoidNamespaceSerializer.INSTANCE, this),
                 getContainingTask()
                         .getMailboxExecutorFactory()
                         .createExecutor(getOperatorConfig().getChainIndex()),
-                new NetChangesEmitter(layout, commitColumnState, rows));
+                new NetChangesEmitter(layout, commitColumnState, recent, rows),
+                recent);
+        if (isRestored) {
+            services.timers()
+                    .forEachEventTimeTimer(
+                            (namespace, version) -> countsOf(version).keys().forEach(row -> heldRows++));
+        }
+        getMetricGroup().gauge("numRowsHeld", () -> heldRows);
+    }
+
+    private RecentInserts openRecentInserts() throws Exception {
+        ListStateDescriptor<RowData> descriptor = RecentInserts.descriptor(layout);
+        RecentInserts recent = new RecentInserts(
+                layout, getPartitionedState(descriptor), this, getMetricGroup().counter("numDuplicateKeys"));
+        try (Stream<Integer> hashes =
+                this.<Integer>getKeyedStateBackend().getKeys(descriptor.getName(), VoidNamespace.INSTANCE)) {
+            recent.restore(hashes.toList());
+        }
+        return recent;
     }
 
     private Services services() {
@@ -125,7 +160,9 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
         long change = row.getRowKind() == RowKind.DELETE ? -1 : 1;
         row.setRowKind(RowKind.INSERT);
         MapState<RowData, Long> rows = countsOf(version);
-        long count = Objects.requireNonNullElse(rows.get(row), 0L) + change;
+        long before = Objects.requireNonNullElse(rows.get(row), 0L);
+        long count = before + change;
+        heldRows += before == 0 ? 1 : count == 0 ? -1 : 0;
         if (count == 0) {
             rows.remove(row);
         } else {
@@ -174,6 +211,7 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
             changes.add(new NetChangesEmitter.Count(entry.getKey(), entry.getValue()));
         }
         rows.clear();
+        heldRows -= changes.size();
         if (unhashedCounts != null) {
             MapState<RowData, Long> unhashed =
                     getPartitionedState(timer.getTimestamp(), LongSerializer.INSTANCE, unhashedCounts);
@@ -184,6 +222,10 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
             unhashed.clear();
         }
         services().emitter().emitAll(changes);
+        RecentInserts recent = services().recentInserts();
+        if (recent != null) {
+            recent.evict();
+        }
     }
 
     @Override

@@ -44,7 +44,7 @@ public final class RowTagger {
         readFields = Stream.concat(
                         layout.fields().stream(), commit == null ? Stream.empty() : commit.compared().stream())
                 .toList();
-        copier = commit != null || readFields.stream().anyMatch(VariantNormalizer::isNeeded)
+        copier = commit != null || layout.diff() != null || readFields.stream().anyMatch(VariantNormalizer::isNeeded)
                 ? new VariantNormalizer().forRow(readFields)
                 : null;
         contents = commit == null
@@ -60,6 +60,10 @@ public final class RowTagger {
     /** The result is valid until the next call. */
     public RowData tag(RowData row, boolean isRetraction, long version) {
         RowData fields = copier == null ? row : (RowData) copier.apply(padded(row));
+        DiffColumns diff = layout.diff();
+        if (diff != null && diff.changeType() >= 0) {
+            ((GenericRowData) fields).setField(diff.changeType(), null);
+        }
         tag.setField(0, version);
         if (contents == null) {
             tag.setField(1, keys.project(fields).hashCode());

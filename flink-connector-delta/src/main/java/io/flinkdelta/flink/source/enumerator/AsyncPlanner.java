@@ -1,10 +1,12 @@
 package io.flinkdelta.flink.source.enumerator;
 
+import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.scan.PlanningResult;
 import io.flinkdelta.delta.scan.PlanningStatus;
 import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
 import io.flinkdelta.delta.scan.plan.ScanPosition;
+import io.flinkdelta.delta.scan.spec.ScanPushdowns;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.delta.table.TableIdentity;
 import io.flinkdelta.flink.source.runtime.InterruptibleWork;
@@ -43,6 +45,16 @@ final class AsyncPlanner implements Closeable {
     private boolean isBusy;
     private boolean isPollDue;
     private boolean isLogChecked;
+    private boolean isCountDue;
+    private boolean isCounted;
+
+    /** The bytes of the snapshot's files that are not planned yet, or null if they have not been counted. */
+    private @Nullable Long unplannedBytes;
+
+    private record Step(
+            PlanningResult result,
+            boolean hasPolled,
+            @Nullable Long unplannedBytes) {}
 
     AsyncPlanner(
             SplitEnumeratorContext<DeltaSourceSplit> context,
@@ -59,6 +71,7 @@ final class AsyncPlanner implements Closeable {
         position = start.position();
         status = PlanningStatus.unknown(spec.snapshot().version());
         isLogChecked = spec.incremental() == null;
+        metrics.setPolling(spec.incremental() != null);
     }
 
     TableIdentity identity() {
@@ -87,26 +100,57 @@ final class AsyncPlanner implements Closeable {
         isPollDue = true;
     }
 
+    /** Has a later step count what is left of a snapshot, once. Returns whether planning has begun, so that a step may start for it. */
+    boolean requestCount() {
+        isCountDue = !isCounted && position.isInSnapshot() && spec.pushdowns().limit() == ScanPushdowns.NO_LIMIT;
+        return isCountDue && scanPlanner != null;
+    }
+
+    @Nullable Long unplannedSnapshotBytes() {
+        return position.isInSnapshot() ? unplannedBytes : Long.valueOf(0);
+    }
+
     /**
      * Starts a step if one is needed and none is running. {@code hasRoom} says whether the queue can take more files.
      */
     void planIfNeeded(boolean hasRoom) {
         boolean isWanted = isPollDue
+                || isCountDue
                 || !isLogChecked
                 || status.isScanningEventTimes()
                 || (hasRoom && status.remaining() == PlanningStatus.Remaining.FILES);
         if (isWanted && !isBusy && status.remaining() != PlanningStatus.Remaining.END) {
-            boolean polls = isPollDue;
+            boolean polls = isPollDue || !isLogChecked;
+            boolean counts = isCountDue;
             isBusy = true;
             isPollDue = false;
+            isCounted |= counts;
+            isCountDue = false;
             ScanPlanner started = scanPlanner != null ? scanPlanner : newPlanner();
             scanPlanner = started;
-            context.callAsync(() -> work.run(() -> started.next(polls, hasRoom)), (result, failure) -> {
+            context.callAsync(() -> work.run(() -> step(started, polls, hasRoom, counts)), (result, failure) -> {
                 if (failure != null) {
                     throw JobFailures.toJobFailure(failure);
                 }
                 result.ifPresent(this::apply);
             });
+        }
+    }
+
+    /** Runs on the worker thread. */
+    private Step step(ScanPlanner planner, boolean polls, boolean plans, boolean counts) throws IOException {
+        PlanningResult result = planner.next(polls, plans);
+        try {
+            return new Step(
+                    result,
+                    polls,
+                    counts && result.failure() == null && result.position().isInSnapshot()
+                            ? planner.countUnplannedBytes()
+                            : null);
+        } catch (IOException | DeltaReadException e) {
+            // If the fault lasts, planning reports it.
+            LOG.warn("Cannot count what is left of the snapshot of the Delta table at {}", spec.table(), e);
+            return new Step(result, polls, null);
         }
     }
 
@@ -121,8 +165,21 @@ final class AsyncPlanner implements Closeable {
     }
 
     /** After a failure, {@link #isBusy} stays set, because the planner has lost files and must not be called again. */
-    private void apply(PlanningResult result) {
+    private void apply(Step step) {
+        PlanningResult result = step.result();
         metrics.count(result);
+        if (step.hasPolled()) {
+            metrics.onPoll();
+        }
+        if (result.status().remaining() == PlanningStatus.Remaining.END) {
+            metrics.setPolling(false);
+        }
+        unplannedBytes = unplannedBytes == null
+                ? step.unplannedBytes()
+                : Long.valueOf(unplannedBytes
+                        - result.files().stream()
+                                .mapToLong(file -> file.slice().length())
+                                .sum());
         if (position.isInSnapshot() && !result.position().isInSnapshot()) {
             LOG.info(
                     "Planned version {} of the Delta table at {}. {}",

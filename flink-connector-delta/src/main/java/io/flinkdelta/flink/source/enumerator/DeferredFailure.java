@@ -1,6 +1,7 @@
 package io.flinkdelta.flink.source.enumerator;
 
 import io.flinkdelta.common.error.DeltaReadException;
+import io.flinkdelta.flink.source.runtime.Execution;
 import io.flinkdelta.flink.source.runtime.JobFailures;
 import java.time.Duration;
 
@@ -15,24 +16,25 @@ final class DeferredFailure {
     private static final long NOT_YET = Long.MAX_VALUE;
 
     private final DeltaReadException failure;
-    private final boolean awaitsCheckpoint;
+
     private long ticks;
     private long checkpoint = NOT_YET;
     private long ticksAtCheckpoint = NOT_YET;
 
-    DeferredFailure(DeltaReadException failure, boolean awaitsCheckpoint) {
+    DeferredFailure(DeltaReadException failure) {
         this.failure = failure;
-        this.awaitsCheckpoint = awaitsCheckpoint;
     }
 
     /**
      * Fails the job once the wait is over. {@code isAllEmitted} says whether the readers have emitted every row before
      * the failing commit.
      */
-    void tick(boolean isAllEmitted) {
-        if (!isAllEmitted) {
+    void tick(Execution execution, boolean isAllEmitted) {
+        if (execution == Execution.BATCH) {
+            throw JobFailures.toJobFailure(failure);
+        } else if (!isAllEmitted) {
             restart();
-        } else if (++ticks - (awaitsCheckpoint ? ticksAtCheckpoint : 0) > TICKS_TO_FLUSH) {
+        } else if (++ticks - (execution == Execution.CHECKPOINTED ? ticksAtCheckpoint : 0) > TICKS_TO_FLUSH) {
             throw JobFailures.toJobFailure(failure);
         }
     }

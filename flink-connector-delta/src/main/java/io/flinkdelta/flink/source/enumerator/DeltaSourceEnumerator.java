@@ -7,10 +7,12 @@ import io.flinkdelta.delta.scan.ScanPlanner;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.flink.source.changelog.VersionWatermark;
 import io.flinkdelta.flink.source.event.EarlySplitRequestEvent;
+import io.flinkdelta.flink.source.event.ExecutionEvent;
 import io.flinkdelta.flink.source.event.GlobalProgressEvent;
 import io.flinkdelta.flink.source.event.ReaderWatermarkEvent;
 import io.flinkdelta.flink.source.event.RestoredSplitsEvent;
 import io.flinkdelta.flink.source.event.SplitAckEvent;
+import io.flinkdelta.flink.source.runtime.Execution;
 import io.flinkdelta.flink.source.runtime.JobFailures;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import io.flinkdelta.flink.source.split.BacklogStats;
@@ -52,7 +54,7 @@ public final class DeltaSourceEnumerator
 
     private final SplitEnumeratorContext<DeltaSourceSplit> context;
     private final ScanSpec spec;
-    private final SourceRuntimeConfig config;
+
     private final @Nullable DynamicFilterDecoder dynamicFilter;
     private final EnumeratorMetrics metrics;
     private final EnumeratorState stored;
@@ -62,6 +64,8 @@ public final class DeltaSourceEnumerator
     private final GlobalWatermarkTracker watermarks;
     private final SplitAckTracker acks;
     private final AsyncPlanner planner;
+    private final ProgressReporter reporter;
+    private SourceRuntimeConfig config;
 
     /** Set once the planner has met a commit that the stream cannot pass. */
     private @Nullable DeferredFailure deferredFailure;
@@ -87,6 +91,7 @@ public final class DeltaSourceEnumerator
         acks = new SplitAckTracker(restored.unconfirmed());
         watermarks = new GlobalWatermarkTracker(spec.isChangelog());
         watermarks.onRestore(planner.position());
+        reporter = new ProgressReporter(spec.table(), metrics, restored);
     }
 
     @Override
@@ -95,6 +100,16 @@ public final class DeltaSourceEnumerator
         // then hangs.
         StateCompatibility.check(stored, spec);
         metrics.register(context.metricGroup());
+        reporter.onStart();
+        if (restored.unfinishedSnapshot() != null) {
+            // Only a snapshot that lasts is worth a second listing for its progress.
+            every(ProgressReporter.TICK, () -> {
+                reporter.tick();
+                if (planner.requestCount()) {
+                    planAhead();
+                }
+            });
+        }
         if (spec.incremental() != null) {
             every(spec.incremental().pollInterval(), () -> {
                 planner.requestPoll();
@@ -124,6 +139,9 @@ public final class DeltaSourceEnumerator
         } else if (event instanceof RestoredSplitsEvent reader) {
             queue.addReturned(acks.onReaderRestored(subtask, reader.ids(), context.currentParallelism()));
             assignSplits();
+        } else if (event instanceof ExecutionEvent job && config.execution() == Execution.UNKNOWN) {
+            config = config.with(job.execution());
+            job.execution().warnIfUnsafe(spec);
         } else if (event instanceof ReaderWatermarkEvent seen) {
             watermarks.onReaderWatermark(seen.watermark());
         } else if (dynamicFilter != null && event instanceof DynamicFilteringInfo sent) {
@@ -189,7 +207,13 @@ public final class DeltaSourceEnumerator
         BacklogStats queued = queue.backlog();
         BacklogStats unfinished = queued.plus(readers.backlog());
         long firstOpen = firstOpenVersion(unfinished);
-        metrics.update(firstOpen - 1, planner.status().newestVersion(), queued, unfinished);
+        Long unplanned = planner.unplannedSnapshotBytes();
+        metrics.updateBacklog(planner.status().newestVersion(), queued, unfinished);
+        reporter.update(
+                firstOpen,
+                !config.isStreaming() || readers.haveAllRequested(context.currentParallelism()),
+                unplanned == null ? null : unplanned + unfinished.snapshotBytes(),
+                config.execution());
         if (config.needsGlobalProgress()) {
             GlobalProgressEvent progress = currentProgress(firstOpen - 1, unfinished);
             for (int reader : receivers) {
@@ -266,6 +290,7 @@ public final class DeltaSourceEnumerator
     }
 
     private void onPlanned(PlanningResult result) {
+        reporter.onPlanned(result);
         queue.addPlanned(result.files());
         if (result.failure() != null) {
             failAfterDelivery(result.failure());
@@ -279,14 +304,15 @@ public final class DeltaSourceEnumerator
             throw JobFailures.toJobFailure(failure);
         }
         LOG.warn("The job will fail once the earlier commits are delivered. {}", failure.getMessage());
-        DeferredFailure started =
-                new DeferredFailure(failure, config.execution() == SourceRuntimeConfig.Execution.CHECKPOINTED);
+        DeferredFailure started = new DeferredFailure(failure);
         deferredFailure = started;
         every(
                 DeferredFailure.TICK,
-                () -> started.tick(queue.isEmpty()
-                        && readers.haveAllRequested(context.currentParallelism())
-                        && readers.backlog().files() == 0));
+                () -> started.tick(
+                        config.execution(),
+                        queue.isEmpty()
+                                && readers.haveAllRequested(context.currentParallelism())
+                                && readers.backlog().files() == 0));
     }
 
     @Override
@@ -305,7 +331,8 @@ public final class DeltaSourceEnumerator
                 restored.onChange(),
                 restored.impliedEnd(),
                 restored.query(),
-                unfinishedSnapshot());
+                unfinishedSnapshot(),
+                reporter.onCheckpoint(checkpointId));
     }
 
     /**
@@ -327,6 +354,7 @@ public final class DeltaSourceEnumerator
     @Override
     public void notifyCheckpointComplete(long checkpointId) {
         acks.onCheckpointComplete(checkpointId);
+        reporter.onCheckpointComplete(checkpointId);
         if (deferredFailure != null) {
             deferredFailure.completeCheckpoint(checkpointId);
         }

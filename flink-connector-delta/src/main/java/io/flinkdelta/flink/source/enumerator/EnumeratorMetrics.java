@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.flinkdelta.delta.scan.PlanningResult;
 import io.flinkdelta.delta.scan.plan.FilePruningResult;
-import io.flinkdelta.flink.source.changelog.VersionWatermark;
 import io.flinkdelta.flink.source.split.BacklogStats;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.ThreadSafeSimpleCounter;
@@ -22,11 +22,20 @@ import org.apache.flink.metrics.groups.SplitEnumeratorMetricGroup;
  */
 @Internal
 public final class EnumeratorMetrics {
+    /** The value of a gauge that has none yet. */
+    static final long UNKNOWN = -1;
+
+    private final DeliveryTracker delivery = new DeliveryTracker();
     private final Counter seen = new ThreadSafeSimpleCounter();
     private final Map<FilePruningResult, Counter> byResult = new EnumMap<>(FilePruningResult.class);
     private final Counter skippedCommits = new ThreadSafeSimpleCounter();
 
-    private volatile long currentVersion = VersionWatermark.NONE;
+    private volatile long firstUnemitted;
+    private volatile long currentVersion = UNKNOWN;
+    private volatile long deliveredVersion = UNKNOWN;
+    private volatile long snapshotBytesLeft;
+    private volatile long lastPollNanos = System.nanoTime();
+    private volatile boolean isPolling;
     private volatile long latestVersion;
     private volatile long unassigned;
     private volatile BacklogStats pending = BacklogStats.NONE;
@@ -44,7 +53,13 @@ public final class EnumeratorMetrics {
         group.setUnassignedSplitsGauge(() -> unassigned);
         group.gauge("currentVersion", () -> currentVersion);
         group.gauge("latestVersion", () -> latestVersion);
-        group.gauge("versionLag", () -> Math.max(0, latestVersion - currentVersion));
+        group.gauge("versionLag", () -> Math.max(0, latestVersion + 1 - firstUnemitted));
+        group.gauge("deliveredVersion", () -> deliveredVersion);
+        group.gauge("oldestUndeliveredAge", () -> delivery.age(System.currentTimeMillis()));
+        group.gauge(
+                "timeSinceLastPoll",
+                () -> isPolling ? TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastPollNanos) : 0);
+        group.gauge("snapshotBytesLeft", () -> snapshotBytesLeft);
         group.gauge("pendingFiles", () -> pending.files());
         group.gauge("pendingBytes", () -> pending.bytes());
     }
@@ -57,9 +72,28 @@ public final class EnumeratorMetrics {
         skippedCommits.inc(result.skippedCommits());
     }
 
-    void update(long completeVersion, long newestVersion, BacklogStats queued, BacklogStats unfinished) {
-        currentVersion = completeVersion;
-        latestVersion = newestVersion;
+    DeliveryTracker delivery() {
+        return delivery;
+    }
+
+    void onPoll() {
+        lastPollNanos = System.nanoTime();
+    }
+
+    void setPolling(boolean polls) {
+        isPolling = polls;
+    }
+
+    void updatePosition(long firstUnemittedVersion, long emitted, long delivered, long bytesOfSnapshot) {
+        firstUnemitted = firstUnemittedVersion;
+        currentVersion = emitted;
+        deliveredVersion = delivered;
+        snapshotBytesLeft = bytesOfSnapshot;
+    }
+
+    /** A restarted enumerator does not know the newest version until its first poll. */
+    void updateBacklog(long newestVersion, BacklogStats queued, BacklogStats unfinished) {
+        latestVersion = Math.max(newestVersion, delivery.newestSeen());
         unassigned = queued.files();
         pending = unfinished;
     }

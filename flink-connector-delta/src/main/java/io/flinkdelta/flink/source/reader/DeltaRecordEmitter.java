@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.flinkdelta.delta.scan.spec.PlannedSlice;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
 import io.flinkdelta.flink.source.changelog.ChangelogLayout;
-import io.flinkdelta.flink.source.changelog.RowTagger;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
@@ -13,13 +12,12 @@ import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /** Emits a reader's rows, and advances the position in their split. The task thread owns it. */
-final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, DeltaRecordEmitter.SplitState> {
-    private final @Nullable ReaderWatermarkGenerator watermarks;
-    private final @Nullable RowTagger rowTagger;
+final class DeltaRecordEmitter<T> implements RecordEmitter<BatchRecords, T, DeltaRecordEmitter.SplitState> {
+    private final RecordFormat<T> format;
+    private final @Nullable ReaderWatermarkGenerator<T> watermarks;
     private final SplitRequester requester;
     private final Counter recordsIn;
 
@@ -71,11 +69,11 @@ final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, D
         }
     }
 
-    DeltaRecordEmitter(SourceReaderContext context, ScanSpec spec, SourceRuntimeConfig config) {
-        watermarks = config.watermarks() == null
+    DeltaRecordEmitter(SourceReaderContext context, ScanSpec spec, SourceRuntimeConfig config, RecordFormat<T> format) {
+        this.format = format;
+        watermarks = format.watermarks() == null
                 ? null
-                : new ReaderWatermarkGenerator(config.watermarks(), context.metricGroup());
-        rowTagger = config.changelog() == null ? null : new RowTagger(config.changelog());
+                : new ReaderWatermarkGenerator<>(format.watermarks(), context.metricGroup());
         requester = new SplitRequester(context, spec);
         recordsIn = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter();
         emitsWholeBatches = !config.isStreaming() && config.rowsPerSecond() == null;
@@ -90,12 +88,12 @@ final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, D
         return emitted;
     }
 
-    @Nullable ReaderWatermarkGenerator watermarks() {
+    @Nullable ReaderWatermarkGenerator<T> watermarks() {
         return watermarks;
     }
 
     @Override
-    public void emitRecord(BatchRecords rows, SourceOutput<RowData> output, SplitState position) {
+    public void emitRecord(BatchRecords rows, SourceOutput<T> output, SplitState position) {
         if (rows.isAtFirstRow()) {
             position.beginBatch(rows.origin());
             if (rows.origin().wantsNextSplit()) {
@@ -114,14 +112,10 @@ final class DeltaRecordEmitter implements RecordEmitter<BatchRecords, RowData, D
         position.nextRow = rows.rowIndex() + 1;
     }
 
-    private void emitRow(BatchRecords rows, SourceOutput<RowData> output, SplitState position) {
-        RowData row = rows.row();
-        if (watermarks != null) {
-            watermarks.onRow(row, position.timestamp);
-        }
-        output.collect(
-                rowTagger == null ? row : rowTagger.tag(row, rows.isRetraction(), position.version),
-                position.timestamp);
+    private void emitRow(BatchRecords rows, SourceOutput<T> output, SplitState position) {
+        T record = format.converter().convert(rows.row(), rows.isRetraction(), position.version);
+        long eventTime = watermarks == null ? position.timestamp : watermarks.onRow(record, position.timestamp);
+        output.collect(record, format.assignsTimestamps() ? eventTime : position.timestamp);
         emitted++;
     }
 }

@@ -23,19 +23,18 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
 import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Requests splits, and emits the rows that a {@link DeltaSplitReader} decodes. The task thread owns it.
  */
 @Internal
-public final class DeltaSourceReader
+public final class DeltaSourceReader<T>
         extends SingleThreadMultiplexSourceReaderBase<
-                BatchRecords, RowData, DeltaSourceSplit, DeltaRecordEmitter.SplitState> {
+                BatchRecords, T, DeltaSourceSplit, DeltaRecordEmitter.SplitState> {
     private final ScanSpec spec;
     private final SingleFetcherThread fetchingThread;
-    private final DeltaRecordEmitter emitter;
+    private final DeltaRecordEmitter<T> emitter;
     private final @Nullable WatermarkEmitter watermarkEmitter;
     private final @Nullable RowRateLimiter rateLimiter;
     private final AtomicLong pendingBytes = new AtomicLong();
@@ -49,13 +48,14 @@ public final class DeltaSourceReader
     /** The age in milliseconds that the first commit of the latest split had when that split arrived. */
     private volatile long fetchLag = -1;
 
-    public DeltaSourceReader(SourceReaderContext context, ScanSpec spec, SourceRuntimeConfig config) {
+    public DeltaSourceReader(
+            SourceReaderContext context, ScanSpec spec, SourceRuntimeConfig config, RecordFormat<T> format) {
         this(
                 context,
                 spec,
                 config,
                 new SingleFetcherThread(spec, ReadCounters.register(context.metricGroup()), context.getConfiguration()),
-                new DeltaRecordEmitter(context, spec, config));
+                new DeltaRecordEmitter<>(context, spec, config, format));
     }
 
     private DeltaSourceReader(
@@ -63,13 +63,13 @@ public final class DeltaSourceReader
             ScanSpec spec,
             SourceRuntimeConfig config,
             SingleFetcherThread fetchingThread,
-            DeltaRecordEmitter emitter) {
+            DeltaRecordEmitter<T> emitter) {
         super(fetchingThread, emitter, context.getConfiguration(), context);
         this.spec = spec;
         this.emitter = emitter;
         this.fetchingThread = fetchingThread;
         acks = config.isStreaming() ? new SplitAckSender(context) : null;
-        ReaderWatermarkGenerator watermarks = emitter.watermarks();
+        ReaderWatermarkGenerator<T> watermarks = emitter.watermarks();
         watermarkEmitter = config.needsGlobalProgress()
                 ? new WatermarkEmitter(
                         spec.isChangelog() ? version -> context.emitWatermark(VersionWatermark.of(version)) : null,
@@ -93,7 +93,7 @@ public final class DeltaSourceReader
     }
 
     @Override
-    public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
+    public InputStatus pollNext(ReaderOutput<T> output) throws Exception {
         if (emitter.emitted() >= spec.pushdowns().limit()) {
             // A reader that has met the LIMIT on its own leaves the rest of its split unread.
             return InputStatus.END_OF_INPUT;

@@ -6,20 +6,19 @@ import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.clock.ManualClock;
 
 /**
  * Runs the job's watermark generator on a reader's rows, and keeps the result instead of emitting it. Only the
  * enumerator knows which rows are still to come. The task thread owns this.
  */
-final class ReaderWatermarkGenerator {
-    private final TimestampAssigner<RowData> assigner;
-    private final WatermarkGenerator<RowData> generator;
+final class ReaderWatermarkGenerator<T> {
+    private final TimestampAssigner<T> assigner;
+    private final WatermarkGenerator<T> generator;
     private final RecordingWatermarkOutput output = new RecordingWatermarkOutput();
     private final long idleTimeoutNanos;
 
-    ReaderWatermarkGenerator(WatermarkStrategy<RowData> strategy, MetricGroup metrics) {
+    ReaderWatermarkGenerator(WatermarkStrategy<T> strategy, MetricGroup metrics) {
         assigner = strategy.createTimestampAssigner(() -> metrics);
         // The generator's clock stands still, because a reader is idle only when the whole table is.
         generator = IdleTimeoutProbe.createGenerator(strategy, metrics, new ManualClock());
@@ -30,9 +29,11 @@ final class ReaderWatermarkGenerator {
         return idleTimeoutNanos;
     }
 
-    /** Takes the row's commit time, or {@link TimestampAssigner#NO_TIMESTAMP} for a row of a snapshot. */
-    void onRow(RowData row, long recordTimestamp) {
-        generator.onEvent(row, assigner.extractTimestamp(row, recordTimestamp), output);
+    /** Takes the row's commit time, or {@link TimestampAssigner#NO_TIMESTAMP} for a row of a snapshot. Returns its event time. */
+    long onRow(T row, long recordTimestamp) {
+        long time = assigner.extractTimestamp(row, recordTimestamp);
+        generator.onEvent(row, time, output);
+        return time;
     }
 
     long highest() {

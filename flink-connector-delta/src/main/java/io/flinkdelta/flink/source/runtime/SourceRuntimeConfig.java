@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * The settings that control how the source emits its rows.
  *
  * @param rowsPerSecond the limit for all readers together, or null for none
- * @param watermarks the DDL's watermark strategy, or null if it has none
- * @param changelog null unless the source emits a changelog
+ * @param watermarks the job's watermark strategy, or null if it has none
+ * @param changelog null unless the source emits a changelog or a diff
  */
 @Internal
 public record SourceRuntimeConfig(
@@ -21,19 +21,16 @@ public record SourceRuntimeConfig(
         @Nullable WatermarkStrategy<RowData> watermarks,
         @Nullable ChangelogLayout changelog)
         implements Serializable {
-    /** How the job runs, which determines when a row is known to have reached the sinks. */
-    public enum Execution {
-        BATCH,
-        STREAMING,
-        CHECKPOINTED
-    }
-
     public boolean isStreaming() {
         return execution != Execution.BATCH;
     }
 
-    /** Whether the enumerator must send readers the progress of the whole source. */
+    /** Whether the enumerator must send readers the progress of the whole source. In batch, the end of the input is the only progress. */
     public boolean needsGlobalProgress() {
-        return watermarks != null || changelog != null;
+        return isStreaming() && (watermarks != null || changelog != null);
+    }
+
+    public SourceRuntimeConfig with(Execution known) {
+        return new SourceRuntimeConfig(known, rowsPerSecond, watermarks, changelog);
     }
 }

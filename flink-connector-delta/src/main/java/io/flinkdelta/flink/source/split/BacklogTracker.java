@@ -14,6 +14,7 @@ public final class BacklogTracker {
     private final NavigableMap<Long, Integer> earliestTimes = new TreeMap<>();
     private long files;
     private long bytes;
+    private long snapshotBytes;
 
     public void add(BacklogStats backlog) {
         change(backlog, 1);
@@ -27,6 +28,7 @@ public final class BacklogTracker {
     private void change(BacklogStats backlog, int by) {
         files += by * backlog.files();
         bytes += by * backlog.bytes();
+        snapshotBytes += by * backlog.snapshotBytes();
         firstVersions.merge(backlog.firstVersion(), by, (count, more) -> count + more == 0 ? null : count + more);
         earliestTimes.merge(backlog.minEventTime(), by, (count, more) -> count + more == 0 ? null : count + more);
     }
@@ -34,6 +36,6 @@ public final class BacklogTracker {
     public BacklogStats sum() {
         return firstVersions.isEmpty()
                 ? BacklogStats.NONE
-                : new BacklogStats(files, bytes, firstVersions.firstKey(), earliestTimes.firstKey());
+                : new BacklogStats(files, bytes, snapshotBytes, firstVersions.firstKey(), earliestTimes.firstKey());
     }
 }

@@ -45,6 +45,7 @@ public record DeferredFailureSerializer(EnumeratorStateSerializer format, Versio
                     null,
                     null,
                     null,
+                    null,
                     null);
         }
     }

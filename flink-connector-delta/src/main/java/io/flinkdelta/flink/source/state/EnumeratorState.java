@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param impliedEnd the last version to read, if that was only the newest version when the job was planned
  * @param query null in state of format 3
  * @param unfinishedSnapshot the version of a snapshot that the readers may not have emitted completely
+ * @param undelivered null in state of format 3
  */
 @Internal
 public record EnumeratorState(
@@ -37,7 +38,8 @@ public record EnumeratorState(
         @Nullable OnChange onChange,
         @Nullable Long impliedEnd,
         @Nullable StoredQuery query,
-        @Nullable Long unfinishedSnapshot) {
+        @Nullable Long unfinishedSnapshot,
+        @Nullable Undelivered undelivered) {
     public EnumeratorState {
         planned = List.copyOf(planned);
         returned = List.copyOf(returned);
@@ -59,6 +61,7 @@ public record EnumeratorState(
                 onChange,
                 null,
                 StoredQuery.of(spec),
-                start.isSnapshot() ? Long.valueOf(start.version()) : null);
+                start.isSnapshot() ? Long.valueOf(start.version()) : null,
+                new Undelivered(start.version(), null));
     }
 }

@@ -52,6 +52,10 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
         out.writeText(state.position().source().name());
         out.writeOptional(state.query(), EnumeratorStateSerializer::writeQuery);
         out.writeOptional(state.unfinishedSnapshot(), StateWriter::writeLong);
+        out.writeOptional(state.undelivered(), (to, first) -> {
+            to.writeLong(first.version());
+            to.writeOptional(first.since(), StateWriter::writeLong);
+        });
         return out.getCopyOfBuffer();
     }
 
@@ -73,6 +77,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
         Long impliedEnd = in.readOptional(StateReader::readLong);
 
         StoredQuery query = null;
+        Undelivered undelivered = null;
         Long unfinishedSnapshot = position.isSnapshot() ? Long.valueOf(position.version()) : null;
         if (in.isAtLeast4()) {
             identity =
@@ -80,6 +85,8 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
             position = position.with(ChangeSource.valueOf(in.readText()));
             query = in.readOptional(EnumeratorStateSerializer::readQuery);
             unfinishedSnapshot = in.readOptional(StateReader::readLong);
+            undelivered =
+                    in.readOptional(from -> new Undelivered(from.readLong(), from.readOptional(StateReader::readLong)));
         } else if (onChange == OnChange.CHANGELOG) {
             // A job that wrote format 3 read change files where it could. A partly planned commit must be finished from
             // the same source.
@@ -96,10 +103,12 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
                 onChange,
                 impliedEnd,
                 query,
-                unfinishedSnapshot);
+                unfinishedSnapshot,
+                undelivered);
     }
 
     private static void writeQuery(StateWriter out, StoredQuery query) throws IOException {
+        out.writeText(query.table());
         out.writeLong(query.filter().hash());
         out.writeText(query.filter().text());
         out.writeOptional(query.writerZone(), (to, zone) -> to.writeText(zone.getId()));
@@ -107,6 +116,7 @@ public final class EnumeratorStateSerializer implements SimpleVersionedSerialize
 
     private static StoredQuery readQuery(StateReader in) throws IOException {
         return new StoredQuery(
+                in.readText(),
                 new FilterFingerprint(in.readLong(), in.readText()),
                 in.readOptional(from -> ZoneId.of(from.readText())));
     }

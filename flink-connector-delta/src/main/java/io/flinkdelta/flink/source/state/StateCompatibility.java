@@ -53,10 +53,8 @@ public final class StateCompatibility {
         if (version < 0) {
             return "The stored job has read nothing, so start this one without the state.";
         }
-        return ("Undo the change. Or restore the earlier query with 'scan.ending-version' = '%d' and let it finish, and then start"
-                        + " this one without the state: with 'scan.starting-version' = '%d' for only the later changes, or with"
-                        + " 'scan.version' = '%1$d' and 'scan.mode' = 'continuous' for all rows again and then the later changes.")
-                .formatted(version, version + 1);
+        return "Undo the change. Or restore the earlier query with %s and let it finish, and then start this one without the state: %s"
+                .formatted(StoredPosition.endAt(version), StoredPosition.startsAfter(version));
     }
 
     private static @Nullable String modeConflict(EnumeratorState state, ScanSpec job) {
@@ -145,7 +143,8 @@ public final class StateCompatibility {
                                 requireNonNull(incremental).end().version())
                         : null,
                 StoredQuery.of(job),
-                state.unfinishedSnapshot());
+                state.unfinishedSnapshot(),
+                state.undelivered());
     }
 
     /** Fails unless a reader's restored split fits the job. */

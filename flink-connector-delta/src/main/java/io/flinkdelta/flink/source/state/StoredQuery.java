@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
  * The settings other than the columns that determined a job's rows. A job with other settings cannot always continue
  * from the state.
  *
+ * @param table the root of the table, without credentials. It only describes the state, since a table may be moved
  * @param writerZone see {@link ScanSpec#writerZone}
  */
 @Internal
 public record StoredQuery(
-        FilterFingerprint filter, @Nullable ZoneId writerZone) {
+        String table, FilterFingerprint filter, @Nullable ZoneId writerZone) {
     public static StoredQuery of(ScanSpec spec) {
-        return new StoredQuery(spec.pushdowns().fingerprint(), spec.writerZone());
+        return new StoredQuery(spec.table().root().toString(), spec.pushdowns().fingerprint(), spec.writerZone());
     }
 }

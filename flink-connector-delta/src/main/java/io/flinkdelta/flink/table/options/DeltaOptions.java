@@ -28,7 +28,7 @@ public final class DeltaOptions {
 
     public static final ConfigOption<String> UNITY_TABLE =
             key("unity.table").stringType().noDefaultValue().withFallbackKeys("unitycatalog.table_name", "table_name");
-    static final ConfigOption<String> MODE =
+    public static final ConfigOption<String> MODE =
             key("scan.mode").stringType().defaultValue("auto").withFallbackKeys("mode");
     public static final ConfigOption<Long> VERSION =
             key("scan.version").longType().noDefaultValue().withFallbackKeys("versionAsOf");

@@ -83,8 +83,12 @@ final class OptionReader {
         String text = requireNonNull(typed.get(key));
         U value;
         try {
-            value = parser.apply(
-                    Configuration.fromMap(Map.of(option.key(), text.strip())).get(option));
+            T parsed = Configuration.fromMap(Map.of(option.key(), text.strip())).get(option);
+            // Flink would take 30 for milliseconds or bytes, where most people mean seconds or megabytes.
+            boolean lacksUnit = (parsed instanceof Duration || parsed instanceof MemorySize)
+                    && text.strip().matches("\\d+")
+                    && !key.endsWith("Millis");
+            value = lacksUnit ? null : parser.apply(parsed);
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             // The cause is dropped, because the SQL client would print it in place of the error below.
             value = null;
@@ -109,11 +113,12 @@ final class OptionReader {
     }
 
     Optional<Duration> duration(ConfigOption<Duration> option) {
-        return check(option, "a duration above 0, such as 1 s", value -> value.compareTo(Duration.ZERO) > 0);
+        return check(
+                option, "a duration above 0 with its unit, such as 1 s", value -> value.compareTo(Duration.ZERO) > 0);
     }
 
     Optional<Long> bytes(ConfigOption<MemorySize> option) {
-        return check(option, "a size above 0, such as 128 mb", value -> value.getBytes() > 0)
+        return check(option, "a size above 0 with its unit, such as 128 mb", value -> value.getBytes() > 0)
                 .map(MemorySize::getBytes);
     }
 

@@ -16,6 +16,15 @@ public final class PathOption {
     private PathOption() {}
 
     static Location locate(String quotedOption, String path) {
+        if (path.startsWith("~")) {
+            throw new ValidationException(
+                    "The option %s starts with ~, which only a shell expands, and each machine of a cluster has its own home folder. Write the full path."
+                            .formatted(quotedOption));
+        } else if (path.matches("(?s)(.*/)?_delta_log(/.*)?")) {
+            throw new ValidationException(
+                    "The option %s leads into a table's log. Set it to the folder that holds _delta_log."
+                            .formatted(quotedOption));
+        }
         try {
             return FlinkFileIO.locate(path);
         } catch (IOException | IllegalArgumentException e) {

@@ -50,7 +50,7 @@ public final class SecretOptions {
     }
 
     /** Adds the secrets that the options lack and the configuration has. */
-    static Map<String, String> withConfigured(Map<String, String> typed, ReadableConfig configuration) {
+    public static Map<String, String> withConfigured(Map<String, String> typed, ReadableConfig configuration) {
         Map<String, String> options = new HashMap<>(typed);
         for (ConfigOption<String> secret : ConnectionOptions.SECRETS) {
             owner(typed, secret)

@@ -1,11 +1,10 @@
 package io.flinkdelta.flink.table.options;
 
 import io.flinkdelta.flink.internals.CurrentStatement;
-import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
+import io.flinkdelta.flink.source.runtime.Execution;
 import java.time.ZoneId;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.config.TableConfigOptions;
@@ -27,15 +26,8 @@ public record SessionSettings(ReadableConfig config) {
         return config.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH;
     }
 
-    public SourceRuntimeConfig.Execution execution() {
-        if (isBatch()) {
-            return SourceRuntimeConfig.Execution.BATCH;
-        }
-        return config.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
-                        .filter(interval -> interval.toMillis() > 0 && interval.toMillis() < Long.MAX_VALUE)
-                        .isPresent()
-                ? SourceRuntimeConfig.Execution.CHECKPOINTED
-                : SourceRuntimeConfig.Execution.STREAMING;
+    public Execution execution() {
+        return Execution.of(isBatch(), config);
     }
 
     /** The statement that Flink is translating in this session, if any. */

@@ -63,10 +63,12 @@ final class VersionOptionsParser {
         String option = options.quote(DeltaOptions.STARTING_VERSION);
         return options.<String, VersionSelector>parse(
                         DeltaOptions.STARTING_VERSION,
-                        VERSION_NUMBER + ", or latest",
-                        text -> text.equalsIgnoreCase("latest")
-                                ? new VersionSelector.Latest(option)
-                                : new VersionSelector.Version(Long.parseLong(text), option))
+                        VERSION_NUMBER + ", earliest or latest",
+                        text -> switch (text.toLowerCase(Locale.ROOT)) {
+                            case "earliest" -> new VersionSelector.Earliest(option);
+                            case "latest" -> new VersionSelector.Latest(option);
+                            default -> new VersionSelector.Version(Long.parseLong(text), option);
+                        })
                 .orElse(null);
     }
 

@@ -38,7 +38,7 @@ public final class ConditionCompiler {
         generator = new ExpressionCodeGenerator(session.config(), classLoader);
     }
 
-    SessionSettings session() {
+    public SessionSettings session() {
         return session;
     }
 

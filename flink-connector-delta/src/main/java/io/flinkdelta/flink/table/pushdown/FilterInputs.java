@@ -42,6 +42,13 @@ final class FilterInputs {
                 .anyMatch(column -> positions(column)[0] >= projection.size());
     }
 
+    /** Whether a condition refers to nothing but these columns of the DDL. */
+    boolean readsOnly(List<Integer> columns, ResolvedExpression condition) {
+        return !readsMetadata(condition)
+                && findAll(condition).stream()
+                        .allMatch(input -> columns.contains(paths.get(input).get(0)));
+    }
+
     /** The inputs that a condition refers to, each once. */
     List<Integer> findAll(ResolvedExpression condition) {
         return ExpressionTrees.descendants(condition).stream()

@@ -51,15 +51,20 @@ public record PushedFilters(
      * The conditions are the operands of an AND. Their column references are relative to the projection.
      *
      * @param readsCalls whether the scan evaluates calls of {@code VARIANT_GET}
+     * @param key if it is not empty, only conditions on these columns of the DDL are accepted
      */
     public static PushedFilters of(
             List<ResolvedExpression> conditions,
             RowType ddl,
             List<List<Integer>> projection,
             ConditionCompiler compiler,
-            boolean readsCalls) {
+            boolean readsCalls,
+            List<Integer> key) {
+        FilterInputs columns =
+                new FilterInputs(ddl, projection, compiler.session().zone());
         Map<Boolean, List<ResolvedExpression>> byNeedOfFlink = conditions.stream()
-                .collect(Collectors.partitioningBy(condition -> VariantCall.needsFlink(condition, readsCalls)));
+                .collect(Collectors.partitioningBy(condition -> VariantCall.needsFlink(condition, readsCalls)
+                        || (!key.isEmpty() && !columns.readsOnly(key, condition))));
         PushedFilters others = of(requireNonNull(byNeedOfFlink.get(false)), ddl, projection, compiler);
         List<ResolvedExpression> remaining = Stream.concat(
                         others.remaining.stream(), requireNonNull(byNeedOfFlink.get(true)).stream())

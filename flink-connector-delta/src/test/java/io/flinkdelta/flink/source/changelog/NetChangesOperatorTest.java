@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /** Every row has the same hash here, as if their keys collided. */
 class NetChangesOperatorTest {
     private static final ChangelogLayout LAYOUT =
-            new ChangelogLayout(List.of(new IntType(), new IntType()), List.of(0), true, null);
+            new ChangelogLayout(List.of(new IntType(), new IntType()), List.of(0), true, null, null);
 
     private KeyedOneInputStreamOperatorTestHarness<Integer, RowData, RowData> harness;
     private final NetChangesOperator operator = new NetChangesOperator(LAYOUT);
@@ -62,16 +62,23 @@ class NetChangesOperatorTest {
         assertThat(emitted()).containsExactly("-U(1,10)", "+U(1,11)");
         mark(2);
         assertThat(emitted().subList(2, 4)).containsExactlyInAnyOrder("-D(1,11)", "+I(2,20)");
-        assertThat(harness.numKeyedStateEntries()).isZero();
+        assertThat(harness.numEventTimeTimers()).isZero();
     }
 
     /** Release 0.1.0 stored rows with commit columns as it stored all others. */
     @Test
     void rowsThatWereStoredWithoutAContentHashAreReleased() throws Exception {
+        // That release remembered no inserts, as is still so without a key.
+        harness.close();
+        harness = new KeyedOneInputStreamOperatorTestHarness<>(
+                new NetChangesOperator(new ChangelogLayout(LAYOUT.fields(), LAYOUT.key(), false, null, null)),
+                LAYOUT.keyHashSelector(),
+                Types.INT);
+        harness.open();
         send(RowKind.DELETE, 1, 10, 2);
         send(RowKind.INSERT, 1, 11, 2);
         ChangelogLayout layout = new ChangelogLayout(
-                LAYOUT.fields(), LAYOUT.key(), true, new CommitColumns(-1, -1, -1, false, List.of()));
+                LAYOUT.fields(), LAYOUT.key(), true, new CommitColumns(-1, -1, -1, false, List.of()), null);
         NetChangesOperator upgraded = new NetChangesOperator(layout);
 
         try (var restored =
@@ -83,6 +90,40 @@ class NetChangesOperatorTest {
 
             assertThat(restored.extractOutputValues()).map(Object::toString).containsExactly("-U(1,10)", "+U(1,11)");
         }
+    }
+
+    @Test
+    void aKeyThatWasThereTwiceKeepsItsNewRowAlsoAfterARestore() throws Exception {
+        send(RowKind.INSERT, 1, 11, 1);
+        send(RowKind.INSERT, 2, 20, 1);
+        mark(1);
+        send(RowKind.DELETE, 1, 10, 2);
+        send(RowKind.DELETE, 1, 11, 3);
+        NetChangesOperator later = new NetChangesOperator(LAYOUT);
+
+        try (var restored = new KeyedOneInputStreamOperatorTestHarness<>(later, LAYOUT.keyHashSelector(), Types.INT)) {
+            restored.setup(LAYOUT.producedType().toRowSerializer());
+            restored.initializeState(harness.snapshot(1, 1));
+            restored.open();
+            later.processWatermark(new WatermarkEvent(VersionWatermark.of(3), false));
+
+            assertThat(restored.extractOutputValues())
+                    .map(Object::toString)
+                    .containsExactly("-D(1,10)", "-U(1,11)", "+U(1,11)", "-D(1,11)");
+        }
+    }
+
+    @Test
+    void theRememberedRowsAreBounded() throws Exception {
+        for (int key = 0; key < 100_000; key++) {
+            harness.processElement(new StreamRecord<>(LAYOUT.taggedType()
+                    .toRowSerializer()
+                    .toBinaryRow(GenericRowData.of(key, 0, 1L, key))
+                    .copy()));
+        }
+        harness.processWatermark(Long.MAX_VALUE);
+
+        assertThat(harness.numKeyedStateEntries()).isBetween(50_000, 80_000);
     }
 
     @Test

@@ -26,6 +26,7 @@ import io.flinkdelta.delta.scan.spec.VersionBinding;
 import io.flinkdelta.delta.table.Snapshot;
 import io.flinkdelta.flink.source.changelog.ChangelogLayout;
 import io.flinkdelta.flink.source.event.SplitAckEvent;
+import io.flinkdelta.flink.source.runtime.Execution;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import io.flinkdelta.flink.source.state.EnumeratorState;
@@ -122,10 +123,7 @@ class ChangedFilterTest {
     private EnumeratorState run(ScanSpec spec, EnumeratorState state, int splits) throws IOException {
         FakeEnumeratorContext context = new FakeEnumeratorContext();
         SourceRuntimeConfig config = new SourceRuntimeConfig(
-                SourceRuntimeConfig.Execution.STREAMING,
-                null,
-                null,
-                new ChangelogLayout(List.of(), List.of(), false, null));
+                Execution.STREAMING, null, null, new ChangelogLayout(List.of(), List.of(), false, null, null));
         try (DeltaSourceEnumerator enumerator =
                 new DeltaSourceEnumerator(context, spec, config, null, new EnumeratorMetrics(), state)) {
             enumerator.start();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.delta.scan.spec.MetadataColumn;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.flink.source.runtime.Execution;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import io.flinkdelta.flink.source.state.EnumeratorState;
@@ -68,7 +69,7 @@ class DeltaSourceEnumeratorTest {
         enumerator = new DeltaSourceEnumerator(
                 context,
                 job,
-                new SourceRuntimeConfig(SourceRuntimeConfig.Execution.BATCH, null, null, null),
+                new SourceRuntimeConfig(Execution.BATCH, null, null, null),
                 null,
                 new EnumeratorMetrics(),
                 SERIALIZER.deserialize(SERIALIZER.getVersion(), SERIALIZER.serialize(state)));

@@ -13,6 +13,7 @@ import io.flinkdelta.flink.source.event.GlobalProgressEvent;
 import io.flinkdelta.flink.source.event.ReaderWatermarkEvent;
 import io.flinkdelta.flink.source.event.RestoredSplitsEvent;
 import io.flinkdelta.flink.source.event.SplitAckEvent;
+import io.flinkdelta.flink.source.runtime.Execution;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
 import io.flinkdelta.flink.source.state.EnumeratorState;
@@ -82,10 +83,10 @@ class StreamEnumeratorTest {
         }
         context = new FakeEnumeratorContext();
         SourceRuntimeConfig config = new SourceRuntimeConfig(
-                SourceRuntimeConfig.Execution.STREAMING,
+                Execution.STREAMING,
                 null,
                 spec.eventTime() == null ? null : WatermarkStrategy.noWatermarks(),
-                spec.isChangelog() ? new ChangelogLayout(List.of(), List.of(), false, null) : null);
+                spec.isChangelog() ? new ChangelogLayout(List.of(), List.of(), false, null, null) : null);
         enumerator = new DeltaSourceEnumerator(
                 context,
                 spec,

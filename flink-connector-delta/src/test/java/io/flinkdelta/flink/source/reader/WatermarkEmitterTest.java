@@ -79,9 +79,9 @@ class WatermarkEmitterTest implements WatermarkOutput {
         WatermarkStrategy<RowData> strategy = WatermarkStrategy.forMonotonousTimestamps();
         MetricGroup metrics = new UnregisteredMetricsGroup();
 
-        assertThat(new ReaderWatermarkGenerator(strategy, metrics).idleTimeoutNanos())
+        assertThat(new ReaderWatermarkGenerator<>(strategy, metrics).idleTimeoutNanos())
                 .isEqualTo(IdleTimeoutProbe.NEVER);
-        assertThat(new ReaderWatermarkGenerator(strategy.withIdleness(Duration.ofMinutes(1)), metrics)
+        assertThat(new ReaderWatermarkGenerator<>(strategy.withIdleness(Duration.ofMinutes(1)), metrics)
                         .idleTimeoutNanos())
                 .isBetween(60 * SECOND, 61 * SECOND);
     }

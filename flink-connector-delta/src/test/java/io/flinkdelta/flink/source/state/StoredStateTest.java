@@ -12,6 +12,7 @@ import io.flinkdelta.common.types.Constant;
 import io.flinkdelta.common.types.Field;
 import io.flinkdelta.common.types.TypeKind;
 import io.flinkdelta.common.types.VariantPath;
+import io.flinkdelta.common.types.VariantRules;
 import io.flinkdelta.delta.actions.DeletionVector;
 import io.flinkdelta.delta.log.discovery.LogSegment;
 import io.flinkdelta.delta.log.discovery.ReplayPosition;
@@ -153,7 +154,8 @@ class StoredStateTest {
                 null,
                 null,
                 null,
-                17L);
+                17L,
+                null);
     }
 
     /** Its files are of two commits, of which one has another binding. */
@@ -172,6 +174,7 @@ class StoredStateTest {
                 4,
                 onChange,
                 impliedEnd,
+                null,
                 null,
                 null);
     }
@@ -240,8 +243,10 @@ class StoredStateTest {
                 4,
                 OnChange.CHANGELOG,
                 null,
-                new StoredQuery(new FilterFingerprint(-5, "lessThan(g, 2)"), ZoneId.of("Asia/Tokyo")),
-                17L);
+                new StoredQuery(
+                        "s3://lake/orders", new FilterFingerprint(-5, "lessThan(g, 2)"), ZoneId.of("Asia/Tokyo")),
+                17L,
+                new Undelivered(17, 99L));
     }
 
     private static <T> void assertStored(String name, SimpleVersionedSerializer<T> serializer, T value)
@@ -277,6 +282,23 @@ class StoredStateTest {
                 Struct.of(Field.of("v", projection)), List.of(), List.of(new FromFile(List.of(0, 1))));
 
         assertStored("split-of-view", SPLITS, Scans.split(1, new VersionBinding("id", 2, null, binding), SLICES, 0));
+    }
+
+    @Test
+    void everyStoredRuleOfAVariantOpens() throws IOException {
+        List<Field> columns = Stream.of("LOSSLESS_VIEW", "CAST", "TRY_CAST")
+                .map(kind -> Field.of(
+                        "v",
+                        new VariantProjection(
+                                "v",
+                                VariantPath.parse(".a"),
+                                Primitive.of(TypeKind.DATE),
+                                new VariantRules(VariantRules.Kind.valueOf(kind), ZoneId.of("Asia/Tokyo")))))
+                .toList();
+        ColumnBinding binding = new ColumnBinding(new Struct(columns), List.of(), List.of());
+
+        assertStored(
+                "split-of-rules", SPLITS, Scans.split(1, new VersionBinding("id", 2, null, binding), SLICES, 0), 4);
     }
 
     @Test
@@ -339,7 +361,7 @@ class StoredStateTest {
     void theStoredNamesOfModesAndChangesStay() {
         assertThat(OnChange.values())
                 .extracting(Enum::name)
-                .contains("FAIL", "IGNORE_DELETES", "SKIP_COMMIT", "RE_EMIT", "CHANGELOG", "CHANGE_FEED");
+                .contains("FAIL", "IGNORE_DELETES", "SKIP_COMMIT", "RE_EMIT", "CHANGELOG", "DIFF", "CHANGE_FEED");
         assertThat(FileChange.values()).extracting(Enum::name).contains("NONE", "INSERT", "DELETE", "RECORDED");
         assertThat(ChangeSource.values()).extracting(Enum::name).contains("ACTIONS", "CHANGE_FILES", "SNAPSHOTS");
     }

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -105,7 +106,7 @@ class OptionsTest {
                 "storage.request-timeout=soon | 'storage.request-timeout' is 'soon', but it must be a duration",
                 "storage.retry-delay=1 min | leaves no time for a retry within 'storage.max-retry-duration' = '30 s'",
                 "scan.skipping.enabled=yes | must be one of false, true",
-                "scan.on-change=shrug | must be one of change-feed, changelog, fail",
+                "scan.on-change=shrug | must be one of change-feed, changelog, diff, fail",
                 "partition.time-zone=Europe/Atlantis | must be a time zone",
                 "scan.version=4 | Version 4 does not exist. Choose a version from 0 to 3.",
                 "scan.ending-version=4 | past the newest version, 3",
@@ -280,5 +281,32 @@ class OptionsTest {
                 .allSatisfy(option -> assertThat(options).contains("`" + option.key() + "`"));
         assertThat(MetadataColumn.values())
                 .allSatisfy(column -> assertThat(columns).contains("`" + column.key() + "`"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    path                                       | /lake/orders/_delta_log   | the folder that holds _delta_log
+    table_path                                 | s3://lake/t/_delta_log/   | the folder that holds _delta_log
+    path                                       | ~/lake/orders             | Write the full path
+    scan.poll-interval                         | 30                        | with its unit, such as 1 s
+    storage.request-timeout                    | 60                        | with its unit, such as 1 s
+    lookup.full-cache.periodic-reload.interval | 5                         | with its unit, such as 1 s
+    scan.split.target-size                     | 128                       | with its unit, such as 128 mb
+    """)
+    void whatPeopleTypeIsExplained(String key, String value, String advice) {
+        Map<String, String> options = key.endsWith("path") ? Map.of(key, value) : Map.of("path", "/t", key, value);
+
+        assertThatThrownBy(() -> TableOptions.parse(options, List.of(), ZoneOffset.UTC))
+                .hasMessageContainingAll(key, value, advice);
+    }
+
+    @Test
+    void aSchemeMatchesInAnyLetterCase() {
+        assertThat(TableOptions.parse(
+                                Map.of("path", "S3://Lake/Orders", "s3.region", "us-east-1"), List.of(), ZoneOffset.UTC)
+                        .table()
+                        .root())
+                .hasToString("s3://Lake/Orders");
+        assertThat(Tables.locate("FILE:///Lake/my_delta_log")).hasToString("file:/Lake/my_delta_log");
     }
 }

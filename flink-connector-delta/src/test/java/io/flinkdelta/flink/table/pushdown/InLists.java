@@ -48,7 +48,8 @@ public final class InLists {
                 ddl,
                 id,
                 new ConditionCompiler(new SessionSettings(new Configuration()), InLists.class.getClassLoader()),
-                true);
+                true,
+                List.of());
         ScanSpec spec = TableOptions.parse(Map.of("path", table.toString()), List.of("id"), ZoneOffset.UTC)
                 .newScan()
                 .withSchema(new DeclaredSchema(ddl, false), false)

@@ -3,11 +3,16 @@ package io.flinkdelta.flink.source;
 import io.flinkdelta.common.error.DeltaReadException;
 import io.flinkdelta.delta.scan.plan.JoinKeyFilter;
 import io.flinkdelta.delta.scan.spec.ScanSpec;
+import io.flinkdelta.flink.internals.ReaderOperator;
+import io.flinkdelta.flink.source.changelog.ChangelogLayout;
 import io.flinkdelta.flink.source.changelog.VersionWatermark;
 import io.flinkdelta.flink.source.enumerator.DeltaSourceEnumerator;
 import io.flinkdelta.flink.source.enumerator.DynamicFilterDecoder;
 import io.flinkdelta.flink.source.enumerator.EnumeratorMetrics;
+import io.flinkdelta.flink.source.event.ExecutionEvent;
 import io.flinkdelta.flink.source.reader.DeltaSourceReader;
+import io.flinkdelta.flink.source.reader.RecordFormat;
+import io.flinkdelta.flink.source.runtime.Execution;
 import io.flinkdelta.flink.source.runtime.JobFailures;
 import io.flinkdelta.flink.source.runtime.SourceRuntimeConfig;
 import io.flinkdelta.flink.source.split.DeltaSourceSplit;
@@ -18,7 +23,9 @@ import io.flinkdelta.flink.source.state.EnumeratorStateSerializer;
 import io.flinkdelta.flink.source.state.SplitSerializer;
 import java.io.IOException;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.watermark.WatermarkDeclaration;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.DynamicParallelismInference;
@@ -37,13 +44,13 @@ import org.slf4j.LoggerFactory;
 
 /** Reads a snapshot of a Delta table, its commits, or one and then the other. */
 @Internal
-public final class DeltaSource
+public final class DeltaScanSource
         implements Source<RowData, DeltaSourceSplit, EnumeratorState>,
                 DynamicParallelismInference,
                 LineageVertexProvider {
     private static final long serialVersionUID = 1L;
 
-    private static final Logger LOG = LoggerFactory.getLogger(DeltaSource.class);
+    private static final Logger LOG = LoggerFactory.getLogger(DeltaScanSource.class);
 
     private final ScanSpec spec;
     private final SourceRuntimeConfig config;
@@ -51,7 +58,7 @@ public final class DeltaSource
     private transient @Nullable EnumeratorMetrics metrics;
 
     /** The dynamic filter is null unless a join may prune the scan's partitions. */
-    public DeltaSource(ScanSpec spec, SourceRuntimeConfig config, @Nullable DynamicFilterDecoder dynamicFilter) {
+    public DeltaScanSource(ScanSpec spec, SourceRuntimeConfig config, @Nullable DynamicFilterDecoder dynamicFilter) {
         this.config = config;
         this.spec = spec;
         this.dynamicFilter = dynamicFilter;
@@ -107,7 +114,38 @@ public final class DeltaSource
 
     @Override
     public SourceReader<RowData, DeltaSourceSplit> createReader(SourceReaderContext context) {
-        return new DeltaSourceReader(context, spec, config);
+        SourceRuntimeConfig known = configOfTask(context);
+        return new DeltaSourceReader<>(context, spec, known, RecordFormat.ofRows(known));
+    }
+
+    /** Creates a reader for a DataStream program that has given its watermark strategy to {@code fromSource}. */
+    public <T> SourceReader<T, DeltaSourceSplit> createReader(
+            SourceReaderContext context, Function<RowData, T> converter) {
+        SourceRuntimeConfig known = configOfTask(context);
+        WatermarkStrategy<T> watermarks =
+                known.isStreaming() ? new ReaderOperator(context).takeWatermarkStrategy() : null;
+        return new DeltaSourceReader<>(
+                context,
+                spec,
+                known,
+                new RecordFormat<>((row, isRetraction, version) -> converter.apply(row), watermarks, true));
+    }
+
+    private SourceRuntimeConfig configOfTask(SourceReaderContext context) {
+        if (config.execution() != Execution.UNKNOWN) {
+            return config;
+        }
+        ReaderOperator operator = new ReaderOperator(context);
+        ChangelogLayout changelog = config.changelog();
+        if (operator.isBatch() && changelog != null && changelog.diff() == null) {
+            throw JobFailures.toJobFailure(
+                    spec.table()
+                            .error(
+                                    "A changelog needs the streaming runtime, because batch operators may reorder its rows. Use that, or set 'scan.on-change' to 'diff'."));
+        }
+        Execution execution = Execution.of(operator.isBatch(), operator.jobConfiguration());
+        context.sendSourceEventToCoordinator(new ExecutionEvent(execution));
+        return config.with(execution);
     }
 
     @Override

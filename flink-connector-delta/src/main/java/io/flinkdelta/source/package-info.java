@@ -1,0 +1,2 @@
+/** The DataStream API. Start at {@link io.flinkdelta.source.DeltaSource}. */
+package io.flinkdelta.source;

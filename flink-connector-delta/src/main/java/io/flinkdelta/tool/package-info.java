@@ -1,0 +1,2 @@
+/** Commands for the people who operate a job. */
+package io.flinkdelta.tool;
