@@ -172,19 +172,19 @@ class DatabaseGuideTest {
     private void blockTheSinkDuring(long version, JobClient job) throws Throwable {
         EnumeratorMetric age = new EnumeratorMetric(cluster, job.getJobID(), "oldestUndeliveredAge");
         EnumeratorMetric delivered = new EnumeratorMetric(cluster, job.getJobID(), "deliveredVersion");
-        eventually(() -> assertThat(delivered.read()).hasValue(version - 1));
+        eventually(() -> assertThat(delivered.read()).isEqualTo(version - 1));
         execute("BEGIN; LOCK TABLE accounts");
         table.publish(version, version);
 
-        eventually(() -> assertThat(age.read().orElseThrow()).isPositive());
-        long first = age.read().orElseThrow();
-        eventually(() -> assertThat(age.read().orElseThrow()).isGreaterThan(first + 2_000));
-        assertThat(delivered.read()).hasValue(version - 1);
+        eventually(() -> assertThat(age.read()).isPositive());
+        long first = age.read();
+        eventually(() -> assertThat(age.read()).isGreaterThan(first + 2_000));
+        assertThat(delivered.read()).isEqualTo(version - 1);
 
         execute("COMMIT");
         awaitRows(version, false);
-        eventually(() -> assertThat(age.read()).hasValue(0));
-        assertThat(delivered.read()).hasValue(version);
+        eventually(() -> assertThat(age.read()).isEqualTo(0));
+        assertThat(delivered.read()).isEqualTo(version);
     }
 
     /** Deletes the data files that a version does not have, as VACUUM does once their retention is over. */

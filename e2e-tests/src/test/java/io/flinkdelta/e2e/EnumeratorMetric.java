@@ -1,5 +1,7 @@
 package io.flinkdelta.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -8,7 +10,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.RestOptions;
 
@@ -16,8 +18,8 @@ import org.apache.flink.configuration.RestOptions;
 record EnumeratorMetric(LocalCluster cluster, JobID job, String name) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Returns nothing until the REST API has fetched the metric from the JobManager. */
-    OptionalLong read() throws IOException {
+    /** Fails until the REST API has fetched the metric from the JobManager. */
+    long read() throws IOException {
         String rest = "http://127.0.0.1:" + cluster.configuration().get(RestOptions.PORT);
         String vertex = get(rest + "/jobs/" + job).at("/vertices/0/id").asText();
         List<String> requests = DocumentedSql.blocks("docs/monitoring.md", "sh")
@@ -28,15 +30,12 @@ record EnumeratorMetric(LocalCluster cluster, JobID job, String name) {
                         .replace("$JOB", job.toString())
                         .replace("$VERTEX", vertex))
                 .toList();
-        for (String id : get(requests.get(0)).findValuesAsText("id")) {
-            if (id.matches("Source__accounts\\[\\d+]\\.enumerator\\." + name)) {
-                return OptionalLong.of(
-                        get(requests.get(1).replace("$METRIC", URLEncoder.encode(id, StandardCharsets.UTF_8)))
-                                .at("/0/value")
-                                .asLong());
-            }
-        }
-        return OptionalLong.empty();
+        List<String> all = get(requests.get(0)).findValuesAsText("id");
+        Predicate<String> isWanted = id -> id.endsWith(".coordinator.enumerator." + name);
+        assertThat(all).anyMatch(isWanted);
+        String id = URLEncoder.encode(all.stream().filter(isWanted).findFirst().orElseThrow(), StandardCharsets.UTF_8);
+        return Long.parseLong(
+                get(requests.get(1).replace("$METRIC", id)).at("/0/value").asText());
     }
 
     private static JsonNode get(String url) throws IOException {
