@@ -18,7 +18,10 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.VariantType;
 
-/** Compares the CPU time of whole SQL queries on a Variant: through the inferred view, through {@code VARIANT_GET}, and in Spark. */
+/**
+ * Compares the CPU time of whole SQL queries on a Variant: through the inferred view, through {@code VARIANT_GET}, and
+ * in Spark.
+ */
 public final class VariantSqlReport {
     private static final int FILES = 4;
     private static final int MANY_FILES = 100_000;

@@ -35,8 +35,8 @@ import org.apache.flink.types.Row;
  * DataStream<Row> orders = env.fromSource(source, WatermarkStrategy.noWatermarks(), "orders");
  * }</pre>
  *
- * <p>Any {@link WatermarkStrategy} can be used. The source keeps its watermark below every row that is in the table and not read yet, so no row of
- * a backfill is late. See {@link DeltaSourceBuilder#eventTimeColumn}.
+ * <p>Any {@link WatermarkStrategy} can be used. The source keeps its watermark below every row that is in the table and
+ * not read yet, so no row of a backfill is late. See {@link DeltaSourceBuilder#eventTimeColumn}.
  *
  * <p>The types of the splits and of the enumerator's state are not public API.
  *
@@ -60,12 +60,18 @@ public final class DeltaSource<T>
         this.conversion = conversion;
     }
 
-    /** Starts a source of Flink's internal rows, which is the fastest. With object reuse on, a row is valid only until the next one. */
+    /**
+     * Starts a source of Flink's internal rows, which is the fastest. With object reuse on, a row is valid only until
+     * the next one.
+     */
     public static DeltaSourceBuilder<RowData> forRowData() {
         return new DeltaSourceBuilder<>(RowConversion.ToRowData.INSTANCE);
     }
 
-    /** Starts a source of rows whose fields have names and Java's own types, such as {@code String}, {@code BigDecimal} and {@code Instant}. */
+    /**
+     * Starts a source of rows whose fields have names and Java's own types, such as {@code String}, {@code BigDecimal}
+     * and {@code Instant}.
+     */
     public static DeltaSourceBuilder<Row> forRows() {
         return new DeltaSourceBuilder<>(RowConversion.ToRow.INSTANCE);
     }

@@ -29,10 +29,11 @@ import org.apache.flink.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a {@link DeltaSource}. Name the table with {@link #path} or {@link #catalogTable}. Without other calls, the source reads every column of the
- * newest version, and ends.
+ * Builds a {@link DeltaSource}. Name the table with {@link #path} or {@link #catalogTable}. Without other calls, the
+ * source reads every column of the newest version, and ends.
  *
- * <p>{@link #build} and {@link #addTo} read the table's log. They throw a {@link ValidationException} for a wrong option, column or filter.
+ * <p>{@link #build} and {@link #addTo} read the table's log. They throw a {@link ValidationException} for a wrong
+ * option, column or filter.
  *
  * @param <T> the type of the records
  */
@@ -59,7 +60,10 @@ public final class DeltaSourceBuilder<T> {
         return option("path", path);
     }
 
-    /** Names a table of a Delta catalog. The options are those of {@code CREATE CATALOG}, and the table's name may end in {@code @v3} or {@code $typed}. */
+    /**
+     * Names a table of a Delta catalog. The options are those of {@code CREATE CATALOG}, and the table's name may end
+     * in {@code @v3} or {@code $typed}.
+     */
     public DeltaSourceBuilder<T> catalogTable(Map<String, String> catalogOptions, String database, String table) {
         this.catalogOptions = Map.copyOf(catalogOptions);
         catalogTable = new ObjectPath(database, table);
@@ -84,12 +88,19 @@ public final class DeltaSourceBuilder<T> {
         return this;
     }
 
-    /** Keeps the rows for which a SQL condition is true, and skips the files and pages that cannot have any. The condition may use any column. Several filters must all hold. A condition that a SQL query would leave to Flink's operators is refused. */
+    /**
+     * Keeps the rows for which a SQL condition is true, and skips the files and pages that cannot have any. The
+     * condition may use any column. Several filters must all hold. A condition that a SQL query would leave to Flink's
+     * operators is refused.
+     */
     public DeltaSourceBuilder<T> filter(String condition) {
         return filter(Expressions.callSql(condition));
     }
 
-    /** Like {@link #filter(String)}, with an expression of the Table API. Prefer this for values that come from elsewhere. */
+    /**
+     * Like {@link #filter(String)}, with an expression of the Table API. Prefer this for values that come from
+     * elsewhere.
+     */
     public DeltaSourceBuilder<T> filter(Expression condition) {
         filters.add(condition);
         return this;
@@ -125,7 +136,10 @@ public final class DeltaSourceBuilder<T> {
         return option("scan.ending-timestamp", time.toString());
     }
 
-    /** Follows the table, and reads each new commit. One that deletes or updates rows fails the job, unless this is a {@link #changelog} or the option {@code scan.on-change} says otherwise. */
+    /**
+     * Follows the table, and reads each new commit. One that deletes or updates rows fails the job, unless this is a
+     * {@link #changelog} or the option {@code scan.on-change} says otherwise.
+     */
     public DeltaSourceBuilder<T> continuous() {
         return option("scan.mode", "continuous");
     }
@@ -135,18 +149,28 @@ public final class DeltaSourceBuilder<T> {
         return option("scan.poll-interval", TimeUtils.formatWithHighestUnit(interval));
     }
 
-    /** Emits deletes and updates too, each row with its {@code RowKind}. A changelog needs operators after the source, so finish with {@link #addTo}. */
+    /**
+     * Emits deletes and updates too, each row with its {@code RowKind}. A changelog needs operators after the source,
+     * so finish with {@link #addTo}.
+     */
     public DeltaSourceBuilder<T> changelog() {
         return option("scan.on-change", "changelog");
     }
 
-    /** Names the key of a changelog. A key's changes then arrive in order at one task, and an update is {@code UPDATE_BEFORE} and {@code UPDATE_AFTER}. */
+    /**
+     * Names the key of a changelog. A key's changes then arrive in order at one task, and an update is
+     * {@code UPDATE_BEFORE} and {@code UPDATE_AFTER}.
+     */
     public DeltaSourceBuilder<T> primaryKey(String... names) {
         primaryKey = List.of(names);
         return this;
     }
 
-    /** Names the column whose value the watermark strategy's assigner returns: a timestamp, a BIGINT of epoch milliseconds, or the metadata column {@code commit-timestamp}. Files are then read in the order of their times, and the watermark advances during a backfill. Without this, it waits until the source has caught up. */
+    /**
+     * Names the column whose value the watermark strategy's assigner returns: a timestamp, a BIGINT of epoch
+     * milliseconds, or the metadata column {@code commit-timestamp}. Files are then read in the order of their times,
+     * and the watermark advances during a backfill. Without this, it waits until the source has caught up.
+     */
     public DeltaSourceBuilder<T> eventTimeColumn(String name) {
         eventTime = name;
         return this;
@@ -158,7 +182,10 @@ public final class DeltaSourceBuilder<T> {
         return this;
     }
 
-    /** Gives the settings that SQL takes from its session, such as {@code table.local-time-zone} and {@code delta.secrets.*}. Pass the environment's configuration. */
+    /**
+     * Gives the settings that SQL takes from its session, such as {@code table.local-time-zone} and
+     * {@code delta.secrets.*}. Pass the environment's configuration.
+     */
     public DeltaSourceBuilder<T> configuration(ReadableConfig settings) {
         configuration = settings;
         return this;
@@ -174,7 +201,10 @@ public final class DeltaSourceBuilder<T> {
         return toSource(scan);
     }
 
-    /** Adds the source to a job, with the operators that a changelog needs. Their uids are made from the name, so keep it to restore a savepoint. */
+    /**
+     * Adds the source to a job, with the operators that a changelog needs. Their uids are made from the name, so keep
+     * it to restore a savepoint.
+     */
     public DataStream<T> addTo(StreamExecutionEnvironment environment, WatermarkStrategy<T> watermarks, String name) {
         DataStreamScan scan = plan();
         if (scan.isChangelog()) {

@@ -32,28 +32,37 @@ public final class VariantAnswers {
     private static final List<String> ZONES = List.of("UTC", "America/Los_Angeles");
 
     /** Each kind gets a file of its own, so that Spark shreds it. */
-    private static final Map<String, List<String>> LITERALS = new TreeMap<>(Map.of(
-            "boolean", split("true | false"),
-            "bigint", split("""
+    private static final Map<String, List<String>> LITERALS = new TreeMap<>(
+            Map.of(
+                    "boolean", split("true | false"),
+                    "bigint", split("""
                     0 | 1 | -1 | 127 | 128 | -129 | 32768 | 16777217 | 2147483647 | 2147483648 | -2147483649 | 9007199254740993
                     9223372036854 | 9223372036855 | 9223372036854775807 | -9223372036854775808"""),
-            "decimal(18,3)", split("0 | 1.99 | -1.99 | 0.5 | -0.5 | 2.5 | 7 | 100 | 0.005 | 127.9 | -128.9 | 999.995 | 2147483647.5 | 123456789012345.678"),
-            "decimal(38,18)", split("""
+                    "decimal(18,3)",
+                            split(
+                                    "0 | 1.99 | -1.99 | 0.5 | -0.5 | 2.5 | 7 | 100 | 0.005 | 127.9 | -128.9 | 999.995 | 2147483647.5 | 123456789012345.678"),
+                    "decimal(38,18)", split("""
                     0.000000000000000001 | -0.0000015 | 0.0000001 | 9223372036854775807.5 | 9223372036854775808
                     -9223372036854775808.5 | 1234567890.123456789012345678"""),
-            "float", split("0 | -0.0 | 0.1 | 1.99 | -1.5 | 1e10 | 3.4e38 | 1e-10 | 3e9 | NaN | Infinity"),
-            "double", split("""
+                    "float", split("0 | -0.0 | 0.1 | 1.99 | -1.5 | 1e10 | 3.4e38 | 1e-10 | 3e9 | NaN | Infinity"),
+                    "double", split("""
                     0 | -0.0 | 0.1 | 1.99 | -1.99 | 2.5 | 1.005 | 127.9 | 1e7 | 1e-7 | 1e300 | 1700000000.1234567 | -0.0000015
                     2147483647.9 | 9223372036854775807 | -9223372036854775808 | 1e19 | NaN | Infinity | -Infinity"""),
-            "binary", split("12 | text"),
-            "date", split("1970-01-01 | 2024-02-29 | 1969-12-31 | 0001-01-01 | 1582-10-10 | +10000-01-01 | -0044-03-15"),
-            "timestamp", split("""
+                    "binary", split("12 | text"),
+                    "date",
+                            split(
+                                    "1970-01-01 | 2024-02-29 | 1969-12-31 | 0001-01-01 | 1582-10-10 | +10000-01-01 | -0044-03-15"),
+                    "timestamp", split("""
                     1970-01-01 00:00:00 | 1970-01-01 00:02:07.9 | 1969-12-31 23:59:58.5 | 2024-02-29 01:02:03.123456
                     2024-11-03 09:30:00.12 | 1800-01-01 00:00:00 | +10000-01-01 12:00:00 | -0044-03-15 12:00:00"""),
-            "timestamp_ntz", split("1969-12-31 23:59:58.5 | 2024-02-29 01:02:03.123456 | 2024-03-10 02:30:00 | 2024-11-03 01:30:00")));
+                    "timestamp_ntz",
+                            split(
+                                    "1969-12-31 23:59:58.5 | 2024-02-29 01:02:03.123456 | 2024-03-10 02:30:00 | 2024-11-03 01:30:00")));
 
     /** An underscore stands for a space, and a tilde for a tab. */
-    private static final List<String> STRINGS = Stream.concat(Stream.of(""), split("""
+    private static final List<String> STRINGS = Stream.concat(
+                    Stream.of(""),
+                    split("""
             _ | text | é😀 | 12 | _12~ | +12 | -0 | 007 | 128 | 1.99 | 1. | .5 | . | - | 1e3 | 1E-2 | 1e400 | 1e-400 | 1d | 1.5f | 0x10 | 0x1p3
             1,000 | 1_2 | ١٢ | 999.995 | 16777217 | 9223372036854775807 | 9223372036854775808 | 0.12345678901234567890123456789012345678901
             100000000000000000000000000000000000000 | 0e50 | NaN | nan | +NaN | inf | -INF | +Infinity | _infinity_
@@ -64,8 +73,7 @@ public final class VariantAnswers {
             2024-02-29T01:02:03Z | 2024-02-29T01:02Z | 2024-02-29T01:02:03z | 2024-02-29_01:02:03.5+05:30 | 2024-02-29_01:02:03_-0800
             2024-02-29_01:02:03+5 | 2024-02-29_01:02:03+5:30 | 2024-02-29_01:02:03+05:3 | 2024-02-29_01:02:03+19:00 | 2024-02-29_01:02:03_UTC
             2024-02-29_01:02:03_GMT+1 | 2024-02-29_01:02:03_Asia/Tokyo | 2024-02-29_01:02:03_PST | 2024-02-29_01:02:03_Mars | 2024-02-29_01:02:03,5
-            2024-02-29_24:00:00 | 2024-02-29_23:59:60 | 2024-02-29__01:02:03 | 2024-03-10_02:30:00 | 2024-11-03_01:30:00 | epoch | now""")
-                    .stream().map(text -> text.replace('_', ' ').replace('~', '\t')))
+            2024-02-29_24:00:00 | 2024-02-29_23:59:60 | 2024-02-29__01:02:03 | 2024-03-10_02:30:00 | 2024-11-03_01:30:00 | epoch | now""").stream().map(text -> text.replace('_', ' ').replace('~', '\t')))
             .toList();
 
     private static final List<String> DOCUMENTS = split("""
@@ -110,8 +118,10 @@ public final class VariantAnswers {
 
     /** Each value, and also an object that has it under the key {@code x}. */
     private static Dataset<Row> values(SparkSession spark) {
-        spark.conf().set("spark.sql.session.timeZone", "UTC"); List<Dataset<Row>> kinds = new ArrayList<>();
-        LITERALS.forEach((type, texts) -> kinds.add(values(spark, type, texts, "CAST(CAST(text AS " + type + ") AS VARIANT)")));
+        spark.conf().set("spark.sql.session.timeZone", "UTC");
+        List<Dataset<Row>> kinds = new ArrayList<>();
+        LITERALS.forEach(
+                (type, texts) -> kinds.add(values(spark, type, texts, "CAST(CAST(text AS " + type + ") AS VARIANT)")));
         kinds.add(values(spark, "string", STRINGS, "CAST(text AS VARIANT)"));
         kinds.add(values(spark, "json", DOCUMENTS, "parse_json(text)"));
         kinds.add(spark.sql("SELECT 'json' kind, 'none' text, CAST(NULL AS VARIANT) v"));
@@ -126,10 +136,12 @@ public final class VariantAnswers {
                 .selectExpr("'" + kind.replaceAll("\\W", "") + "' AS kind", "text", variant + " AS v");
     }
 
-    /** A column for each type, with that type as its name. A query keeps the zone that the session had when it was made. */
+    /**
+     * A column for each type, with that type as its name. A query keeps the zone that the session had when it was made.
+     */
     private static Dataset<Row> casts(SparkSession spark) {
         values(spark).createOrReplaceTempView("inputs");
-spark.sql("""
+        spark.sql("""
     SELECT kind, text, array_sort(collect_list(concat_ws(' ', pos, key, to_json(value)))) AS entries
     FROM inputs, LATERAL variant_explode(v) GROUP BY kind, text
     """).createOrReplaceTempView("exploded");
@@ -154,7 +166,8 @@ spark.sql("""
         for (String path : PATHS) {
             try {
                 Column answer = call_function("variant_get", document, lit(path), lit("string"));
-                answers.add(RowFactory.create(path, true, spark.range(1).select(answer).first().get(0)));
+                answers.add(RowFactory.create(
+                        path, true, spark.range(1).select(answer).first().get(0)));
             } catch (SparkRuntimeException | NumberFormatException refused) {
                 answers.add(RowFactory.create(path, false, null));
             }

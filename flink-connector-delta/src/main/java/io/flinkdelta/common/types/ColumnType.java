@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** The type of a column in the table, or the type in which a query reads it. */
 @Internal
 public sealed interface ColumnType extends Serializable {
-
     /** Returns the Flink type that can hold every value of this type. */
     DataType toFlink();
 
@@ -229,7 +228,9 @@ public sealed interface ColumnType extends Serializable {
             return path.isEmpty() && type.is(TypeKind.STRING) && !rules.isCast();
         }
 
-        /** Returns the type if this projects a single converted scalar, and otherwise null. JSON text does not count. */
+        /**
+         * Returns the type if this projects a single converted scalar, and otherwise null. JSON text does not count.
+         */
         public @Nullable Primitive scalarType() {
             return type instanceof Primitive scalar && !scalar.is(TypeKind.VARIANT) && !isJson() ? scalar : null;
         }

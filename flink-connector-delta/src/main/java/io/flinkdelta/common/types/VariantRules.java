@@ -19,7 +19,9 @@ public record VariantRules(Kind kind, ZoneId zone) implements Serializable {
     public enum Kind {
         /** The conversions of a typed view. */
         VIEW,
-        /** The conversions of a typed view that lose nothing: no digit, no key of an object, and no string's spelling. */
+        /**
+         * The conversions of a typed view that lose nothing: no digit, no key of an object, and no string's spelling.
+         */
         LOSSLESS_VIEW,
         /** Spark's casts, as in {@code VARIANT_GET}. A value that cannot be cast is an error. */
         CAST,

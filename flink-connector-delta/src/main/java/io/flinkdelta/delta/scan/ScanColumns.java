@@ -11,7 +11,8 @@ import org.apache.flink.annotation.Internal;
  *
  * @param projection the physical columns and nested fields of the produced row
  * @param metadata the metadata columns, which follow the projection in the produced row
- * @param filterInputs the columns that are read but not emitted: first those that a changelog only compares, and then the filter's
+ * @param filterInputs the columns that are read but not emitted: first those that a changelog only compares, and then
+ *     the filter's
  * @param extractions more columns for the filter, whose positions follow the DDL's
  */
 @Internal

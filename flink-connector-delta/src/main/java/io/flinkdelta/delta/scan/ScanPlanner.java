@@ -186,7 +186,10 @@ public final class ScanPlanner implements Closeable {
                 failure);
     }
 
-    /** Returns the bytes of the snapshot's files that are not planned yet. It lists them a second time, and leaves the position as it is. */
+    /**
+     * Returns the bytes of the snapshot's files that are not planned yet. It lists them a second time, and leaves the
+     * position as it is.
+     */
     public synchronized long countUnplannedBytes() throws IOException {
         long bytes = 0;
         try (FileListing rest = openSnapshot()) {

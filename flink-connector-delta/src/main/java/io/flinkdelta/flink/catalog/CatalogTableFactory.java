@@ -34,7 +34,6 @@ final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTab
     }
 
     private DynamicTableSource source(Context context) {
-
         // When Flink loads a compiled plan, it also calls this factory for a user's temporary tables that are named in
         // this catalog.
         // A typed table of a loaded plan is temporary too, because the catalog has left it to the plan.

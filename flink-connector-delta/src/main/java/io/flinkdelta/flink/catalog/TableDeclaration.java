@@ -27,7 +27,10 @@ public record TableDeclaration(RowType columns, Map<String, String> options) {
         return new TableDeclaration(new CatalogSchema(snapshot(options, session), null).rowType(), options);
     }
 
-    /** A scan that goes on after its snapshot has the newest columns. It may be restored long after that snapshot has left the log. */
+    /**
+     * A scan that goes on after its snapshot has the newest columns. It may be restored long after that snapshot has
+     * left the log.
+     */
     private static Snapshot snapshot(Map<String, String> options, SessionSettings session) {
         Map<String, String> forColumns = new HashMap<>(options);
         // These can only be checked against the columns.

@@ -18,7 +18,10 @@ record TableName(
     private static final Pattern SUFFIXES = Pattern.compile(
             "(.+?)(?:@[vV](\\d{1,18}))?(?:\\$((?i:history|files|partitions|details|typed)))?", Pattern.DOTALL);
 
-    /** Returns the possible meanings of a name. The literal name is always one of them, because a folder's name may contain {@code @} or {@code $}. */
+    /**
+     * Returns the possible meanings of a name. The literal name is always one of them, because a folder's name may
+     * contain {@code @} or {@code $}.
+     */
     static List<TableName> interpretations(String name) {
         TableName literal = new TableName(name, null, null, false);
         Matcher parts = SUFFIXES.matcher(name);

@@ -23,11 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads through Flink's file systems, with the plugins and the credentials of the cluster's configuration. */
 @Internal
 public record FlinkFileIO(RequestRunner requests) implements FileIO {
-
     /** Flink lists a folder in one call, which takes thousands of requests for a long log. */
     private static final int LISTING_TIMEOUT_FACTOR = 12;
 
-    /** A scheme means the same in any letter case, but Flink knows only lower case. A single letter is a Windows drive. */
+    /**
+     * A scheme means the same in any letter case, but Flink knows only lower case. A single letter is a Windows drive.
+     */
     private static final Pattern SCHEME = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]+:/");
 
     /** The runner's timeout applies to each remote request, in case the file system's own timeouts never expire. */

@@ -5,8 +5,8 @@ import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.config.TableConfigOptions;
 
 /**
- * Tells a catalog that Flink is loading a compiled plan. Flink then compares each table in the plan with the catalog's, and refuses the plan if
- * their columns differ. If the catalog has no such table, Flink uses the plan's.
+ * Tells a catalog that Flink is loading a compiled plan. Flink then compares each table in the plan with the catalog's,
+ * and refuses the plan if their columns differ. If the catalog has no such table, Flink uses the plan's.
  */
 @Internal
 public final class PlanLoading {

@@ -7,7 +7,10 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.operators.SourceOperator;
 
-/** The operator that runs a source's reader. Flink tells a reader neither how the job runs nor which watermark strategy it has. */
+/**
+ * The operator that runs a source's reader. Flink tells a reader neither how the job runs nor which watermark strategy
+ * it has.
+ */
 @Internal
 public final class ReaderOperator {
     private final SourceOperator<?, ?> operator;
@@ -26,8 +29,8 @@ public final class ReaderOperator {
     }
 
     /**
-     * Returns the strategy that was passed to {@code fromSource}, and keeps Flink from running it. Flink would run it on each split alone, so
-     * the first file could make all the others late. Call it while the reader is created.
+     * Returns the strategy that was passed to {@code fromSource}, and keeps Flink from running it. Flink would run it
+     * on each split alone, so the first file could make all the others late. Call it while the reader is created.
      */
     @SuppressWarnings("unchecked") // The strategy is of the source's records.
     public <T> WatermarkStrategy<T> takeWatermarkStrategy() {

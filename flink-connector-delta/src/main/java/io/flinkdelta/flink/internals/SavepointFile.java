@@ -11,7 +11,10 @@ import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
 import org.apache.flink.runtime.state.memory.ByteStreamStateHandle;
 
-/** Reads the state of each source's enumerator from the metadata of a savepoint or a checkpoint. Flink's State Processor API does not offer it. */
+/**
+ * Reads the state of each source's enumerator from the metadata of a savepoint or a checkpoint. Flink's State Processor
+ * API does not offer it.
+ */
 @Internal
 public final class SavepointFile {
     /** The bytes that an enumerator's serializer wrote, and that serializer's version. */

@@ -16,8 +16,8 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
- * Applies a DataStream program's record type and watermark strategy to a changelog. Readers need the strategy for their rows, and the records get
- * their timestamps after the changelog's operator.
+ * Applies a DataStream program's record type and watermark strategy to a changelog. Readers need the strategy for their
+ * rows, and the records get their timestamps after the changelog's operator.
  */
 record ChangelogRecords<T>(RowType type, RowConversion<T> conversion, WatermarkStrategy<T> strategy)
         implements WatermarkStrategy<RowData> {

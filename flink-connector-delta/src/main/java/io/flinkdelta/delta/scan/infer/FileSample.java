@@ -26,7 +26,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.flink.types.variant.BinaryVariant;
 
-/** What one file shows of a table's Variants: its shredding, and its first rows, deleted ones included. Owned by one thread. */
+/**
+ * What one file shows of a table's Variants: its shredding, and its first rows, deleted ones included. Owned by one
+ * thread.
+ */
 final class FileSample {
     private final Struct wanted;
     private final IdentityHashMap<VariantProjection, ObservedType> observed = new IdentityHashMap<>();
@@ -44,7 +47,10 @@ final class FileSample {
         return requireNonNull(observed.get(variant));
     }
 
-    /** A value that cannot be read is left for a query to report. Any zone serves for old timestamps, since only their kind matters. */
+    /**
+     * A value that cannot be read is left for a query to report. Any zone serves for old timestamps, since only their
+     * kind matters.
+     */
     FileSample read(DeltaTable table, long version, AddFile file, int maxRows, int maxBytes) throws IOException {
         try (ParquetReader reader = ParquetReader.openData(
                 table.io(),

@@ -28,7 +28,10 @@ import net.openhft.hashing.LongHashFunction;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Infers a typed view of each Variant in a version's schema. The sample depends only on the version's files, so a version always gets the same views. */
+/**
+ * Infers a typed view of each Variant in a version's schema. The sample depends only on the version's files, so a
+ * version always gets the same views.
+ */
 @Internal
 public final class VariantViews {
     /** The sample has up to this many of the newest files, and as many from anywhere in the table. */
@@ -60,7 +63,10 @@ public final class VariantViews {
         return (Struct) replaceVariants(snapshot.schema(), types);
     }
 
-    /** Returns the part of a type that leads to Variants, or null if it has none. The other half of a map is read as void. */
+    /**
+     * Returns the part of a type that leads to Variants, or null if it has none. The other half of a map is read as
+     * void.
+     */
     private @Nullable ColumnType onlyVariants(ColumnType type) {
         if (type.is(TypeKind.VARIANT)) {
             variants.add(new VariantProjection("", VariantPath.ROOT, type));

@@ -150,7 +150,6 @@ final class VariantErrorPolicy implements VariantErrorHandler {
     }
 
     private void fail(long row, String path, String problem, RuntimeException cause, String remedy) {
-
         throw error(
                 "The Variant `%s` in row %d of %s %s: %s. %s"
                         .formatted(path, row, file, problem, cause.getMessage(), remedy),

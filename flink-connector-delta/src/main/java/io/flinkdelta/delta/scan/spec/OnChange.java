@@ -25,7 +25,10 @@ public enum OnChange {
         return isChangelog() || this == CHANGE_FEED;
     }
 
-    /** Whether the net changes of each commit are worked out from its files. A diff is a changelog whose rows are all emitted as inserts. */
+    /**
+     * Whether the net changes of each commit are worked out from its files. A diff is a changelog whose rows are all
+     * emitted as inserts.
+     */
     public boolean isChangelog() {
         return this == CHANGELOG || this == DIFF;
     }

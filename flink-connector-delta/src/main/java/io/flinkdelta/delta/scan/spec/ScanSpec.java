@@ -35,7 +35,6 @@ public record ScanSpec(
         @Nullable EventTimeSpec eventTime,
         @Nullable FileInfo commit)
         implements Serializable {
-
     /** Returns the outputs that are the filter's inputs, in the binding of any version. */
     public List<ColumnBinding.Output> filterInputs(ColumnBinding binding) {
         return binding.outputs()

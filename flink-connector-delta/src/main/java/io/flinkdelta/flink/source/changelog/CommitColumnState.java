@@ -17,7 +17,6 @@ import org.apache.flink.types.RowKind;
  * thread owns this.
  */
 final class CommitColumnState {
-
     private static final int WIDTH = 3;
 
     private final CommitColumns columns;

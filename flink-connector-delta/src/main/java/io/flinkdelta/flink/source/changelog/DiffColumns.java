@@ -4,7 +4,8 @@ import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 
 /**
- * The layout of a diff's rows. They have every declared column, so that the changes do not depend on which columns the query selects.
+ * The layout of a diff's rows. They have every declared column, so that the changes do not depend on which columns the
+ * query selects.
  *
  * @param emitted the number of fields, from the first, that the query reads
  * @param changeType the position of {@code change-type}, or -1 if the query does not read it

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Emits the net changes that one version made to the keys of one hash, as changelog rows. Owned by one thread. */
 final class NetChangesEmitter {
-
     private final ChangelogLayout layout;
     private final RowData.FieldGetter[] getters;
     private final BinaryProjection keys;
@@ -25,7 +24,10 @@ final class NetChangesEmitter {
     /** A tagged row, and how many times it is inserted. A negative number means that it is deleted. */
     record Count(RowData row, long times) {}
 
-    /** The first state is null unless the layout has commit columns, and the second unless it is a changelog with a primary key. */
+    /**
+     * The first state is null unless the layout has commit columns, and the second unless it is a changelog with a
+     * primary key.
+     */
     NetChangesEmitter(
             ChangelogLayout layout,
             @Nullable CommitColumnState commitColumnState,

@@ -77,7 +77,9 @@ public final class NetChangesOperator extends AbstractStreamOperator<RowData>
     private transient @Nullable Watermark heldWatermark;
     private transient boolean isRestored;
 
-    /** The number of entries in {@link #counts}. Only the task thread writes it, and a metric may be a little behind. */
+    /**
+     * The number of entries in {@link #counts}. Only the task thread writes it, and a metric may be a little behind.
+     */
     private transient long heldRows;
 
     /** The objects that exist only in a running task. */

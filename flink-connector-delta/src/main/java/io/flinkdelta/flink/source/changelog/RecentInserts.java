@@ -15,8 +15,9 @@ import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the rows that the latest commits have inserted, in keyed state of a bounded size. Delta enforces no keys, so a writer may insert a
- * key's new row first, and delete the old one in a later commit. A keyed sink would take that delete for the end of the key. The task thread owns this.
+ * Remembers the rows that the latest commits have inserted, in keyed state of a bounded size. Delta enforces no keys,
+ * so a writer may insert a key's new row first, and delete the old one in a later commit. A keyed sink would take that
+ * delete for the end of the key. The task thread owns this.
  */
 final class RecentInserts {
     private static final long MAX_BYTES = 16 << 20;
@@ -64,7 +65,10 @@ final class RecentInserts {
         }
     }
 
-    /** Takes the changes that one version made to one key. If they only delete, returns a remembered row that the key still has, or null. */
+    /**
+     * Takes the changes that one version made to one key. If they only delete, returns a remembered row that the key
+     * still has, or null.
+     */
     @Nullable RowData apply(List<NetChangesEmitter.Count> changes) throws Exception {
         Integer hash = (Integer) keyContext.getCurrentKey();
         boolean isKnown = sizes.containsKey(hash);

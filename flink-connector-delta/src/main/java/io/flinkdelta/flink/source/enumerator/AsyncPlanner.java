@@ -100,7 +100,10 @@ final class AsyncPlanner implements Closeable {
         isPollDue = true;
     }
 
-    /** Has a later step count what is left of a snapshot, once. Returns whether planning has begun, so that a step may start for it. */
+    /**
+     * Has a later step count what is left of a snapshot, once. Returns whether planning has begun, so that a step may
+     * start for it.
+     */
     boolean requestCount() {
         isCountDue = !isCounted && position.isInSnapshot() && spec.pushdowns().limit() == ScanPushdowns.NO_LIMIT;
         return isCountDue && scanPlanner != null;

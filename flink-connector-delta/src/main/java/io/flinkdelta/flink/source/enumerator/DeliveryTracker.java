@@ -9,15 +9,18 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks which versions have been delivered, and how long the others have waited. In a job with checkpoints, a version is delivered once a
- * completed checkpoint covers it. Emitting is not enough, because network buffers take rows long after a sink has stalled. The coordinator
- * thread writes this, and the metric reporter's thread reads it.
+ * Tracks which versions have been delivered, and how long the others have waited. In a job with checkpoints, a version
+ * is delivered once a completed checkpoint covers it. Emitting is not enough, because network buffers take rows long
+ * after a sink has stalled. The coordinator thread writes this, and the metric reporter's thread reads it.
  */
 final class DeliveryTracker {
     /** Beyond this many entries, the newest versions share one time. */
     private static final int MAX_TIMES = 10_000;
 
-    /** For some undelivered versions, the commit's time or else when a poll found it. A version without an entry counts as the next one with. */
+    /**
+     * For some undelivered versions, the commit's time or else when a poll found it. A version without an entry counts
+     * as the next one with.
+     */
     private final NavigableMap<Long, Long> times = new TreeMap<>();
 
     private final NavigableMap<Long, Long> firstUnemittedByCheckpoint = new TreeMap<>();

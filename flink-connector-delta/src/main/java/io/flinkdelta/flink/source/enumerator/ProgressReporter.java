@@ -60,7 +60,6 @@ final class ProgressReporter {
     }
 
     void onPlanned(PlanningResult result) {
-
         delivery.onNewestVersion(result.status().newestVersion(), System.currentTimeMillis());
         long last = -1;
         for (PlannedSlice file : result.files()) {

@@ -29,7 +29,10 @@ final class ReaderWatermarkGenerator<T> {
         return idleTimeoutNanos;
     }
 
-    /** Takes the row's commit time, or {@link TimestampAssigner#NO_TIMESTAMP} for a row of a snapshot. Returns its event time. */
+    /**
+     * Takes the row's commit time, or {@link TimestampAssigner#NO_TIMESTAMP} for a row of a snapshot. Returns its event
+     * time.
+     */
     long onRow(T row, long recordTimestamp) {
         long time = assigner.extractTimestamp(row, recordTimestamp);
         generator.onEvent(row, time, output);

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Says what a reader emits for a row.
  *
  * @param watermarks the strategy for those records, or null for none
- * @param assignsTimestamps whether a record gets its timestamp from the strategy. Otherwise it has the time of its commit
+ * @param assignsTimestamps whether a record gets its timestamp from the strategy. Otherwise it has the time of its
+ *     commit
  */
 @Internal
 public record RecordFormat<T>(

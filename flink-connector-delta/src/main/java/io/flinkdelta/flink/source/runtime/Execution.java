@@ -13,7 +13,10 @@ public enum Execution {
     BATCH,
     STREAMING,
     CHECKPOINTED,
-    /** A DataStream program may choose its mode after it has built the source. The readers then find it out, and tell the enumerator. */
+    /**
+     * A DataStream program may choose its mode after it has built the source. The readers then find it out, and tell
+     * the enumerator.
+     */
     UNKNOWN;
 
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);

@@ -25,7 +25,10 @@ public record SourceRuntimeConfig(
         return execution != Execution.BATCH;
     }
 
-    /** Whether the enumerator must send readers the progress of the whole source. In batch, the end of the input is the only progress. */
+    /**
+     * Whether the enumerator must send readers the progress of the whole source. In batch, the end of the input is the
+     * only progress.
+     */
     public boolean needsGlobalProgress() {
         return isStreaming() && (watermarks != null || changelog != null);
     }

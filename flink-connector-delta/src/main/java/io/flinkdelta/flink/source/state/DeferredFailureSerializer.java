@@ -16,7 +16,6 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 @Internal
 public record DeferredFailureSerializer(EnumeratorStateSerializer format, VersionBinding snapshot)
         implements SimpleVersionedSerializer<EnumeratorState> {
-
     @Override
     public int getVersion() {
         return format.getVersion();

@@ -16,8 +16,8 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 import org.apache.flink.table.utils.EncodingUtils;
 
 /**
- * Parses the type of {@code VARIANT_GET}, which may have Spark's names or Flink's. It respells Spark's, and leaves the rest to Flink's parser.
- * A bare TIMESTAMP is in both, and is an instant as in Spark. One instance parses one text.
+ * Parses the type of {@code VARIANT_GET}, which may have Spark's names or Flink's. It respells Spark's, and leaves the
+ * rest to Flink's parser. A bare TIMESTAMP is in both, and is an instant as in Spark. One instance parses one text.
  */
 final class SparkTypeNames {
     private static final Pattern TOKEN = Pattern.compile("`(?:[^`]++|``)*+`|'(?:[^']++|'')*+'|\\w++|\\S");

@@ -22,7 +22,10 @@ import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.apache.flink.types.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
-/** {@code VARIANT_EXPLODE(v)}. It returns a row for each field of an object or element of an array, and none for any other value. */
+/**
+ * {@code VARIANT_EXPLODE(v)}. It returns a row for each field of an object or element of an array, and none for any
+ * other value.
+ */
 @Internal
 public final class VariantExplode extends TableFunction<RowData> {
     static final String NAME = "VARIANT_EXPLODE";

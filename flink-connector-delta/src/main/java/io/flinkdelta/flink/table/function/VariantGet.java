@@ -31,7 +31,10 @@ import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.apache.flink.types.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
-/** {@code VARIANT_GET(v, path[, type])} and {@code TRY_VARIANT_GET}. They return the value at a path, cast as Spark casts it. */
+/**
+ * {@code VARIANT_GET(v, path[, type])} and {@code TRY_VARIANT_GET}. They return the value at a path, cast as Spark
+ * casts it.
+ */
 @Internal
 public final class VariantGet extends ScalarFunction implements SpecializedFunction {
     static final String NAME = "VARIANT_GET";
@@ -44,7 +47,10 @@ public final class VariantGet extends ScalarFunction implements SpecializedFunct
     /** The result type of one call, once Flink has specialized the function for that call. */
     private final LogicalType resultType;
 
-    /** Flink gives calls with equal functions one instance. This keeps calls with different paths apart, so that each keeps its look-ups. */
+    /**
+     * Flink gives calls with equal functions one instance. This keeps calls with different paths apart, so that each
+     * keeps its look-ups.
+     */
     private final @Nullable String literalPath;
 
     private transient @Nullable PathExtractor extractor;
@@ -63,7 +69,10 @@ public final class VariantGet extends ScalarFunction implements SpecializedFunct
         return rules.kind() == VariantRules.Kind.CAST;
     }
 
-    /** Returns the rules of a call. They have the session's zone only if it can matter, so that a restore may change the zone otherwise. */
+    /**
+     * Returns the rules of a call. They have the session's zone only if it can matter, so that a restore may change the
+     * zone otherwise.
+     */
     public VariantRules rules(LogicalType type, ZoneId sessionZone) {
         boolean needsZone = !type.isAnyOf(LogicalTypeFamily.NUMERIC)
                 && !type.isAnyOf(LogicalTypeRoot.BOOLEAN, LogicalTypeRoot.VARBINARY, LogicalTypeRoot.VARIANT);

@@ -11,7 +11,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.module.Module;
 
-/** The functions by their SQL names, for {@code LOAD MODULE delta} and for the catalog. Once released, this list only grows. */
+/**
+ * The functions by their SQL names, for {@code LOAD MODULE delta} and for the catalog. Once released, this list only
+ * grows.
+ */
 @Internal
 public final class VariantModule implements Module {
     private static final Map<String, Supplier<FunctionDefinition>> FUNCTIONS = Map.of(
@@ -23,8 +26,9 @@ public final class VariantModule implements Module {
             VariantTypeAgg.NAME, VariantTypeAgg::new);
 
     /**
-     * Before Flink offers a filter to a source, it looks each function up again, without the underscores in its name. Such a name is added
-     * only when the function itself has been found here. A user's own function of the same name is thus never replaced.
+     * Before Flink offers a filter to a source, it looks each function up again, without the underscores in its name.
+     * Such a name is added only when the function itself has been found here. A user's own function of the same name is
+     * thus never replaced.
      */
     private final Map<String, Supplier<FunctionDefinition>> known = new ConcurrentHashMap<>(FUNCTIONS);
 

@@ -19,14 +19,17 @@ import org.apache.flink.table.factories.DynamicTableFactory;
 public final class SecretOptions {
     private SecretOptions() {}
 
-    /** Returns the options that Flink may see. A table with those, or a copy of it, finds the secrets again in this session. */
+    /**
+     * Returns the options that Flink may see. A table with those, or a copy of it, finds the secrets again in this
+     * session.
+     */
     public static Map<String, String> hide(Map<String, String> options) {
         return AttachedOptions.hide(options, ConnectionOptions::isSecret);
     }
 
     /**
-     * Returns a declared table's options with its secrets. Those come from the DDL, from the table that it was copied from, from
-     * the table's current declaration if a plan is being loaded, or from the configuration.
+     * Returns a declared table's options with its secrets. Those come from the DDL, from the table that it was copied
+     * from, from the table's current declaration if a plan is being loaded, or from the configuration.
      */
     public static Map<String, String> resolve(DynamicTableFactory.Context context, Map<String, String> typed) {
         // Flink gives each query its own copy of a permanent or an anonymous table, and takes plans and lineage from

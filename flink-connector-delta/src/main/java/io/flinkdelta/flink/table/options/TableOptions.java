@@ -29,7 +29,6 @@ public record TableOptions(
         @Nullable Integer rowsPerSecond,
         @Nullable Integer parallelism,
         LookupCacheOptions lookup) {
-
     /**
      * Parses the options without reading the table.
      *

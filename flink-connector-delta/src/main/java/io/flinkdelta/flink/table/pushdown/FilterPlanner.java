@@ -31,12 +31,18 @@ import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves the filters of a DataStream program. It plans them in a private session, over a source that keeps what Flink pushes into it. */
+/**
+ * Resolves the filters of a DataStream program. It plans them in a private session, over a source that keeps what Flink
+ * pushes into it.
+ */
 @Internal
 public final class FilterPlanner {
     private FilterPlanner() {}
 
-    /** Returns the operands of an AND, as a source of these columns would get them. Returns null if Flink would not push all of them. */
+    /**
+     * Returns the operands of an AND, as a source of these columns would get them. Returns null if Flink would not push
+     * all of them.
+     */
     public static @Nullable List<ResolvedExpression> resolve(
             List<Expression> filters, RowType columns, ConditionCompiler compiler) {
         TableEnvironment session = TableEnvironment.create(EnvironmentSettings.newInstance()

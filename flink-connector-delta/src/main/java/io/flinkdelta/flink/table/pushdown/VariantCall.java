@@ -12,7 +12,8 @@ import org.apache.flink.table.functions.FunctionDefinition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call of {@code VARIANT_GET} or {@code TRY_VARIANT_GET} that the scan can read like a column, because it has a literal path into a column.
+ * A call of {@code VARIANT_GET} or {@code TRY_VARIANT_GET} that the scan can read like a column, because it has a
+ * literal path into a column.
  *
  * @param column a reference to a column or a nested field of type VARIANT
  */
@@ -21,7 +22,10 @@ record VariantCall(VariantGet function, ResolvedExpression column, VariantPath p
     private static final Set<FunctionDefinition> CONDITIONAL = Set.of(
             BuiltInFunctionDefinitions.IF, BuiltInFunctionDefinitions.COALESCE, BuiltInFunctionDefinitions.IF_NULL);
 
-    /** Returns null for any other expression. A call on the VARIANT from another call counts as one call with a longer path. */
+    /**
+     * Returns null for any other expression. A call on the VARIANT from another call counts as one call with a longer
+     * path.
+     */
     static @Nullable VariantCall of(ResolvedExpression expression) {
         if (!(expression instanceof CallExpression call)
                 || !(call.getFunctionDefinition() instanceof VariantGet function)
@@ -39,8 +43,8 @@ record VariantCall(VariantGet function, ResolvedExpression column, VariantPath p
     }
 
     /**
-     * Whether a condition has a call that Flink must evaluate. The scan evaluates a call in every row, so that includes a call that can fail and
-     * that only some rows reach.
+     * Whether a condition has a call that Flink must evaluate. The scan evaluates a call in every row, so that includes
+     * a call that can fail and that only some rows reach.
      *
      * @param readsCalls whether the scan evaluates any call
      */

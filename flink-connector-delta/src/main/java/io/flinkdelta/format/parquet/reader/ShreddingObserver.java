@@ -15,7 +15,10 @@ import io.flinkdelta.format.variant.shredding.ShreddedNode.Fields;
 import io.flinkdelta.format.variant.shredding.ShreddedNode.Scalars;
 import java.util.stream.Stream;
 
-/** Learns the types in a Variant from how a file shreds it. The footer's bounds of each column count as values, and they cover all of the file's rows. */
+/**
+ * Learns the types in a Variant from how a file shreds it. The footer's bounds of each column count as values, and they
+ * cover all of the file's rows.
+ */
 record ShreddingObserver(ParquetFile file) {
     void observe(ShreddedNode node, ObservedType into) {
         if (node.value() != null) {

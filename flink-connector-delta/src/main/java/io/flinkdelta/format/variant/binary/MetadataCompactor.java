@@ -8,8 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds sorted metadata with only the keys that one value uses. Until {@link #finish}, a key's id is provisional: the number of keys that were
- * used before it. Most rows use one of a few sets of keys, so the results are cached. Owned by one thread.
+ * Builds sorted metadata with only the keys that one value uses. Until {@link #finish}, a key's id is provisional: the
+ * number of keys that were used before it. Most rows use one of a few sets of keys, so the results are cached. Owned by
+ * one thread.
  */
 final class MetadataCompactor {
     private static final int CACHED_BITS = 8;
@@ -22,7 +23,10 @@ final class MetadataCompactor {
     private final @Nullable Layout[] cache = new Layout[1 << CACHED_BITS];
     private MetadataCursor stored = empty;
 
-    /** The keys that the current value uses, in order of first use. A key is a position among the names, or a stored id counted on after them. */
+    /**
+     * The keys that the current value uses, in order of first use. A key is a position among the names, or a stored id
+     * counted on after them.
+     */
     private int[] used = new int[16];
 
     private int count;
@@ -90,7 +94,10 @@ final class MetadataCompactor {
         return ids[key];
     }
 
-    /** Returns the final id for each provisional one. Where they take more than a byte, the other methods return them from now on. */
+    /**
+     * Returns the final id for each provisional one. Where they take more than a byte, the other methods return them
+     * from now on.
+     */
     int[] finish() {
         int slot = ((hash + (usesStored ? stored.byteSize() << 16 : 0)) * 0x9E3779B9) >>> (Integer.SIZE - CACHED_BITS);
         Layout layout = cache[slot];

@@ -3,8 +3,9 @@ package io.flinkdelta.format.variant.binary;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Takes one value, part by part. For an object or an array, call {@link #begin}, then a method for a field or an element before each child, and
- * then {@link #endObject} or {@link #endArray}. Fields must come in the key order of {@link MetadataCursor}.
+ * Takes one value, part by part. For an object or an array, call {@link #begin}, then a method for a field or an
+ * element before each child, and then {@link #endObject} or {@link #endArray}. Fields must come in the key order of
+ * {@link MetadataCursor}.
  */
 @Internal
 public interface ValueWriter {

@@ -12,9 +12,11 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.types.variant.BinaryVariant;
 
 /**
- * Encodes a value for Flink's VARIANT type. Flink compares Variants by their bytes, so equal values must get equal bytes, however they were written and shredded.
+ * Encodes a value for Flink's VARIANT type. Flink compares Variants by their bytes, so equal values must get equal
+ * bytes, however they were written and shredded.
  *
- * <p>The metadata has only the keys in use, in the order that Flink searches. A number gets the narrowest type that holds it exactly, and a type that Flink lacks becomes a string. Owned by one thread.
+ * <p>The metadata has only the keys in use, in the order that Flink searches. A number gets the narrowest type that
+ * holds it exactly, and a type that Flink lacks becomes a string. Owned by one thread.
  */
 @Internal
 public final class VariantCanonicalizer implements ValueWriter {
@@ -47,8 +49,8 @@ public final class VariantCanonicalizer implements ValueWriter {
     }
 
     /**
-     * Returns the value that {@code content} writes to this writer. Its keys get provisional ids, which are replaced once all are known. If they
-     * take more than a byte, the value is written again instead.
+     * Returns the value that {@code content} writes to this writer. Its keys get provisional ids, which are replaced
+     * once all are known. If they take more than a byte, the value is written again instead.
      */
     public BinaryVariant canonicalize(MetadataCursor stored, Runnable content) {
         usedKeys.begin(stored);

@@ -15,7 +15,10 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/** Casts to STRING or BYTES as Spark does. Strings and binaries keep their bytes, and an object or an array becomes JSON text. */
+/**
+ * Casts to STRING or BYTES as Spark does. Strings and binaries keep their bytes, and an object or an array becomes JSON
+ * text.
+ */
 final class BytesCast extends BytesConverter {
     private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
             .append(DateTimeFormatter.ISO_LOCAL_DATE)

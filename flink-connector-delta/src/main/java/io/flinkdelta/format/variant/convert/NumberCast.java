@@ -10,7 +10,10 @@ import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Casts to a numeric type as Spark does. An integer type drops a fraction, a boolean is 0 or 1, and an instant is its seconds since 1970. */
+/**
+ * Casts to a numeric type as Spark does. An integer type drops a fraction, a boolean is 0 or 1, and an instant is its
+ * seconds since 1970.
+ */
 final class NumberCast extends NumberConverter {
     private static final Pattern INTEGER = Pattern.compile("[+-]?+\\d++");
 

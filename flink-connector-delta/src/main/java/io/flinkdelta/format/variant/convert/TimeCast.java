@@ -17,7 +17,10 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Casts to DATE or a timestamp as Spark does. Wall-clock times are in the session's zone, and a number counts seconds since 1970. */
+/**
+ * Casts to DATE or a timestamp as Spark does. Wall-clock times are in the session's zone, and a number counts seconds
+ * since 1970.
+ */
 final class TimeCast extends TimeConverter {
     /** A year, a month or a day. Any text may follow a day, after a space or a T. */
     private static final Pattern DATE = Pattern.compile(
@@ -92,7 +95,10 @@ final class TimeCast extends TimeConverter {
         return storeCount(slot, micros, (int) Micros.PER_SECOND);
     }
 
-    /** Spark also takes a time without a date, as today's. That is refused here, because a replayed row must give the same result. */
+    /**
+     * Spark also takes a time without a date, as today's. That is refused here, because a replayed row must give the
+     * same result.
+     */
     private boolean parse(int slot, String text) {
         Matcher date = DATE.matcher(text);
         if (!date.matches()) {

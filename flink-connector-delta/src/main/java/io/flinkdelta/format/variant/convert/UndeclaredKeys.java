@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 
-/** Reports the keys of an object that its ROW does not declare. A Variant null is no loss, because a missing key reads the same. */
+/**
+ * Reports the keys of an object that its ROW does not declare. A Variant null is no loss, because a missing key reads
+ * the same.
+ */
 @Internal
 public final class UndeclaredKeys {
     private final Set<String> declared;

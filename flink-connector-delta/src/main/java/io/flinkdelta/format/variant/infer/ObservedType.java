@@ -105,7 +105,9 @@ public final class ObservedType {
         scale = Math.max(scale, digitsAfterPoint);
     }
 
-    /** Lets the observer add the values under a key, or with a null key the elements. If it adds none, nothing changes. */
+    /**
+     * Lets the observer add the values under a key, or with a null key the elements. If it adds none, nothing changes.
+     */
     public void addBelow(@Nullable String key, Consumer<ObservedType> observer) {
         ObservedType child = new ObservedType(depth + 1);
         if (!isAtMaxDepth()) {

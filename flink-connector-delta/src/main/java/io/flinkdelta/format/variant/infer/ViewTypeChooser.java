@@ -12,7 +12,9 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 
-/** Chooses a type that takes every value of an {@link ObservedType}. It leaves room for larger numbers than were seen. */
+/**
+ * Chooses a type that takes every value of an {@link ObservedType}. It leaves room for larger numbers than were seen.
+ */
 @Internal
 public enum ViewTypeChooser {
     /** Scalars of mixed kinds become strings, and numbers that no DECIMAL holds are rounded. */

@@ -16,8 +16,8 @@ abstract class ConvertingReader implements PathReader {
     }
 
     /**
-     * Finds a slot's value, as a rule by moving the cursor to it, or returns false if the slot has none. It must not decode a column, or a
-     * damaged page would be reported as one bad row.
+     * Finds a slot's value, as a rule by moving the cursor to it, or returns false if the slot has none. It must not
+     * decode a column, or a damaged page would be reported as one bad row.
      */
     abstract boolean find(int slot);
 

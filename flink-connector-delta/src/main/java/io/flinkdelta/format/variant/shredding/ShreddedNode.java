@@ -25,7 +25,6 @@ public record ShreddedNode(
         boolean isField,
         @Nullable LeafColumn value,
         @Nullable Typed typed) {
-
     /** A {@code typed_value}. */
     public sealed interface Typed {
         /** The columns at and below it. */

@@ -7,7 +7,9 @@ import io.flinkdelta.format.variant.binary.ValueCursor;
 import io.flinkdelta.format.variant.convert.MismatchListener;
 import org.apache.flink.annotation.Internal;
 
-/** Is called for each Variant value that cannot be read as projected. Unless the handler throws, the value becomes NULL. */
+/**
+ * Is called for each Variant value that cannot be read as projected. Unless the handler throws, the value becomes NULL.
+ */
 @Internal
 public interface VariantErrorHandler {
     /** Lets every such value be NULL. */

@@ -38,7 +38,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Compares the functions with the answers that Spark has written into tables. {@code e2e-tests/spark/write-answers} makes those. */
+/**
+ * Compares the functions with the answers that Spark has written into tables. {@code e2e-tests/spark/write-answers}
+ * makes those.
+ */
 @ExtendWith(SharedCluster.class)
 class SparkAnswersTest {
     private static final Path CASTS = Tables.named("spark-variant-casts");

@@ -105,7 +105,9 @@ class VariantFilterTest {
                 .isEqualTo(view.count("numFilesSkippedByStatistics"));
     }
 
-    /** A cast of the bounds must not skip 1.99 for the value 1, or a wall-clock time for its instant in another zone. */
+    /**
+     * A cast of the bounds must not skip 1.99 for the value 1, or a wall-clock time for its instant in another zone.
+     */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         try_variant_get(holder, '$.x', 'int') = 1 AND kind = 'decimal183'                                              | 1.99
