@@ -58,7 +58,7 @@ class WarehouseTest {
         assertThat(sql.query("SHOW TABLES IN lake.`empty`")).isEmpty();
         assertThat(sql.run("USE CATALOG lake").query("SHOW TABLES")).containsExactly("inner", "top");
         assertThat(sql.query("SHOW VIEWS")).isEmpty();
-        assertThat(sql.query("SHOW USER FUNCTIONS")).isEmpty();
+        assertThat(sql.query("SHOW USER FUNCTIONS")).contains("variant_get", "variant_explode");
     }
 
     @ParameterizedTest
