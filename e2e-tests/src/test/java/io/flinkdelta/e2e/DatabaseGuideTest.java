@@ -22,7 +22,6 @@ import org.apache.flink.connector.jdbc.postgres.database.PostgresFactory;
 import org.apache.flink.core.execution.JobClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -139,9 +138,10 @@ class DatabaseGuideTest {
 
     @Test
     void aSourceWithoutAKeyKeepsItEqualToo() throws Throwable {
-        Assumptions.assumeTrue(Flink.isAtLeast("2.3"), "ON CONFLICT is new in Flink 2.3");
+
         table.publish(0, 2);
-        submit(Step.WITHOUT_KEY);
+        String script = block(Step.WITHOUT_KEY);
+        session().submit(Flink.isAtLeast("2.3") ? script : script.replace("ON CONFLICT DO DEDUPLICATE", ""));
         awaitRows(2, true);
         table.publish(3, 29);
         awaitRows(29, true);
