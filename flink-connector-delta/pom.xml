@@ -551,8 +551,8 @@
               <!-- The packages that are not internal. -->
               <sourceFileIncludes>
                 <sourceFileInclude>io/flinkdelta/source/*.java</sourceFileInclude>
-            <sourceFileInclude>io/flinkdelta/table/*.java</sourceFileInclude>
-            <sourceFileInclude>io/flinkdelta/tool/*.java</sourceFileInclude>
+                <sourceFileInclude>io/flinkdelta/table/*.java</sourceFileInclude>
+                <sourceFileInclude>io/flinkdelta/tool/*.java</sourceFileInclude>
               </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>

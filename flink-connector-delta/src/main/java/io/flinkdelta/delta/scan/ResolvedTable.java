@@ -152,7 +152,7 @@ public final class ResolvedTable {
 
     /** A diff counts as a changelog. */
     public boolean isChangelog() {
-        return readsCommitsAs(OnChange.CHANGELOG) || isDiff();
+        return !isOneSnapshot() && inputs.options().onChange().isChangelog();
     }
 
     public boolean isDiff() {

@@ -18,6 +18,7 @@ import java.util.List;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +42,8 @@ record SourceQuery(
     }
 
     InternalTypeInfo<RowData> producedType(ResolvedTable table) {
-        return constraints
-                .changelogLayout(table.columns(), projection, metadata)
-                .producedType();
+        return InternalTypeInfo.ofFields(TableConstraints.producedFields(table.columns(), projection, metadata)
+                .toArray(LogicalType[]::new));
     }
 
     /** Returns this query with a filter, whose columns are positions in the given projection. */

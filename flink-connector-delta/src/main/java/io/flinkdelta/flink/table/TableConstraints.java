@@ -41,17 +41,22 @@ record TableConstraints(
         return time == null ? EventTimeSpec.OPAQUE : time.toEventTime(projection, metadata);
     }
 
+    static List<LogicalType> producedFields(
+            RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
+        return Stream.concat(
+                        projection.stream().map(path -> FlinkTypes.typeAt(physical, path)),
+                        metadata.stream().map(column -> column.type().toFlink().getLogicalType()))
+                .toList();
+    }
+
     ChangelogLayout changelogLayout(RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
-        List<LogicalType> fields = new ArrayList<>();
-        projection.forEach(path -> fields.add(FlinkTypes.typeAt(physical, path)));
-        metadata.forEach(column -> fields.add(column.type().toFlink().getLogicalType()));
         List<Integer> key = primaryKey.stream()
                 .map(column -> projection.indexOf(List.of(column)))
                 .toList();
 
         boolean hasKey = !key.isEmpty() && !key.contains(-1);
         return new ChangelogLayout(
-                fields,
+                producedFields(physical, projection, metadata),
                 hasKey ? key : IntStream.range(0, projection.size()).boxed().toList(),
                 hasKey,
                 commitColumns(physical, projection, metadata),
@@ -60,8 +65,7 @@ record TableConstraints(
 
     /** The rows of a diff have the produced fields, and then the declared columns that the query leaves out. */
     ChangelogLayout diffLayout(RowType physical, List<List<Integer>> projection, List<MetadataColumn> metadata) {
-        List<LogicalType> fields =
-                new ArrayList<>(changelogLayout(physical, projection, metadata).fields());
+        List<LogicalType> fields = new ArrayList<>(producedFields(physical, projection, metadata));
         int emitted = fields.size();
         List<List<Integer>> unselected = unselectedColumns(physical, projection);
         unselected.forEach(column -> fields.add(FlinkTypes.typeAt(physical, column)));

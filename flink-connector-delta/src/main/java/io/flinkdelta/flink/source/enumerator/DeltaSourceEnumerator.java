@@ -54,7 +54,6 @@ public final class DeltaSourceEnumerator
 
     private final SplitEnumeratorContext<DeltaSourceSplit> context;
     private final ScanSpec spec;
-
     private final @Nullable DynamicFilterDecoder dynamicFilter;
     private final EnumeratorMetrics metrics;
     private final EnumeratorState stored;

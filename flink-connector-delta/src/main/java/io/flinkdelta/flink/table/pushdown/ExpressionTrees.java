@@ -67,9 +67,11 @@ final class ExpressionTrees {
 
     /** Whether the scan can read the expression as a column: a column, a nested field, or a {@link VariantCall}. */
     static boolean isColumn(ResolvedExpression expression) {
-        return expression instanceof FieldReferenceExpression
-                || expression instanceof NestedFieldReferenceExpression
-                || VariantCall.of(expression) != null;
+        return isReference(expression) || VariantCall.of(expression) != null;
+    }
+
+    static boolean isReference(ResolvedExpression expression) {
+        return expression instanceof FieldReferenceExpression || expression instanceof NestedFieldReferenceExpression;
     }
 
     static ResolvedExpression combine(BuiltInFunctionDefinition junction, List<ResolvedExpression> parts) {

@@ -39,7 +39,7 @@ record VariantCall(VariantGet function, ResolvedExpression column, VariantPath p
         if (inner != null) {
             return new VariantCall(function, inner.column, inner.path.then(path));
         }
-        return ExpressionTrees.isColumn(value) ? new VariantCall(function, value, path) : null;
+        return ExpressionTrees.isReference(value) ? new VariantCall(function, value, path) : null;
     }
 
     /**

@@ -75,13 +75,8 @@ public final class VariantCanonicalizer implements ValueWriter {
     }
 
     @Override
-    public int begin() {
-        return encoder.begin();
-    }
-
-    @Override
-    public void element() {
-        encoder.element();
+    public VariantEncoder encoder() {
+        return encoder;
     }
 
     @Override
@@ -92,16 +87,6 @@ public final class VariantCanonicalizer implements ValueWriter {
     @Override
     public void namedField(int position) {
         encoder.field(usedKeys.idOfNamed(position));
-    }
-
-    @Override
-    public void endArray(int mark) {
-        encoder.endArray(mark);
-    }
-
-    @Override
-    public void endObject(int mark) {
-        encoder.endObject(mark);
     }
 
     @Override

@@ -25,11 +25,8 @@ final class NumberCast extends NumberConverter {
     private static final Pattern DECIMAL =
             Pattern.compile("[+-]?+(?:\\p{Nd}++\\.?+\\p{Nd}*+|\\.\\p{Nd}++)(?:[eE][+-]?+\\p{Nd}{1,8})?+");
 
-    private final Primitive type;
-
     NumberCast(Context context, Primitive type) {
         super(context, type);
-        this.type = type;
     }
 
     @Override
@@ -59,8 +56,8 @@ final class NumberCast extends NumberConverter {
                 String text = TrimmedString.withoutControls(value);
                 return text.length() <= NumberCursor.MAX_CHARACTERS
                         && (type.kind().isInteger()
-                                ? parseInteger(text)
-                                : type.is(TypeKind.DECIMAL) ? parseDecimal(text) : parseFloating(text));
+                                ? parseExact(INTEGER, text)
+                                : type.is(TypeKind.DECIMAL) ? parseExact(DECIMAL, text) : parseFloating(text));
             }
             default -> {
                 return number.moveTo(value);
@@ -81,16 +78,8 @@ final class NumberCast extends NumberConverter {
         }
     }
 
-    private boolean parseInteger(String text) {
-        boolean isInteger = INTEGER.matcher(text).matches();
-        if (isInteger) {
-            number.setBig(new BigDecimal(text));
-        }
-        return isInteger;
-    }
-
-    private boolean parseDecimal(String text) {
-        if (!DECIMAL.matcher(text).matches()) {
+    private boolean parseExact(Pattern syntax, String text) {
+        if (!syntax.matcher(text).matches()) {
             return false;
         }
         number.setBig(new BigDecimal(text));

@@ -22,7 +22,7 @@ class NumberConverter extends VariantConverter {
     /** The mantissa bits that a double has and a float lacks. */
     private static final long EXTRA_BITS = (1L << 29) - 1;
 
-    private final Primitive type;
+    final Primitive type;
     final NumberCursor number = new NumberCursor();
 
     NumberConverter(Context context, Primitive type) {

@@ -32,12 +32,10 @@ final class TimeCast extends TimeConverter {
 
     private static final Pattern SINGLE_DIGIT = Pattern.compile("(?<=[+-])\\d(?=:)|(?<=[+-]\\d\\d?:)\\d$");
 
-    private final Primitive type;
     private final ZoneId zone;
 
     TimeCast(Context context, Primitive type) {
         super(context, type);
-        this.type = type;
         zone = context.rules().zone();
     }
 

@@ -16,7 +16,7 @@ class TimeConverter extends VariantConverter {
     private static final int NANOS_PER_SECOND = 1_000_000_000;
     private static final int NANOS_PER_MILLI = 1_000_000;
 
-    private final Primitive type;
+    final Primitive type;
 
     /** The nanoseconds that the last declared digit stands for. */
     private final int unit;

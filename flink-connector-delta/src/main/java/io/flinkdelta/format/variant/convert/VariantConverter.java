@@ -140,10 +140,6 @@ public abstract class VariantConverter {
         return vector;
     }
 
-    final Context context() {
-        return context;
-    }
-
     final boolean isLossless() {
         return context.rules().isLossless();
     }

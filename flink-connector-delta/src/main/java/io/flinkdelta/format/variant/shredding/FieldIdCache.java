@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 /** Caches the ids that the names of shredded fields have in the current row's metadata. */
 final class FieldIdCache {
     private final MetadataCursor keys;
-
     private final byte[][] utf8;
     private final int[] ids;
     private long identity = -1;
@@ -18,7 +17,6 @@ final class FieldIdCache {
     /** The names must be sorted. */
     FieldIdCache(MetadataCursor keys, List<String> names) {
         this.keys = keys;
-
         utf8 = names.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
         ids = new int[utf8.length];
     }

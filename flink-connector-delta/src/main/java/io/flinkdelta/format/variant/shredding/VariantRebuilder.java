@@ -156,18 +156,18 @@ final class VariantRebuilder {
             return false;
         }
 
-        void encode(int slot, ValueWriter encoder) {
+        void encode(int slot, ValueWriter writer) {
             if (moveCursorInPlace(slot, cursor)) {
-                encoder.add(cursor);
+                writer.add(cursor);
             } else if (typed instanceof RepeatedVector list) {
-                int mark = encoder.begin();
+                int mark = writer.encoder().begin();
                 for (int at = list.start(slot); at < list.end(slot); at++) {
-                    encoder.element();
-                    children[0].encode(at, encoder);
+                    writer.encoder().element();
+                    children[0].encode(at, writer);
                 }
-                encoder.endArray(mark);
+                writer.encoder().endArray(mark);
             } else {
-                encodeObject(slot, encoder);
+                encodeObject(slot, writer);
             }
         }
 
@@ -175,8 +175,8 @@ final class VariantRebuilder {
          * Merges the shredded fields with the encoded ones. If a field is in both, the shredded one wins, as it does in
          * a projection.
          */
-        private void encodeObject(int slot, ValueWriter encoder) {
-            int mark = encoder.begin();
+        private void encodeObject(int slot, ValueWriter writer) {
+            int mark = writer.encoder().begin();
             int next = 0;
             if (!encoded.isNull(slot)) {
                 BatchCursor.decode(encoded, slot, cursor);
@@ -188,30 +188,30 @@ final class VariantRebuilder {
                     while (side > 0 && next < children.length) {
                         side = keys.compare(unshredded.keyId(), keyIds.utf8(children[next].name));
                         if (side >= 0) {
-                            children[next++].encodeField(slot, encoder);
+                            children[next++].encodeField(slot, writer);
                         }
                     }
                     if (side != 0) {
-                        encoder.storedField(unshredded.keyId());
-                        encoder.add(unshredded.value());
+                        writer.storedField(unshredded.keyId());
+                        writer.add(unshredded.value());
                     }
                 }
             }
             while (next < children.length) {
-                children[next++].encodeField(slot, encoder);
+                children[next++].encodeField(slot, writer);
             }
-            encoder.endObject(mark);
+            writer.encoder().endObject(mark);
         }
 
-        private void encodeField(int slot, ValueWriter encoder) {
+        private void encodeField(int slot, ValueWriter writer) {
             if (scalars != null && !typed.isNull(slot) && encoded.isNull(slot)) {
                 // This is the usual case. It avoids the recursion, which the JIT compiler would not inline.
-                encoder.namedField(name);
+                writer.namedField(name);
                 scalars.moveCursor((ValueVector) typed, slot, cursor);
-                encoder.add(cursor);
+                writer.add(cursor);
             } else if (isPresent(slot)) {
-                encoder.namedField(name);
-                encode(slot, encoder);
+                writer.namedField(name);
+                encode(slot, writer);
             }
         }
 
