@@ -180,10 +180,9 @@ class ClusterTest {
         runTool("javac", "-proc:none", "-cp", lib, "-d", classes, source.toString());
         runTool("jar", "--create", "--file", jar, "-C", classes, ".");
 
-        LocalCluster.Outcome outcome = cluster.flink("run", "-c", "com.example.DailyOrders", jar, ORDERS.toString());
+        String output = Flink.command(cluster, "run", "-c", "com.example.DailyOrders", jar, ORDERS.toString());
 
-        assertThat(outcome.succeeded()).as(outcome.output()).isTrue();
-        assertThat(outcome.output().lines().filter(line -> line.endsWith(" orders")))
+        assertThat(output.lines().filter(line -> line.endsWith(" orders")))
                 .containsExactlyElementsOf(Session.batch(cluster)
                         .run(
                                 "CREATE TABLE t (total DECIMAL(10, 2), placed_at TIMESTAMP_LTZ(6)) WITH ('connector' = 'delta', 'path' = '%s')"

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.connector.jdbc.JdbcConnectionOptions;
 import org.apache.flink.connector.jdbc.postgres.database.PostgresFactory;
@@ -117,7 +116,7 @@ class DatabaseGuideTest {
         stopWithSavepoint(job);
         String position = flink(block("sh", 1));
         assertThat(position).contains(table.root().toString(), "version 18 is next");
-        handover = find("'scan.ending-version' = '(\\d+)'", position);
+        handover = Flink.find("'scan.ending-version' = '(\\d+)'", position);
         table.publish(18, 22);
         submit(Step.FINISH_OLD_QUERY).getJobExecutionResult().get();
         awaitRows(Long.parseLong(handover), false);
@@ -138,7 +137,6 @@ class DatabaseGuideTest {
 
     @Test
     void aSourceWithoutAKeyKeepsItEqualToo() throws Throwable {
-
         table.publish(0, 2);
         String script = block(Step.WITHOUT_KEY);
         session().submit(Flink.isAtLeast("2.3") ? script : script.replace("ON CONFLICT DO DEDUPLICATE", ""));
@@ -235,16 +233,14 @@ class DatabaseGuideTest {
     }
 
     private void stopWithSavepoint(JobClient job) throws Exception {
-        savepoint = find(
+        savepoint = Flink.find(
                 "Path: (\\S+)",
                 flink(block("sh", 0).replace("$JOB", job.getJobID().toString())));
     }
 
     private static String flink(String command) throws Exception {
-        LocalCluster.Outcome outcome =
-                cluster.flink(command.strip().replaceAll("^flink |\"", "").split(" ", -1));
-        assertThat(outcome.succeeded()).as(outcome.output()).isTrue();
-        return outcome.output();
+        return Flink.command(
+                cluster, command.strip().replaceAll("^flink |\"", "").split(" ", -1));
     }
 
     private String block(Step step) throws Exception {
@@ -264,16 +260,6 @@ class DatabaseGuideTest {
                 .replace("$SAVEPOINTS", folder.resolve("savepoints").toString())
                 .replace("$SAVEPOINT", savepoint)
                 .replace("$FLINK_HOME/lib/flink-sql-connector-delta-0.1.0.jar", Flink.CONNECTOR.toString());
-    }
-
-    private static String find(String pattern, String output) {
-        assertThat(output).containsPattern(pattern);
-        return Pattern.compile(pattern)
-                .matcher(output)
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group(1);
     }
 
     private static void eventually(Executable check) throws Throwable {

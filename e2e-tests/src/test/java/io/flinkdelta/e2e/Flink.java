@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.flink.FlinkVersion;
 
 /** The distribution that the build has put together, of the version that it was told. */
@@ -39,5 +40,23 @@ final class Flink {
         LocalCluster.Outcome outcome = cluster.sql(SCRIPTED + script, line -> {});
         assertThat(outcome.succeeded()).as(outcome.output()).isTrue();
         return Tableau.rows(outcome.output());
+    }
+
+    /** What the {@code flink} command prints. It must succeed. */
+    static String command(LocalCluster cluster, String... arguments) throws IOException, InterruptedException {
+        LocalCluster.Outcome outcome = cluster.flink(arguments);
+        assertThat(outcome.succeeded()).as(outcome.output()).isTrue();
+        return outcome.output();
+    }
+
+    /** The first group of a pattern's first match in what Flink has printed. */
+    static String find(String pattern, String output) {
+        assertThat(output).containsPattern(pattern);
+        return Pattern.compile(pattern)
+                .matcher(output)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 }

@@ -93,9 +93,7 @@ class SavepointTest {
     }
 
     private String flink(List<String> arguments) throws Exception {
-        LocalCluster.Outcome outcome = cluster.flink(arguments.toArray(String[]::new));
-        assertThat(outcome.succeeded()).as(outcome.output()).isTrue();
-        return outcome.output();
+        return Flink.command(cluster, arguments.toArray(String[]::new));
     }
 
     private String run(Path table, Path plan, String options, String... flags) throws Exception {
@@ -103,16 +101,7 @@ class SavepointTest {
         arguments.addAll(List.of(flags));
         arguments.addAll(
                 List.of(Jars.of(HistoryJob.class, folder).toString(), table.toString(), plan.toString(), options));
-        return find("JobID (\\w+)", flink(arguments));
-    }
-
-    private static String find(String pattern, String output) {
-        return Pattern.compile(pattern)
-                .matcher(output)
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group(1);
+        return Flink.find("JobID (\\w+)", flink(arguments));
     }
 
     private void resumeToTheEnd(Path table, Path plan, Path savepoint, int parallelism) throws Exception {
@@ -128,7 +117,7 @@ class SavepointTest {
         while (!ended.matcher(cluster.log("jobmanager")).find()) {
             Thread.sleep(100);
         }
-        assertThat(find(ended.pattern(), cluster.log("jobmanager"))).isEqualTo("FINISHED");
+        assertThat(Flink.find(ended.pattern(), cluster.log("jobmanager"))).isEqualTo("FINISHED");
     }
 
     private static void assertEachRowOnce(List<String> printed) {
@@ -181,7 +170,8 @@ class SavepointTest {
                         "keepSavepoint", folder.resolve("kept").toString()))
                 .toAbsolutePath();
         String stopped = flink(List.of("stop", "--savepointPath", kept.toString(), job));
-        Path savepoint = Files.move(Path.of(URI.create(find("Path: (\\S+)", stopped))), kept.resolve("savepoint"));
+        Path savepoint =
+                Files.move(Path.of(URI.create(Flink.find("Path: (\\S+)", stopped))), kept.resolve("savepoint"));
         Files.copy(plan, kept.resolve("plan.json"));
         Files.write(kept.resolve("printed.txt"), printed());
         table.publish(23, LAST);
