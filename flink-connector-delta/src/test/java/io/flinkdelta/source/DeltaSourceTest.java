@@ -3,8 +3,10 @@ package io.flinkdelta.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flinkdelta.testing.Await;
 import io.flinkdelta.testing.EventTable;
 import io.flinkdelta.testing.KernelOracle;
+import io.flinkdelta.testing.Metrics;
 import io.flinkdelta.testing.SharedCluster;
 import io.flinkdelta.testing.Sql;
 import io.flinkdelta.testing.Tables;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
@@ -49,6 +52,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 @ExtendWith(SharedCluster.class)
@@ -301,6 +305,77 @@ class DeltaSourceTest {
         second.executeAsync();
 
         assertThat(later.next()).isEqualTo(60L);
+    }
+
+    /** Follows a table with a strategy to which the test has added a setting. */
+    private static DataStream<Row> follow(
+            StreamExecutionEnvironment environment,
+            EventTable events,
+            String onChange,
+            UnaryOperator<WatermarkStrategy<Row>> setting) {
+        WatermarkStrategy<Row> watermarks = WatermarkStrategy.<Row>forMonotonousTimestamps()
+                .withTimestampAssigner(
+                        (row, unused) -> row.<Instant>getFieldAs("ts").toEpochMilli());
+        Path root = events.table().root();
+        return DeltaSource.forRows()
+                .path(root.toString())
+                .continuous()
+                .pollInterval(Duration.ofMillis(10))
+                .option("scan.on-change", onChange)
+                .addTo(
+                        environment,
+                        setting.apply(watermarks),
+                        root.getFileName().toString());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fail", "changelog"})
+    @Tag("flink-internals")
+    void anIdleTableHoldsNoWindowBack(String onChange) throws Exception {
+        EventTable busy = new EventTable(folder.resolve("busy"));
+        EventTable empty = new EventTable(folder.resolve("empty"));
+        busy.table().commit(busy.add(0, 125));
+        StreamExecutionEnvironment environment = environment(RuntimeExecutionMode.STREAMING);
+
+        try (CloseableIterator<Long> counts = follow(environment, busy, onChange, strategy -> strategy)
+                .union(follow(environment, empty, onChange, strategy -> strategy.withIdleness(Duration.ofMillis(200))))
+                .map(row -> 1L)
+                .windowAll(TumblingEventTimeWindows.of(Duration.ofMinutes(1)))
+                .reduce(Long::sum)
+                .executeAndCollect()) {
+            assertThat(List.of(counts.next(), counts.next())).containsExactly(60L, 60L);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fail", "changelog"})
+    void alignmentHoldsATableBackUntilTheOtherCatchesUp(String onChange) throws Exception {
+        EventTable ahead = new EventTable(folder.resolve("ahead"));
+        EventTable behind = new EventTable(folder.resolve("behind"));
+        ahead.table().commit(ahead.add(3600, 3601));
+        behind.table().commit(behind.add(0, 1));
+        StreamExecutionEnvironment environment = StreamExecutionEnvironment.getExecutionEnvironment(
+                        Configuration.fromMap(Map.of("pipeline.watermark-alignment.buffer-size", "0")))
+                .setParallelism(1);
+        UnaryOperator<WatermarkStrategy<Row>> aligned =
+                strategy -> strategy.withWatermarkAlignment("g", Duration.ofMinutes(1), Duration.ofMillis(20));
+
+        try (CloseableIterator<Long> seconds = follow(environment, ahead, onChange, aligned)
+                .union(follow(environment, behind, onChange, aligned))
+                .map(row -> row.<Long>getFieldAs("id") - EventTable.BASE)
+                .collectAsync()) {
+            JobID job = environment.executeAsync().getJobID();
+            assertThat(List.of(seconds.next(), seconds.next())).containsExactlyInAnyOrder(0L, 3600L);
+            Await.until(() -> Metrics.values(job, "watermarkAlignmentDrift").contains((3600 - 60) * 1000L));
+
+            ahead.table().commit(ahead.add(7200, 7201));
+            Await.until(() -> Metrics.values(job, "pendingFiles").contains(1L));
+            behind.table().commit(behind.add(1, 2));
+            assertThat(seconds.next()).isEqualTo(1L);
+
+            behind.table().commit(behind.add(3601, 3602));
+            assertThat(List.of(seconds.next(), seconds.next())).containsExactlyInAnyOrder(3601L, 7200L);
+        }
     }
 
     private static CloseableIterator<Long> countMinutes(StreamExecutionEnvironment environment, EventTable events) {
