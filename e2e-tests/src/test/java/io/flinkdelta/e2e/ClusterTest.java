@@ -159,11 +159,10 @@ class ClusterTest {
     void flinkRunRunsATableApiJob() throws Exception {
         Path jar = Jars.of(OrdersJob.class, folder);
 
-        LocalCluster.Outcome outcome =
-                cluster.flink("run", "-c", OrdersJob.class.getName(), jar.toString(), ORDERS.toString());
+        String output =
+                Flink.command(cluster, "run", "-c", OrdersJob.class.getName(), jar.toString(), ORDERS.toString());
 
-        assertThat(outcome.succeeded()).as(outcome.output()).isTrue();
-        assertThat(outcome.output().lines().filter(line -> line.startsWith("+I")))
+        assertThat(output.lines().filter(line -> line.startsWith("+I")))
                 .containsExactlyInAnyOrder("+I[2026-03-01, 59.75]", "+I[2026-03-02, 200.50]", "+I[2026-03-03, 241.00]");
     }
 
